@@ -1,0 +1,36 @@
+% The circle: what became of each rule that bore, worked out from the decided rules.
+
+speaks(Rule, Verb) :- rule(Rule, Verb, Strength), Verb = (permit; forbid; ask; advise).
+
+% A rule that stands is applied if its verdict follows, and blocked if it does not.
+prevails(Action, forbid) :- follows(Action, known, forbidden).
+prevails(Action, permit) :- follows(Action, known, permitted), not halted(Action).
+prevails(Action, ask) :- says(Action, known, ask), not follows(Action, known, forbidden).
+
+outcome(Action, Rule, applied) :- stands(Action, known, Rule, Verb), prevails(Action, Verb).
+outcome(Action, Rule, blocked) :- stands(Action, known, Rule, Verb), not prevails(Action, Verb).
+outcome(Action, Rule, overruled) :- overrules(Action, known, Winner, Rule).
+outcome(Action, Rule, excused) :- excused(Rule, Action), speaks(Rule, Verb).
+outcome(Action, Rule, undecided) :- undecided(Rule, Action), speaks(Rule, Verb).
+outcome(Action, Rule, advised) :- bears(Rule, Action), speaks(Rule, advise), not on_trial(Rule).
+outcome(Action, Rule, on_trial) :- decided(Rule, Action), speaks(Rule, Verb), on_trial(Rule).
+
+by(Action, Loser, Winner) :- overrules(Action, known, Winner, Loser).
+by(Action, Rule, Excuse) :- excused(Rule, Action), covered(Rule, Action, Match, Excuse).
+
+% The matches to show are those that made the rule bear, or else those that were excused.
+shown(Action, Rule, Match) :- open(Rule, Action, Match, sure).
+shown(Action, Rule, Match) :- excused(Rule, Action), match(Rule, Action, Match, sure).
+shown(Action, Rule, Match) :- undecided(Rule, Action), open(Rule, Action, Match, unsure).
+
+doubt(Action, Rule, Doubt) :- undecided(Rule, Action), holds(Rule, Action, Where, Values, Doubt), Doubt & 1 = 0.
+left_for_later(Rule, Doubt) :- deferred(Rule, Action), holds(Rule, Action, Where, Values, Doubt).
+
+% The verdict on the whole question is the worst at the top.
+top(Verdict) :- verdict(Action, Verdict), judged(Action, 0, Kind), noticed(Action).
+overall(forbidden) :- top(forbidden).
+overall(undetermined) :- top(undetermined), not top(forbidden).
+overall(undetermined) :- suspended, not agent, not top(forbidden).
+spoiled :- top(forbidden; undetermined).
+spoiled :- suspended, not agent.
+overall(permitted) :- not spoiled.

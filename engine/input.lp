@@ -1,0 +1,26 @@
+% What the engine is given. Read this file first, then bearing.lp, verdicts.lp and circle.lp.
+%
+% Names, paths and words are strings, and a value that cannot be known is the constant `unknown`.
+
+% An action has a number. Whole is the action that it is a part of, or 0 at the top.
+% File is the file to point at, and Scene says where its facts are read from.
+#defined action/6.      % action(Action, Whole, Kind, Target, File, Scene)
+#defined flag/2.        % flag(Action, Flag)
+#defined kind/1.        % kind(Kind), for each kind among the actions
+
+#defined rule/3.        % rule(Rule, Verb, Strength)
+#defined on_trial/1.    % on_trial(Rule): its status is under_review
+#defined overrides/2.   % overrides(Winner, Loser)
+#defined everywhere/2.  % everywhere(Rule, Kind): a permit that has no conditions
+
+% The compiler turns a rule's conditions into ASP that derives one of these for each way in which they hold.
+% Where is the place that matched and Values are the rule's variables. Doubt is 0 if every condition is true.
+% Otherwise none is false, and Doubt's bits name the reasons; the lowest says that a later stage can know.
+#defined holds/5.       % holds(Rule, Action, Where, Values, Doubt)
+
+#defined excusable/1.   % excusable(Rule): an exception, the baseline, inheritance or an approval may cover it
+#defined instruction/3. % instruction(Rule, Word, Action): `allow` or `never`, and the action that it names
+#defined names_flag/2.  % names_flag(Rule, Flag): the instruction was given with --flag
+
+#defined suspended/0.   % a quotation no longer stands in its file
+#defined agent/0.       % an agent is asking

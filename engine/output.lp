@@ -1,0 +1,12 @@
+% What repolaw reads from the answer set.
+
+ruling(Action, Verdict, Own) :- verdict(Action, Verdict), own(Action, Own).
+
+#show overall/1.
+#show ruling/3.
+#show cause/2.
+#show outcome/3.
+#show by/3.
+#show shown/3.
+#show doubt/3.
+#show left_for_later/2.

@@ -1,0 +1,1 @@
+"""Actions, rules, rulings and patterns: plain types that every other package shares."""

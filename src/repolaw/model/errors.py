@@ -1,0 +1,68 @@
+"""Expected failures. Each names the place, the offending word and the way out."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    file: str
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+class Problem(NamedTuple):
+    place: Place
+    message: str
+    help: str = ""
+    excerpt: str = ""
+
+    def __str__(self) -> str:
+        lines = [f"{self.place}: {self.message}"]
+        if self.excerpt:
+            lines.append(f"  {self.place.line} | {self.excerpt}")
+        if self.help:
+            lines.append(f"  help: {self.help}")
+        return "\n".join(lines)
+
+
+class RepolawError(Exception):
+    """The call or the policy is wrong, or something that repolaw needs is missing."""
+
+    def __init__(self, message: str, help: str = "") -> None:
+        super().__init__(f"{message}\n  help: {help}" if help else message)
+        self.message = message
+        self.help = help
+
+
+class NoPolicyError(RepolawError):
+    """No folder at or above the starting point holds `.repolaw/`."""
+
+
+class PolicyError(RepolawError):
+    """Everything that is wrong with a policy, at once."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = sorted(set(problems))
+        super().__init__("\n\n".join(map(str, self.problems)))
+
+
+class UndecidedError(Exception):
+    """A fact cannot be told, for the reason given."""
+
+
+class DeferredError(UndecidedError):
+    """A fact that this stage can never know and a later one can."""
+
+
+def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """Point to the nearest choice, or failing that say what the choices are."""
+    import difflib
+
+    known = sorted(set(choices))
+    if close := difflib.get_close_matches(word, known, n=1):
+        return f"did you mean `{close[0]}`?"
+    if otherwise or not known:
+        return otherwise
+    return "choose from " + ", ".join(known[:30]) + (", …" if len(known) > 30 else "")

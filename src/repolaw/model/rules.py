@@ -1,0 +1,160 @@
+"""A checked policy: the vocabulary, the team's decisions and the rules."""
+
+from typing import Any, NamedTuple
+
+from repolaw.model.conditions import Step
+from repolaw.model.errors import Place
+from repolaw.model.values import Value
+
+FOLDER = ".repolaw"
+PROJECT = f"{FOLDER}/project.yaml"
+BASELINE = f"{FOLDER}/baseline.yaml"
+VERBS = ("permit", "forbid", "ask", "advise")
+STATUSES = ("active", "under_review", "deprecated")
+
+# What a fact reads, and how costly that is. Any other scope is live state, which is asked about last.
+SCOPES = {
+    "the action": 0,
+    "the name": 1,
+    "the decisions": 2,
+    "its arguments": 2,
+    "the command": 2,
+    "the commit": 2,
+    "the pull request": 2,
+    "the change": 3,
+    "people": 3,
+    "the journal": 4,
+    "the list of files": 4,
+    "the content": 5,
+    "the imports": 5,
+    "the tests": 5,
+    "the syntax tree": 6,
+    "git": 7,
+    "import cycles": 8,
+    "import chains": 8,
+}
+LIVE = 9
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: str
+    given: bool  # the rule must supply it; otherwise the fact finds it
+    default: str | None = None
+    choices: tuple[str, ...] = ()
+
+
+class Fact(NamedTuple):
+    name: str
+    parameters: tuple[Parameter, ...]
+    says: str
+    scope: str
+    valued: bool = False  # the last parameter is its value, and is not written as an argument
+    located: bool = False
+    undecided: str = ""
+    note: str = ""
+    module: str = ""  # the file of `facts/` that declares it, and the module that collects it
+
+
+class Member(NamedTuple):
+    name: str  # empty in a list, where the patterns capture it or there is none
+    patterns: tuple[str, ...]
+    place: Place
+
+
+class Group(NamedTuple):
+    members: tuple[Member, ...]
+    named: bool  # `layer(X, Name)` and not `secret(X)`
+
+
+class Table(NamedTuple):
+    rows: tuple[tuple[Value, ...], ...]
+    place: Place
+
+
+class Exemption(NamedTuple):
+    """An entry under `exceptions`."""
+
+    rule: str
+    file: tuple[str, ...]
+    target: tuple[str, ...]
+    reason: str
+    until: int | None
+    place: Place
+
+    def expired(self, now: int) -> bool:
+        return self.until is not None and now >= self.until + 24 * 60
+
+
+class Source(NamedTuple):
+    file: str = ""
+    quote: str = ""
+    url: str = ""
+    line: int = 0
+
+
+class Example(NamedTuple):
+    name: str
+    action: str
+    flags: tuple[str, ...]
+    files: dict[str, str]
+    before: dict[str, str] | None
+    facts: tuple[str, ...]
+    expect: dict[str, str]
+    given: dict[str, str]
+    place: Place
+
+
+class Rule(NamedTuple):
+    id: str
+    verb: str  # one of VERBS, or `warn` (a consequence), `lower` (a perception) or `answer` (a library entry)
+    kinds: tuple[str, ...]
+    place: Place
+    steps: tuple[Step, ...] = ()
+    shown: tuple[tuple[str, str], ...] = ()  # the variables of a match, with their types
+    strength: str = "defeasible"
+    status: str = "active"
+    overrides: tuple[str, ...] = ()
+    message: str = ""
+    remedy: str = ""
+    source: Source | None = None
+    pack: str = ""
+    needs: tuple[str, ...] = ()  # the groups and tables that a pack's rule is waiting for
+    examples: tuple[Example, ...] = ()
+    details: dict[str, Any] = {}  # noqa: RUF012  # rationale and dates, and the keys of the other families
+
+    @property
+    def in_force(self) -> bool:
+        return self.status != "deprecated" and not self.needs
+
+
+class Finding(NamedTuple):
+    """What findings are counted by: never a line, and never the wording."""
+
+    rule: str
+    path: str
+    target: str
+    text: str
+
+
+class Instruction(NamedTuple):
+    id: str
+    verb: str  # allow or never
+    kind: str
+    target: str
+    flags: tuple[str, ...]
+    expires: int
+    reason: str = ""
+
+
+class Policy(NamedTuple):
+    rules: tuple[Rule, ...]
+    facts: dict[str, Fact]
+    groups: dict[str, Group]
+    tables: dict[str, Table]
+    exceptions: tuple[Exemption, ...]
+    kinds: tuple[str, ...]  # the team's own
+    ignore: tuple[str, ...]
+    settings: dict[str, Any]
+    baseline: tuple[tuple[str, str, str, str, int], ...]  # a finding and how often it is there
+    patterns: tuple[tuple[str, Place], ...]  # every path pattern that the team wrote

@@ -1,0 +1,124 @@
+"""The answers: a ruling for each action, with its circle, and what was not seen."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from repolaw.model.actions import Action
+from repolaw.model.rules import Finding, Source
+
+VERDICTS = ("permitted", "forbidden", "undetermined", "unknown")
+EXIT_CODES = {"permitted": 0, "forbidden": 1, "undetermined": 3, "unknown": 4}
+
+
+class Match(NamedTuple):
+    message: str
+    path: str
+    line: int
+    finding: Finding
+    chain: tuple[str, ...] = ()  # the imports that lead to what was found
+    values: dict[str, Any] = {}  # noqa: RUF012
+
+
+class Bearing(NamedTuple):
+    """One rule of a circle, and what became of it."""
+
+    rule: str
+    verb: str
+    strength: str
+    outcome: str
+    by: tuple[str, ...] = ()
+    matches: tuple[Match, ...] = ()
+    remedy: str = ""
+    source: Source | None = None
+    reason: str = ""  # why it is undecided or excused
+
+    @property
+    def objects(self) -> bool:
+        """Whether it is in the action's way."""
+        return self.verb in ("forbid", "ask") and self.outcome in ("applied", "blocked")
+
+
+class Consequence(NamedTuple):
+    rule: str
+    target: str
+    dimension: str
+    tier: str
+    confidence: float
+    relevance: float | None
+    life: str
+    technical: str
+    options: tuple[dict[str, str], ...]
+    caveat: str = ""
+
+
+class Judgement(NamedTuple):
+    mode: str
+    vector: dict[str, float]
+    lowered_by: tuple[str, ...]
+    line: str
+
+
+class Ruling(NamedTuple):
+    action: Action
+    verdict: str
+    own: str
+    cause: str | None = None
+    circle: tuple[Bearing, ...] = ()
+    parts: tuple["Ruling", ...] = ()
+    consequences: tuple[Consequence, ...] = ()
+    flagged: tuple[Consequence, ...] = ()
+    judgement: Judgement | None = None
+    help: str = ""  # for an unknown verdict: what is wrong with the question
+
+    def walk(self) -> Iterator["Ruling"]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+class Note(NamedTuple):
+    """One line of coverage. Fields that do not apply are empty."""
+
+    reason: str
+    path: str = ""
+    line: int = 0
+    rule: str = ""
+    target: str = ""
+
+
+class Coverage(NamedTuple):
+    files: int = 0
+    consulted: tuple[str, ...] = ()
+    undecided: tuple[Note, ...] = ()
+    deferred: tuple[Note, ...] = ()
+    unread: tuple[Note, ...] = ()
+    unresolved: tuple[Note, ...] = ()
+    unused: tuple[Note, ...] = ()
+
+
+class Proof(NamedTuple):
+    """A sentence, and the sentences that it rests on."""
+
+    text: str
+    because: tuple["Proof", ...] = ()
+
+
+class Report(NamedTuple):
+    verdict: str
+    counts: dict[str, int]
+    rulings: tuple[Ruling, ...]
+    coverage: Coverage
+    rules: int = 0
+    suspended: tuple[Note, ...] = ()  # the quotations that no longer stand
+    gate: bool = False  # judged by `check --base`, where a missing fact always fails
+    proof: tuple[Proof, ...] = ()
+    ways_out: tuple[tuple[str, ...], ...] = ()  # each a smallest set of changes that would permit the action
+
+    def bearings(self) -> Iterator[tuple[Ruling, Bearing]]:
+        return ((part, bearing) for ruling in self.rulings for part in ruling.walk() for bearing in part.circle)
+
+    def exit_code(self, fail_on: str = "undetermined") -> int:
+        if self.verdict == "undetermined" and fail_on == "forbidden" and not self.suspended:
+            causes = {part.cause for ruling in self.rulings for part in ruling.walk()}
+            return 3 if self.gate and "missing-fact" in causes else 0
+        return EXIT_CODES[self.verdict]

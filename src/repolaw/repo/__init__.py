@@ -1,0 +1,1 @@
+"""One reader for the work tree, the index, a commit and a proposed edit."""

@@ -1,0 +1,181 @@
+"""Every call to git. Names travel as bytes with `-z`, and are never read as options or pathspecs."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from repolaw.model import limits
+from repolaw.model.errors import RepolawError
+
+if TYPE_CHECKING:
+    import subprocess
+
+# A hook's GIT_DIR makes git take a subfolder for the top level. GIT_INDEX_FILE stays: `commit -a` needs it.
+_DROPPED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+# A repository's own configuration may name programs for git to run.
+_COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks")
+_MISSING = RepolawError("git is not installed, and this folder is a git repository", "install git and put it on PATH")
+
+
+class GitError(RepolawError):
+    pass
+
+
+class Commit(NamedTuple):
+    hash: str
+    parents: tuple[str, ...]
+    name: str
+    email: str
+    message: str | None  # None until `commit-msg`
+
+
+def find_top(folder: str) -> str | None:
+    while not (os.path.isfile(os.path.join(folder, ".git")) or os.path.exists(os.path.join(folder, ".git", "HEAD"))):
+        if (parent := os.path.dirname(folder)) == folder:
+            return None
+        folder = parent
+    return folder
+
+
+class Git:
+    def __init__(self, root: str, top: str) -> None:
+        self.root = root
+        self.top = top
+        self.prefix = "" if root == top else os.path.relpath(root, top) + "/"
+        self.environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+        if index := self.environment.get("GIT_INDEX_FILE"):
+            self.environment["GIT_INDEX_FILE"] = os.path.join(top, index)
+        self._servers: dict[str, subprocess.Popen[bytes]] = {}
+
+    @classmethod
+    def at(cls, root: str) -> Git | None:
+        top = find_top(root)
+        return cls(root, top) if top else None
+
+    def __del__(self) -> None:
+        for server in self._servers.values():
+            server.kill()
+            server.communicate()
+
+    def run(self, *arguments: str, seconds: float = limits.GIT_SECONDS, fine: tuple[int, ...] = (0,)) -> bytes:
+        import subprocess
+
+        try:
+            done = subprocess.run(
+                (*_COMMAND, "--literal-pathspecs", *arguments),
+                cwd=self.root,
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=seconds,
+            )
+        except FileNotFoundError:
+            raise _MISSING from None
+        except subprocess.TimeoutExpired:
+            raise GitError(f"git {arguments[0]} gave no answer in {seconds:g} seconds") from None
+        if done.returncode not in fine:
+            raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+        return done.stdout
+
+    def line(self, *arguments: str) -> str:
+        """The answer to a question that git answers "no" to with exit code 1."""
+        return os.fsdecode(self.run(*arguments, fine=(0, 1))).strip()
+
+    def fields(self, *arguments: str, seconds: float = limits.GIT_SECONDS) -> list[str]:
+        return os.fsdecode(self.run(*arguments, seconds=seconds)).split("\0")[:-1]
+
+    def _ask(self, question: bytes, *arguments: str) -> subprocess.Popen[bytes]:
+        """Put a question to a git process that stays up for the next one."""
+        import subprocess
+
+        if arguments[0] not in self._servers:
+            pipe = subprocess.PIPE
+            try:
+                self._servers[arguments[0]] = subprocess.Popen(
+                    (*_COMMAND, *arguments), cwd=self.root, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe
+                )
+            except FileNotFoundError:
+                raise _MISSING from None
+        server = self._servers[arguments[0]]
+        assert server.stdin
+        os.write(server.stdin.fileno(), question)
+        return server
+
+    def blob(self, name: str) -> bytes:
+        """An object's content, cut off just past the size limit."""
+        answer = self._ask(name.encode() + b"\n", "cat-file", "--batch").stdout
+        assert answer
+        header = answer.readline().split()
+        if len(header) != 3:
+            raise GitError(f"git does not hold the object {name}", "fetch the whole repository")
+        size = int(header[2])
+        data = answer.read(min(size, limits.FILE_BYTES + 1))
+        left = size + 1 - len(data)
+        while left and (skipped := len(answer.read(min(left, 1 << 20)))):
+            left -= skipped
+        return data
+
+    def size(self, name: str) -> int:
+        size = len(self.blob(name))
+        return size if size <= limits.FILE_BYTES else int(self.line("cat-file", "-s", name))
+
+    def ignores(self, path: str) -> bool:
+        # Reading a large index is slow, so it is asked only about what the ignore files name.
+        server = self._ask(b"./" + os.fsencode(path) + b"\0", "check-ignore", "--no-index", "--stdin", "-z", "-v", "-n")
+        assert server.stdout
+        answer = b""
+        while answer.count(b"\0") < 4:
+            if not (more := os.read(server.stdout.fileno(), 65536)):  # it gives up on a path behind a link
+                self._servers.pop("check-ignore").communicate()
+                return True
+            answer += more
+        pattern = answer.split(b"\0")[2]
+        return bool(pattern) and not pattern.startswith(b"!") and not self.run("ls-files", "-z", "--", path)
+
+    def resolve(self, name: str) -> str | None:
+        return self.line("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}") or None
+
+    @cached_property
+    def branch(self) -> str | None:
+        return self.line("symbolic-ref", "-q", "HEAD").removeprefix("refs/heads/") or None
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        return self.line("rev-parse", "--is-shallow-repository") == "true"
+
+    def config(self, key: str) -> str:
+        return self.line("config", "--get", key)
+
+    def path(self, name: str) -> str:
+        """Where git keeps `hooks` or `MERGE_HEAD`, in a linked worktree too."""
+        return os.path.normpath(os.path.join(self.root, self.line("rev-parse", "--git-path", name)))
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return self.line("merge-base", older, newer) == older
+
+    def commits(self, *revisions: str) -> list[Commit]:
+        """Oldest first."""
+        raw = self.run("log", "-z", "--reverse", "--format=%H%n%P%n%an%n%ae%n%B", *revisions, "--")
+        records = [record.split("\n", 4) for record in raw.decode(errors="replace").split("\0") if record]
+        return [Commit(id, tuple(parents.split()), name, email, text) for id, parents, name, email, text in records]
+
+    def next_commit(self, message: str | None) -> Commit:
+        """The commit that `git commit` would make now."""
+        author = self.run("var", "GIT_AUTHOR_IDENT", fine=(0, 128)).decode(errors="replace")
+        name, _, rest = author.partition(" <")
+        parents = (self.resolve("HEAD"), self.resolve("MERGE_HEAD"))
+        return Commit("staged", tuple(filter(None, parents)), name, rest.partition(">")[0], message)
+
+    def status(self, seconds: float = limits.GIT_SECONDS) -> dict[str, str]:
+        """Each changed, untracked or ignored path below the root, with its two status letters."""
+        options = ("--porcelain", "-z", "-uall", "--no-renames", "--ignored=matching")
+        lines = self.fields("status", *options, "--", ".", seconds=seconds)
+        return {line[3:].removeprefix(self.prefix): line[:2] for line in lines}
+
+    def differences(self, *between: str) -> list[tuple[str, str, str]]:
+        """A status letter, the old path and the new path for each file that differs."""
+        options = ("--name-status", "-z", "-M", "--relative", "--no-ext-diff", "--no-textconv")
+        fields = iter(self.fields("diff", *options, "--ignore-submodules=dirty", *between, "--"))
+        return [(state[0], old := next(fields), next(fields) if state[0] in "RC" else old) for state in fields]

@@ -1,0 +1,1 @@
+"""What is kept outside the work tree: cache, instructions, journal and log."""
