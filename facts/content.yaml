@@ -1,0 +1,44 @@
+about: Content
+facts:
+  text.matches:
+    given: {path: path, regex: regex}
+    says: ${path} has text that matches ${regex}
+    note: A named group binds its variable, once for each match. Binary files and links have no text.
+    located: true
+    scope: the content
+    undecided: the file cannot be read, or the regular expression runs out of time
+  code.matches:
+    given: {path: path, pattern: code}
+    says: ${path} has code that matches ${pattern}
+    note: An ast-grep pattern, or the name of an object under `syntax`. `$NAME` binds `NAME` if the rule uses it.
+    located: true
+    scope: the syntax tree
+    undecided: the file is code in a language that has no grammar here, or a syntax error could hide a match
+  data.value:
+    given: {path: path, query: text}
+    finds: {value: any}
+    says: ${path} has ${value} at ${query}
+    note: YAML, JSON or TOML. `*` is any key or item, and `**` any depth. A list gives each of its items.
+    located: true
+    scope: the content
+    undecided: the file cannot be parsed
+  data.key:
+    given: {path: path, query: text}
+    finds: {key: any}
+    says: ${path} has the key ${key} at ${query}
+    note: The query `.` is the top of the file.
+    located: true
+    scope: the content
+    undecided: the file cannot be parsed
+  policy.breaks_quote:
+    given: {path: path}
+    says: the change to ${path} removes a sentence that a rule quotes
+    scope: the content
+  policy.is_enforced_by:
+    given: {path: path}
+    says: ${path} is a git hook, or a hook or CI configuration that runs repolaw
+    scope: the content
+  policy.is_state:
+    given: {path: path}
+    says: ${path} is part of repolaw's own instructions, journal, log or cache
+    scope: its arguments

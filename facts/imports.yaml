@@ -1,0 +1,32 @@
+about: Imports
+facts:
+  imports:
+    given: {file: path}
+    finds: {target: path}
+    says: ${file} imports ${target}
+    located: true
+    scope: the imports
+    undecided: a syntax error could hide an import
+  imports.times:
+    given: {file: path, target: text}
+    value: number
+    says: ${file} imports ${target} in ${value} statements
+    scope: the imports
+  imports.standard:
+    given: {file: path, target: text}
+    says: ${target} is in the standard library of the language of ${file}
+    scope: its arguments
+  imports.reach:
+    given: {path: path, group: group}
+    finds: {member: {type: text, default: _}}
+    says: a chain of imports leads from ${path} to the ${group} ${member}
+    note: An excepted import carries no chain for that exception's rule. A plain group takes no member.
+    located: true
+    scope: import chains
+    undecided: a file on the way could hide an import
+  imports.in_cycle:
+    given: {file: path, target: path}
+    says: the import of ${target} by ${file} is part of a cycle
+    note: Type-only and dynamic imports close no cycle.
+    located: true
+    scope: import cycles

@@ -1,0 +1,30 @@
+about: People
+facts:
+  actor:
+    value: person
+    says: the actor is ${value}
+    note: "`--as`, else the pull request's author, the commit's author by e-mail address, or the agent's host."
+    scope: people
+    undecided: nobody is named
+  actor.label:
+    value: text
+    says: the actor is called ${value}
+    note: The actor, or `someone`. It is what `${actor}` in a message shows.
+    scope: people
+  actor.is_agent:
+    says: the actor is a coding agent
+    note: At an agent's hook, or with `--as` and `agent` or the name of a host.
+    scope: people
+  owner:
+    given: {path: path}
+    finds: {who: person}
+    says: ${who} owns ${path}
+    note: From CODEOWNERS as it was before the change, without the `@`. A team also gives its rows of `member`.
+    located: true
+    scope: people
+  codeowner:
+    finds: {who: person}
+    says: CODEOWNERS names ${who}
+    note: On any line, as the file stands after the change.
+    located: true
+    scope: the list of files

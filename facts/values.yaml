@@ -1,0 +1,49 @@
+about: Names, text and time
+facts:
+  name.matches:
+    given: {name: text, glob: glob}
+    says: ${name} matches ${glob}
+    scope: its arguments
+  ref.matches:
+    given: {ref: text, glob: glob}
+    says: the pushed ref ${ref} matches ${glob}
+    note: "`origin/main` also answers to `main`, and a push of every ref to any glob."
+    scope: its arguments
+  matches:
+    given: {text: any, regex: regex}
+    says: ${text} has a match for ${regex}
+    note: Written `text =~ regex`.
+    scope: its arguments
+    undecided: the regular expression runs out of time
+  text:
+    given: {text: any}
+    value: any
+    says: the text is ${value}
+    note: Any quoted text with `${Variable}` in it is filled in this way.
+    scope: its arguments
+  lower:
+    given: {text: any}
+    value: any
+    says: ${text} in lower case is ${value}
+    scope: its arguments
+  length:
+    given: {text: any}
+    value: number
+    says: ${text} has ${value} characters
+    scope: its arguments
+  date:
+    given: {text: any}
+    value: date
+    says: ${text} is the date ${value}
+    scope: its arguments
+    undecided: the text is not a date
+  duration:
+    given: {text: any}
+    value: duration
+    says: ${text} is the duration ${value}
+    scope: its arguments
+    undecided: the text is not a duration such as `2d`
+  now:
+    value: date
+    says: it is now ${value}
+    scope: its arguments

@@ -1,0 +1,1 @@
+"""A snapshot to facts. Nothing here judges, installs, imports or runs anything."""

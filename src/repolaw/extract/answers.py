@@ -1,0 +1,196 @@
+"""Answers a rule's question about one fact: finds its collector, runs it once for each key, and fits the rows."""
+
+import re
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from itertools import product
+from typing import Any, NamedTuple
+
+from repolaw.extract.scene import Hit, Scene
+from repolaw.model import patterns
+from repolaw.model.conditions import Constant, Lookup, Template, Term, Variable, fill
+from repolaw.model.errors import UndecidedError
+from repolaw.model.rules import SCOPES, Fact, Parameter
+from repolaw.model.values import Value, as_value, now
+from repolaw.repo.git import GitError
+
+Bindings = dict[str, Value]
+_OUTSIDE = ("the pull request", "the journal", "git")
+
+
+class Rows(NamedTuple):
+    hits: list[Hit]
+    doubt: UndecidedError | None
+    indexes: dict[tuple[int, ...], dict[tuple[object, ...], list[Hit]]]
+
+
+class Answers:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.facts = scene.policy.facts
+        self.consulted: set[str] = set()
+        self._rows: dict[object, Rows] = {}
+
+    def members(self, lookup: Lookup, subjects: list[str]) -> Iterator[tuple[str, Value]]:
+        """A group or a pattern, for many paths at once."""
+        view = self.scene.view
+        if lookup.fact != "path.matches":
+            return ((path, as_value(name)) for path in subjects for name in view.members(lookup.fact, path))
+        wanted = _listed(lookup.arguments[1][0])
+        starts = tuple(patterns.beginning(pattern) for pattern in wanted)
+        return ((path, "") for path in subjects if path.startswith((*starts, "./")) and view.matches(path, wanted))
+
+    def fresh(self, scene: object, hit: Hit) -> bool:
+        """Whether the change added the line that matched."""
+        assert isinstance(scene, Scene)
+        try:
+            return bool(scene.change and hit.line and hit.line in scene.change.lines(hit.path)[1])
+        except UndecidedError:
+            return False
+
+    def answer(
+        self, lookup: Lookup, known: Bindings, scene: object, rule: str
+    ) -> tuple[list[tuple[Bindings, Hit]], UndecidedError | None]:
+        """Each way in which the fact holds, and the reason if there may be more."""
+        assert isinstance(scene, Scene)
+        fact = self.facts[lookup.fact]
+        pairs = [(p, _filled(term, p, known)) for p, term in zip(fact.parameters, lookup.arguments, strict=True)]
+        given = [(parameter, term) for parameter, term in pairs if parameter.given]
+        sought = pairs[len(given) :]
+        found: list[tuple[Bindings, Hit]] = []
+        doubt = None
+        for values in product(*(_choices(scene, parameter, term, known) for parameter, term in given)):
+            rows = self.rows(fact, values, scene, rule)
+            doubt = doubt or rows.doubt
+            chosen = {t.name: as_value(v) for (_, t), v in zip(given, values, strict=True) if isinstance(t, Variable)}
+            for hit in _fitting(rows, fact, sought, known | chosen, scene):
+                pairs_found = [
+                    (t.name, v) for (_, t), v in zip(sought, hit.values, strict=True) if isinstance(t, Variable)
+                ]
+                bindings = {name: value for name, value in pairs_found if name not in known} | chosen
+                if _agree(bindings, known, [(v, (hit.captured or {}).get(name, "")) for name, v in lookup.captures]):
+                    found.append((bindings, hit))
+        return found, doubt
+
+    def rows(self, fact: Fact, given: tuple[Any, ...], scene: Scene, rule: str = "") -> Rows:
+        extra: tuple[object, ...] = ()
+        if fact.scope in ("import chains", "import cycles"):
+            extra = (tuple(e for e in scene.policy.exceptions if e.rule == rule and not e.expired(now())),)
+        key = (fact.name, id(scene), given, extra)
+        if key not in self._rows:
+            supposed = [s for s in scene.supposed if s.fact == fact.name and _about(s.values, given)]
+            hits = [Hit(s.values[len(given) :]) for s in supposed if s.holds]
+            complete = fact.valued or len(given) == len(fact.parameters)
+            outside = fact.scope in _OUTSIDE or fact.scope not in SCOPES
+            doubt = None
+            if not (supposed and (complete or scene.closed)):
+                more, doubt = self._collect(fact, scene, (*given, *extra))
+                hits += [hit for hit in more if all(s.values[len(given) :] != hit.values for s in supposed)]
+            if scene.closed and outside and not fact.valued:
+                doubt = None
+            self._rows[key] = Rows(hits, doubt, {})
+        return self._rows[key]
+
+    def _collect(self, fact: Fact, scene: Scene, given: tuple[Any, ...]) -> tuple[list[Hit], UndecidedError | None]:
+        if fact.name in scene.policy.tables:
+            return [Hit(row) for row in scene.policy.tables[fact.name].rows], None
+        if fact.name in scene.policy.groups:
+            names = scene.view.members(fact.name, given[0])
+            return [Hit((as_value(name),)[: len(fact.parameters) - 1]) for name in names], None
+        if fact.scope not in SCOPES:
+            self.consulted.add(fact.scope)
+        collector = getattr(import_module(f"repolaw.extract.facts.{fact.module}"), fact.name.replace(".", "_"))
+        hits: list[Hit] = []
+        doubt = None
+        try:
+            result = collector(scene, *given)
+            if isinstance(result, bool) or result is None:
+                return [Hit()] * bool(result), None
+            for row in [result] if isinstance(result, str | int) else result:
+                if isinstance(row, UndecidedError):
+                    doubt = row
+                else:
+                    hit = row if isinstance(row, Hit) else Hit(row if isinstance(row, tuple) else (row,))
+                    hits.append(hit._replace(values=tuple(map(as_value, hit.values))) if hit.values else hit)
+        except UndecidedError as error:
+            doubt = error
+        except GitError as error:
+            doubt = UndecidedError(error.message)
+        return hits, doubt
+
+
+def _listed(value: object) -> tuple[str, ...]:
+    return value if isinstance(value, tuple) else (str(value),)
+
+
+def _about(supposed: tuple[Value, ...], given: tuple[Any, ...]) -> bool:
+    return all(_listed(one) == _listed(other) for one, other in zip(supposed, given, strict=False))
+
+
+def _filled(term: Term, parameter: Parameter, known: Bindings) -> Variable | Constant:
+    if not isinstance(term, Template):
+        return term
+    values = [str(known[name]) for name in term.names]
+    if parameter.type == "regex":
+        values = list(map(re.escape, values))
+    elif parameter.type in ("path", "pattern"):
+        values = list(map(patterns.escape, values))
+    return Constant(as_value(fill(term, values)))
+
+
+def _choices(scene: Scene, parameter: Parameter, term: Variable | Constant, known: Bindings) -> Iterable[Any]:
+    """The values to run a collector with. A constant path is a pattern, and a free one is every file."""
+    snapshot = scene.snapshot
+    if isinstance(term, Variable) and term.name not in known:
+        return snapshot.files
+    value = known[term.name] if isinstance(term, Variable) else term.value
+    if parameter.type in ("pattern", "glob", "words"):
+        return [_listed(value)]
+    if parameter.type in ("any", "number", "duration", "date"):
+        return [value]
+    if parameter.type != "path" or isinstance(term, Variable) or str(value).startswith("pkg:"):
+        return [str(value)]
+    if patterns.is_literal(text := str(value)) and not snapshot.is_folder(path := text.removeprefix("./").lstrip("/")):
+        return [path]
+    return scene.view.keep(
+        ("files", text), lambda: [path for path in snapshot.files if patterns.winner([text], [path])]
+    )
+
+
+def _comparable(parameter: Parameter, value: object) -> object:
+    """Logins have no letter case, and neither have the names of packages in their registries."""
+    if parameter.type == "person":
+        return str(value).removeprefix("@").casefold()
+    if parameter.type == "any" and isinstance(value, str) and value.startswith("pkg:"):
+        return re.sub(r"[-_.]+", "-", value.casefold())
+    return value
+
+
+def _fitting(
+    rows: Rows, fact: Fact, sought: list[tuple[Parameter, Variable | Constant]], known: Bindings, scene: Scene
+) -> list[Hit]:
+    exact: dict[int, object] = {}
+    loose: list[tuple[int, str, tuple[str, ...]]] = []
+    for index, (parameter, term) in enumerate(sought):
+        if isinstance(term, Constant) and parameter.type in ("path", "glob"):
+            loose.append((index, parameter.type, _listed(term.value)))
+        elif isinstance(term, Constant) or term.name in known:
+            exact[index] = _comparable(parameter, term.value if isinstance(term, Constant) else known[term.name])
+    hits = rows.hits
+    if exact and hits:
+        if (places := tuple(exact)) not in rows.indexes:
+            index_of = rows.indexes[places] = {}
+            for hit in hits:
+                index_of.setdefault(tuple(_comparable(sought[i][0], hit.values[i]) for i in places), []).append(hit)
+        hits = rows.indexes[places].get(tuple(exact.values()), [])
+    for index, kind, wanted in loose:
+        if kind == "path":
+            hits = [hit for hit in hits if scene.view.matches(str(hit.values[index]), wanted)]
+        else:
+            hits = [hit for hit in hits if patterns.matches_name(wanted, str(hit.values[index]))]
+    twice = [(i, j) for i, a in enumerate(sought) for j, b in enumerate(sought[:i]) if a[1] == b[1] and i not in exact]
+    return [hit for hit in hits if all(hit.values[i] == hit.values[j] for i, j in twice)] if twice else hits
+
+
+def _agree(bindings: Bindings, known: Bindings, captured: list[tuple[str, Value]]) -> bool:
+    return all(known.get(name, bindings.setdefault(name, value)) == value for name, value in captured)

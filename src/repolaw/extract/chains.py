@@ -1,0 +1,77 @@
+"""Import chains and cycles. They are worked out here because a full closure in ASP is quadratic."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+
+Successors = Callable[[str], list[str]]
+
+
+class Components:
+    """Strongly connected components by Tarjan's method, explored only as far as the nodes asked about lead.
+
+    Each component also gathers the labels of every node that one import or more leads to.
+    """
+
+    def __init__(self, successors: Successors, labels: Callable[[str], Iterable[str]]) -> None:
+        self.successors = successors
+        self.labels = labels
+        self._component: dict[str, int] = {}
+        self._reached: list[frozenset[str]] = []
+        self._own: list[frozenset[str]] = []
+
+    def component(self, node: str) -> int:
+        if node not in self._component:
+            self._explore(node)
+        return self._component[node]
+
+    def reached(self, node: str) -> frozenset[str]:
+        return self._reached[self.component(node)]
+
+    def _explore(self, start: str) -> None:
+        order, lowest, stack = {start: 0}, {start: 0}, [start]
+        path: list[tuple[str, Iterator[str]]] = [(start, iter(self.successors(start)))]
+        while path:
+            node, rest = path[-1]
+            for other in rest:
+                if other in self._component:
+                    continue
+                if other not in order:
+                    order[other] = lowest[other] = len(order)
+                    stack.append(other)
+                    path.append((other, iter(self.successors(other))))
+                    break
+                lowest[node] = min(lowest[node], order[other])
+            else:
+                path.pop()
+                if path:
+                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[node])
+                if lowest[node] == order[node]:
+                    members = [stack.pop()]
+                    while members[-1] != node:
+                        members.append(stack.pop())
+                    self._close(members)
+
+    def _close(self, members: list[str]) -> None:
+        number = len(self._reached)
+        self._component.update(dict.fromkeys(members, number))
+        self._own.append(frozenset(label for member in members for label in self.labels(member)))
+        below = {self._component[other] for member in members for other in self.successors(member)}
+        gathered = [self._own[other] for other in below] + [self._reached[other] for other in below - {number}]
+        self._reached.append(frozenset().union(*gathered))
+
+
+def shortest(start: str, successors: Successors, arrived: Callable[[str], bool]) -> list[str]:
+    """The shortest chain of one import or more, from `start` to a node that will do."""
+    came_from: dict[str, str] = {}
+    queue = deque([start])
+    while queue:
+        for other in successors(node := queue.popleft()):
+            if arrived(other):
+                chain = [other, node]
+                while chain[-1] != start:
+                    chain.append(came_from[chain[-1]])
+                return chain[::-1]
+            if other not in came_from and other != start:
+                came_from[other] = node
+                queue.append(other)
+    return []

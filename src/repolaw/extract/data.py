@@ -1,0 +1,45 @@
+"""Other people's YAML, JSON and TOML."""
+
+import json
+import re
+from typing import Any
+
+from repolaw.model.errors import PolicyError, UndecidedError
+from repolaw.model.languages import language_of
+from repolaw.model.values import decode
+from repolaw.repo.snapshots import Snapshot
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+
+
+def _without_comments(text: str) -> str:
+    text = re.sub(rf"({_STRING})|//[^\n]*|/\*.*?\*/", lambda found: found[1] or " ", text, flags=re.DOTALL)
+    return re.sub(rf"({_STRING})|,(?=\s*[}}\]])", lambda found: found[1] or "", text)
+
+
+def documents(path: str, content: bytes) -> list[Any]:
+    """Numbers stay as they are written: `1.10` is not `1.1`."""
+    language = language_of(path)
+    try:
+        if language == "json":
+            text = _without_comments(decode(content))
+            return [json.loads(text, parse_float=str, parse_int=str)] if text.strip() else []
+        if language == "toml":
+            import tomllib
+
+            return [tomllib.loads(decode(content), parse_float=str)]
+        from repolaw.policy import nodes
+
+        return nodes.documents(path, content, foreign=True)
+    except PolicyError as error:
+        raise UndecidedError(f"line {error.problems[0].place.line}: {error.problems[0].message}") from None
+    except (ValueError, RecursionError) as error:
+        raise UndecidedError(f"it is not valid {str(language).upper()}: {error}") from None
+
+
+def settings(snapshot: Snapshot, path: str) -> dict[str, Any]:
+    """A configuration file's top mapping, which is empty if there is no such file."""
+    found = documents(path, content) if (content := snapshot.read(path)) else []
+    if found and not isinstance(found[0], dict):
+        raise UndecidedError("it is not a mapping")
+    return found[0] if found else {}

@@ -1,0 +1,144 @@
+"""A file: what it is, by its name, its place and its opening lines."""
+
+import posixpath
+import re
+
+from repolaw.extract.languages.statements import ancestors
+from repolaw.extract.scanning import family_of
+from repolaw.extract.scene import Scene, View
+from repolaw.model import patterns
+from repolaw.model.errors import DeferredError
+from repolaw.model.languages import language_of
+from repolaw.model.values import decode
+from repolaw.repo.snapshots import WorkTree
+
+_GENERATED_NAME = (
+    r"(\.pb(\.gw)?\.(go|cc|h)|_pb2(_grpc)?\.pyi?|_pb\.(js|ts|d\.ts)|\.min\.(js|css)|\.generated\.\w+"
+    r"|(^|/)(zz_generated[^/]*|go\.sum|package-lock\.json|pnpm-lock\.yaml|(yarn|poetry|uv|pdm|bun|Cargo)\.lock))$"
+)
+_OPENING = r'(?s)(?:\s++|(?://|#|--|;|%)[^\n]*+|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|""".*?(?:"""|\Z))*+'
+_GENERATED_MARK = (
+    r"(?is)(?<![`\"])@generated\b|generated\b.{0,200}\bdo not (?:edit|modify)|\bdo not edit\b.{0,80}generated"
+)
+_VENDORED = r"(^|/)(_?vendor|vendored|third[_-]party|node_modules|site-packages)/"
+_TEST_NAME = r"(^|/)(test_[^/]*\.\w+|[^/]*(_test|_spec|\.test|\.spec|Tests?)\.\w+|conftest\.py|tests\.py)$"
+_TEST_FOLDER = r"(^|/)(_?tests?|__tests__|__mocks__|testdata|e2e)/"
+_TEST_MARKS = r"^test_|(_test|_spec|\.test|\.spec|Tests?)$"
+
+
+def _declared(view: View, path: str, what: str) -> bool | None:
+    """What a group of that name says, or else the nearest `.gitattributes`."""
+    if what in view.policy.groups and view.members(what, path):
+        return True
+    for folder in ancestors(posixpath.dirname(path)) if not path.startswith(("/", "pkg:")) else ():
+        for pattern, setting in reversed(view.keep((folder, what), lambda f=folder: _attributes(view, f, what))):  # type: ignore[misc]
+            if patterns.winner([pattern], [path[len(folder) + bool(folder) :]]):
+                return setting
+    return None
+
+
+def _attributes(view: View, folder: str, what: str) -> list[tuple[str, bool]]:
+    text = view.snapshot.text(posixpath.join(folder, ".gitattributes")) or ""
+    lines = re.findall(rf"(?m)^([^#\s]\S*).*\s([-!]?)linguist-{what}(=false)?\b", text)
+    return [(pattern, not (off or false)) for pattern, off, false in lines if not patterns.fault(pattern)]
+
+
+def path_matches(scene: Scene, path: str, pattern: tuple[str, ...]) -> bool:
+    return bool(scene.view.matches(path, pattern))
+
+
+def path_exists(scene: Scene, path: str) -> bool:
+    return scene.snapshot.exists(path.rstrip("/"))
+
+
+def path_folder(scene: Scene, path: str) -> str:
+    return posixpath.dirname(path) or "."
+
+
+def path_name(scene: Scene, path: str) -> str:
+    return posixpath.basename(path.rstrip("/"))
+
+
+def _has_mark(view: View, path: str) -> bool:
+    try:
+        opening = None if view.snapshot.link(path) else view.snapshot.raw(path)
+    except DeferredError:
+        return False
+    comments = re.match(_OPENING, decode((opening or b"")[:4000]))
+    return bool(comments and re.search(_GENERATED_MARK, comments[0]))
+
+
+def file_generated(scene: Scene, path: str) -> bool:
+    """An edit that takes the mark away is still an edit of a generated file."""
+    if path.startswith(("/", "pkg:")):
+        return False
+    if (declared := _declared(scene.view, path, "generated")) is not None:
+        return declared
+    return bool(re.search(_GENERATED_NAME, path)) or any(_has_mark(view, path) for view in {scene.view, scene.before})
+
+
+def file_vendored(scene: Scene, path: str) -> bool:
+    if (declared := _declared(scene.view, path, "vendored")) is not None:
+        return declared
+    return not path.startswith(("/", "pkg:")) and bool(
+        re.search(_VENDORED, path + "/" * scene.snapshot.is_folder(path))
+    )
+
+
+def file_ignored(scene: Scene, path: str) -> bool:
+    tree = scene.view.keep("work tree", lambda: WorkTree(scene.snapshot.root, scene.snapshot.git))
+    return not path.startswith(("/", "pkg:")) and path != "." and tree.ignored(path)
+
+
+def is_test(path: str) -> bool:
+    if path.endswith(".go"):
+        return path.endswith("_test.go") or "testdata/" in path
+    return bool(re.search(_TEST_NAME, path) or re.search(_TEST_FOLDER, path))
+
+
+def file_is_test(scene: Scene, path: str) -> bool:
+    return is_test(path)
+
+
+def subject(path: str) -> tuple[str | None, str]:
+    """What a test and the code that it tests have in common."""
+    folder, name = posixpath.split(path)
+    stem = re.sub(_TEST_MARKS, "", posixpath.splitext(name)[0])
+    if path.endswith(".go"):
+        return "go", folder
+    return family_of(path) or language_of(path), stem.lstrip("_") if stem not in (
+        "__init__",
+        "index",
+    ) else folder.split("/")[-1]
+
+
+def file_has_test(scene: Scene, path: str) -> bool:
+    """Likely places are tried first, which spares the hook a list of every file."""
+    snapshot, wanted = scene.snapshot, subject(path)
+    folder, ending = posixpath.dirname(path), posixpath.splitext(path)[1]
+    if path.endswith(".go"):
+        return any(other.endswith("_test.go") for other in snapshot.children(folder, folders=False))
+    names = (f"test_{wanted[1]}{ending}", f"{wanted[1]}.test{ending}")
+    if any(snapshot.is_file(posixpath.join(place, name)) for place in (folder, "tests") for name in names):
+        return True
+    return wanted in scene.view.keep("tested", lambda: {subject(other) for other in snapshot.files if is_test(other)})
+
+
+def file_language(scene: Scene, path: str) -> str | None:
+    return None if path.startswith("pkg:") else "go" if path.endswith("/") else language_of(path)
+
+
+def file_package(scene: Scene, path: str) -> str | None:
+    if path.startswith("pkg:"):
+        return path.removeprefix("pkg:")
+    family = "go" if path.endswith("/") else family_of(path)
+    return scene.view.graph.resolver(family).package(path) if family and not path.startswith("/") else None
+
+
+def file_lines(scene: Scene, path: str) -> int | None:
+    text = scene.view.text(path)
+    return None if text is None else text.count("\n") + (not text.endswith("\n") and bool(text))
+
+
+def file_size(scene: Scene, path: str) -> int | None:
+    return None if scene.snapshot.link(path) else scene.snapshot.size(path)

@@ -1,0 +1,99 @@
+"""The imports of TypeScript and JavaScript, and of the scripts in Vue and Svelte files."""
+
+import re
+
+from ast_grep_py import SgNode
+
+from repolaw.extract import trees
+from repolaw.extract.languages.statements import DYNAMIC, TYPE_ONLY, Scan, Statement
+from repolaw.model.languages import grammar_of
+from repolaw.model.values import decode
+
+_SITES = trees.matcher(
+    {
+        "any": [
+            {"kind": "import_statement"},
+            {"kind": "export_statement", "has": {"field": "source", "kind": "string"}},
+            {"kind": "call_expression", "has": {"field": "function", "regex": "^(import|require)$"}},
+            {"kind": "ERROR"},
+        ]
+    }
+)
+_TYPE_PLACES = ("type_annotation", "type_alias_declaration", "type_arguments", "type_query", "interface_declaration")
+# Valid code that the grammar does not know yet still has this shape.
+_LOOSE = re.compile(
+    r"""\b(?:(?:import|export)\s+(type\b(?!\s*(?:,|from\b)))?[\w\s,{}*$]*?\bfrom|import|(?:import|require)\s*(\())"""
+    r"""\s*(["'])([^"'\n]+)\3"""
+)
+_KEYWORD = re.compile(r"""\bimport\b(?!\s*[.:])|\brequire\s*\(|\bfrom\s*["']""")
+_SCRIPT = re.compile(r"(<script\b[^>]*>)(.*?)</script>", re.DOTALL)
+
+
+def scan(path: str, data: bytes) -> Scan:
+    text = decode(data)
+    if not re.search("import|require|from", text):
+        return Scan([])
+    if not (grammar := grammar_of(path)):
+        grammar, text = "typescript", _scripts(text)
+    if trees.too_large(text):
+        return Scan([], "it is too large to parse, or minified", hides=True)
+    statements: list[Statement] = []
+    faults: list[SgNode] = []
+    for node in trees.parse(text, grammar).find_all(_SITES):
+        if node.kind() == "ERROR":
+            faults.append(node)
+        elif statement := _statement(node):
+            statements.append(statement)
+    return _mended(text, statements, faults) if faults else Scan(statements)
+
+
+def _scripts(text: str) -> str:
+    kept = ""
+    for script in _SCRIPT.finditer(text):
+        kept += "\n" * (text.count("\n", 0, script.end(1)) - kept.count("\n")) + script[2] + ";"
+    return kept
+
+
+def _statement(node: SgNode) -> Statement | None:
+    line = node.range().start.line + 1
+    if node.kind() != "call_expression":
+        source = node.field("source") or node.find(kind="string")
+        return (source.text()[1:-1], line, TYPE_ONLY * _is_type_only(node), ()) if source else None
+    arguments = [item for item in (node.field("arguments") or node).named_children() if item.kind() != "comment"]
+    if not arguments:
+        return None
+    is_literal = arguments[0].kind() in ("string", "template_string") and "${" not in arguments[0].text()
+    flags = DYNAMIC * node.text().startswith("import")
+    if flags and any(above.kind() in _TYPE_PLACES for above in node.ancestors()):
+        flags = TYPE_ONLY
+    return (arguments[0].text()[1:-1] if is_literal else "", line, flags, ())
+
+
+def _is_type_only(node: SgNode) -> bool:
+    if "type" not in node.text():
+        return False
+    if any(child.text() == "type" and child.kind() in ("type", "ERROR") for child in node.children()):
+        return True
+    clause = next((child for child in node.children() if child.kind() in ("import_clause", "export_clause")), None)
+    if clause and clause.kind() == "import_clause":
+        parts = clause.named_children()
+        clause = parts[0] if [part.kind() for part in parts] == ["named_imports"] else None
+    names = [name for name in clause.named_children() if name.kind() != "comment"] if clause else []
+    return bool(names) and all(name.children()[0].kind() == "type" for name in names)
+
+
+def _mended(text: str, statements: list[Statement], faults: list[SgNode]) -> Scan:
+    """Keep what was found, read the lines of each error by their shape, and own up to what is left."""
+    lines = text.split("\n")
+    known = {module for module, *_ in statements}
+    for fault in faults:
+        first, last = fault.range().start.line, fault.range().end.line
+        around = re.sub(r"(?m)^\s*(?://|/?\*).*", "", "\n".join(lines[first : last + 1]))
+        for found in _LOOSE.finditer(around):
+            if found[4] not in known:
+                flags = TYPE_ONLY if found[1] or "typeof import" in around else DYNAMIC * bool(found[2])
+                statements.append((found[4], first + around.count("\n", 0, found.start()) + 1, flags, ()))
+                known.add(found[4])
+        if _KEYWORD.search(re.sub(r"""\bfrom\s*(["']).+?\1|(["']).*?\2""", "", _LOOSE.sub("", around))):
+            return Scan(sorted(statements, key=lambda found: found[1]), f"line {first + 1} cannot be parsed", True)
+    return Scan(sorted(statements, key=lambda found: found[1]))
