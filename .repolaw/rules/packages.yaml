@@ -1,0 +1,26 @@
+- id: every-module-has-a-layer
+  forbid: keep
+  target: ["src/repolaw/*/**/*.py"]
+  unless: ["layer(target, _)"]
+  message: ${target} is in a package that has no place in the order
+  remedy: Add the package to `layer` and `layer_above` in .repolaw/project.yaml.
+  examples:
+    - {action: write src/repolaw/new/a.py, content: "", verdict: forbidden}
+    - {action: write src/repolaw/api/a.py, content: "", verdict: permitted}
+
+- id: only-the-cli-has-typer-and-rich
+  forbid: import
+  target: ["pkg:typer", "pkg:rich"]
+  when: ["layer(file, Layer)", Layer != cli]
+  message: ${file} imports ${target}, which the agent hook cannot afford
+  examples:
+    - {action: write src/repolaw/hosts/a.py, content: import rich, verdict: forbidden}
+    - {action: write src/repolaw/cli/a.py, content: import rich, verdict: permitted}
+
+- id: only-solve-has-clingo
+  forbid: import
+  target: ["pkg:clingo"]
+  when: ["layer(file, Layer)", Layer != solve]
+  message: ${file} imports clingo, which belongs to `solve`
+  examples:
+    - {action: write src/repolaw/api/a.py, content: import clingo, verdict: forbidden}

@@ -1,0 +1,91 @@
+# The shape of a codebase. A rule that names one of these is inert until project.yaml declares it.
+expects:
+  layer: a group that maps each layer's name to its patterns
+  layer_above: an order of the layers, from the top down
+  context: a group that maps or captures each context's name
+  secret: a group that lists the patterns of secret files
+  approved_dependency: a table with one `pkg:NAME` a row
+
+rules:
+  - id: layers-point-down
+    forbid: import
+    when:
+      - layer(file, From)
+      - layer(target, To)
+      - layer_above(To, From)
+    message: ${From} code imports ${target}, which is in the layer ${To} above it
+    remedy: Move what is shared down a layer, or declare an interface here and implement it above.
+
+  - id: contexts-stay-apart
+    forbid: import
+    when:
+      - context(file, From)
+      - context(target, To)
+      - From != To
+    message: the context ${From} imports ${target}, which belongs to ${To}
+    remedy: Let the code that uses both contexts pass what is needed from one to the other.
+
+  - id: no-cycles
+    forbid: import
+    when:
+      - imports.in_cycle(file, target)
+    message: the import of ${target} is part of a cycle
+    remedy: Move what both sides need into a module of its own.
+    examples:
+      - {action: keep a.py, files: {a.py: import b, b.py: import a}, verdict: forbidden}
+      - {action: keep a.py, files: {a.py: import b, b.py: ""}, verdict: permitted}
+
+  - id: generated-files
+    forbid: write
+    when: [is(direct), file.generated(target)]
+    unless: [file.ignored(target)]
+    message: ${target} is generated, so an edit by hand will be lost
+    remedy: Change its source and run the generator.
+    examples:
+      - {action: write api.pb.go, files: {api.pb.go: package api}, verdict: forbidden}
+      - {action: write api.go, files: {api.go: package api}, verdict: permitted}
+
+  - id: vendored-files
+    forbid: [write, delete]
+    when: [is(direct), file.vendored(target)]
+    unless: [is(folder), file.ignored(target)]
+    message: ${target} is a copy of someone else's code
+    remedy: Change it upstream, or update the dependency with its package manager.
+    examples:
+      - {action: write vendor/x/a.go, files: {vendor/x/a.go: package x}, verdict: forbidden}
+      - {action: write x/a.go, files: {x/a.go: package x}, verdict: permitted}
+
+  - id: secrets
+    forbid: [write, delete]
+    strength: strict
+    when:
+      - secret(target)
+      - any: [kind(write), is(direct)]  # a commit may take a secret out
+    message: ${target} holds secrets
+    remedy: Leave it to the person who keeps these secrets, and keep it out of commits.
+
+  - id: secrets-stay-unread
+    ask: read
+    when: [secret(target), path.exists(target)]
+    message: ${target} holds secrets, and reading it shows them to the reader
+    remedy: Read an example file instead, or ask for the one setting that you need.
+
+  - id: approved-dependencies
+    ask: add-dependency
+    unless: [approved_dependency(target)]
+    message: ${target} is not an approved dependency
+    remedy: Use one that is, or have it added to the table `approved_dependency`.
+
+  - id: code-has-tests
+    advise: keep
+    target: ["*.{py,go,ts,tsx,js,jsx,mjs}", "!{__init__,__main__,setup}.py", "!*.{d,config}.*", "!.*"]
+    unless:
+      - file.is_test(target)
+      - file.has_test(target)
+      - file.generated(target)
+      - file.vendored(target)
+    message: ${target} has no test
+    remedy: Add a test that is named after it.
+    examples:
+      - {action: keep cart.py, files: {cart.py: ""}, outcome: advised}
+      - {action: keep cart.py, files: {cart.py: "", tests/test_cart.py: ""}, outcome: silent}

@@ -1,0 +1,3 @@
+from repolaw.cli import main
+
+main()

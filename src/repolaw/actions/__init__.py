@@ -1,0 +1,1 @@
+"""A file, a diff or a command line to a tree of actions."""

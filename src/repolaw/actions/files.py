@@ -1,0 +1,44 @@
+"""A file, or a change to files, as actions."""
+
+from collections.abc import Iterable
+
+from repolaw.actions import dependencies
+from repolaw.extract.scene import Scene, View
+from repolaw.model import patterns
+from repolaw.model.actions import Action
+from repolaw.model.rules import FOLDER, Policy
+
+REPO = Action("repo", ".")
+
+
+def is_judged(policy: Policy, path: str) -> bool:
+    """The policy's own files are left out: a rule about some text would find that text in the rule."""
+    return not path.startswith((f"{FOLDER}/", "/")) and not (policy.ignore and patterns.winner(policy.ignore, [path]))
+
+
+def keep(view: View, path: str) -> Action:
+    imports = [Action("import", target, flags, path, line) for target, line, flags, _ in view.graph.of(path)]
+    return Action("keep", path, parts=tuple(imports))
+
+
+def keeps(view: View, paths: Iterable[str]) -> list[Action]:
+    judged = [path for path in paths if is_judged(view.policy, path)]
+    view.graph.read(judged)
+    return [keep(view, path) for path in judged]
+
+
+def write(scene: Scene, path: str, flags: tuple[str, ...] = (), *, content: bool = True) -> Action:
+    """`scene` holds the new content. Without `content` the file is judged by its name alone."""
+    parts = [keep(scene.view, path)] if content and is_judged(scene.policy, path) else []
+    if scene.change and parts:
+        parts += dependencies.added(scene.change, path, scene.view.unread)
+    is_new = scene.change is not None and scene.change.written.get(path, False)
+    return Action("write", path, (*flags, *["new"] * is_new), parts=tuple(parts))
+
+
+def edits(scene: Scene) -> list[Action]:
+    """What a diff does."""
+    assert scene.change
+    scene.view.graph.read(path for path in scene.change.written if is_judged(scene.policy, path))
+    found = [write(scene, path) for path in scene.change.written] + [Action("delete", p) for p in scene.change.deleted]
+    return sorted(found, key=lambda action: action.target)

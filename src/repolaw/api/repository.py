@@ -1,0 +1,157 @@
+"""What `repolaw.load` returns."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+
+from repolaw.actions import files
+from repolaw.api import policies, questions
+from repolaw.api.judging import Case, Solved, judge
+from repolaw.extract.scanning import Scans
+from repolaw.extract.scene import Scene, View
+from repolaw.model.actions import Action
+from repolaw.model.errors import RepolawError, suggest
+from repolaw.model.rulings import VERDICTS, Coverage, Proof, Report, Ruling
+from repolaw.policy import quotes, sources, supposed
+from repolaw.repo.git import Git
+from repolaw.repo.snapshots import Snapshot, WorkTree, find_root
+from repolaw.solve.program import Program
+from repolaw.store import instructions
+from repolaw.store.cache import Cache
+
+AGENTS = ("agent", "claude", "codex", "gemini", "cursor", "copilot")
+
+
+class Repository:
+    """A root and its policy. The policy is read once; every question reads the files afresh."""
+
+    def __init__(self, root: str, cache: Cache, policy_files: dict[str, bytes] | None = None) -> None:
+        self.root = root
+        self.cache = cache
+        self.policy_files = sources.read(WorkTree(root, None)) if policy_files is None else policy_files
+        self.program = policies.cached(self.policy_files, cache)
+        self.policy = self.program.policy
+        self.scans = Scans(cache)
+
+    @classmethod
+    def open(cls, start: str | os.PathLike[str] = ".", *, cache: bool = True) -> Repository:
+        if not os.path.exists(start):
+            raise RepolawError(f"{start} does not exist")
+        root = find_root(os.fspath(start))
+        return cls(root, Cache(root, cache))
+
+    def whole(self) -> Program:
+        return self.program if any(rule.steps for rule in self.policy.rules) else policies.whole(self.policy_files)
+
+    def scene(
+        self, stage: str, snapshot: Snapshot | None = None, actor: str | None = None, facts: Iterable[str] = ()
+    ) -> Scene:
+        view = View(snapshot or WorkTree(self.root, Git.at(self.root)), self.policy, self.scans)
+        given = tuple(supposed.parse(text, self.policy.facts) for text in facts)
+        return Scene(view, stage, actor and actor.removeprefix("@"), actor in AGENTS, supposed=given)
+
+    def case(self, actions: Sequence[Action], scene: Scene) -> Case:
+        quoted, broken = quotes.verify(self.policy.rules, scene.snapshot)
+        return Case(self.program, actions, scene, instructions.in_force(self.root), broken, quoted)
+
+    def survey(self, scene: Scene, paths: Sequence[str] = (), action: str = "keep") -> Case:
+        """The question that `check` asks."""
+        if action not in (kinds := ("keep", "write", "delete", "read")):
+            raise RepolawError(f"`check --action` cannot take `{action}`", suggest(action, kinds))
+        listed = list(scene.snapshot.files)
+        if paths:
+            below = tuple("" if path == "." else path + "/" for path in paths)
+            listed = [path for path in listed if (path + "/").startswith(below)]
+        if action == "keep":
+            return self.case([*[files.REPO] * (not paths or "." in paths), *files.keeps(scene.view, listed)], scene)
+        if action != "write":
+            return self.case([Action(action, path, ("direct",)) for path in listed], scene)
+        scene.view.graph.read(listed)
+        return self.case([files.write(scene, path, ("direct",)) for path in listed], scene)
+
+    def check(
+        self,
+        paths: Sequence[str] = (),
+        *,
+        action: str = "keep",
+        all: bool = False,
+        actor: str | None = None,
+        facts: Iterable[str] = (),
+        folder: str = "",
+    ) -> Report:
+        """`repo`, and `keep` for every file; or `action` for the files at or below `paths`."""
+        scene = self.scene("check", actor=actor, facts=facts)
+        wanted = [
+            questions.located(scene, str(path), folder) for path in ([paths] if isinstance(paths, str) else paths)
+        ]
+        case = self.survey(scene, wanted, action)
+        unknown = [ruling for path in wanted if (ruling := _outside(case, Action(action, path)))]
+        solved = judge(case)
+        report = solved.report(all)
+        if unknown:
+            counts = report.counts | {"unknown": len(unknown)}
+            return report._replace(verdict="unknown", counts=counts, rulings=(*unknown, *report.rulings))
+        if not wanted and action == "keep":
+            from repolaw.api import unused
+
+            report = report._replace(coverage=report.coverage._replace(unused=unused.notes(solved)))
+        return report
+
+    def why(
+        self,
+        kind: str,
+        target: str = "",
+        *,
+        file: str = "",
+        content: str | bytes | None = None,
+        flags: Iterable[str] = (),
+        actor: str | None = None,
+        facts: Iterable[str] = (),
+        tree: bool = False,
+        rule: str | None = None,
+        folder: str = "",
+    ) -> Report:
+        """One ruling in full. `file` is an import's importer, and `content` is what would be written."""
+        scene = self.scene("why", actor=actor, facts=facts)
+        data = content.encode() if isinstance(content, str) else content
+        try:
+            action = questions.action_of(scene, questions.Question(kind, target, file, data, tuple(flags), folder))
+        except questions.UnknownError as error:
+            counts = {verdict: int(verdict == "unknown") for verdict in VERDICTS}
+            return Report("unknown", counts, (Ruling(error.action, "unknown", "unknown", help=error.help),), Coverage())
+        case = self.case([action], scene)
+        if tree or rule:
+            case = case._replace(program=self.whole(), traced=bool(rule))
+        solved = judge(case)
+        report = solved.report(everything=True)
+        return report._replace(proof=_proof(solved, report, tree, rule)) if tree or rule else report
+
+    def compiled(self, action: str = "keep") -> str:
+        """The program behind `check`, for plain clingo."""
+        solved = Solved(self.survey(self.scene("check"), action=action), {}, self.policy.rules, "plain.lp")
+        return solved.run.standalone(solved.text)
+
+
+def _outside(case: Case, action: Action) -> Ruling | None:
+    """A path that was typed, and would be checked for nothing."""
+    try:
+        questions.existing(case.scene, action, action.target)
+    except questions.UnknownError as error:
+        return Ruling(action, "unknown", "unknown", help=error.help)
+    below = "" if action.target == "." else action.target + "/"
+    if any((path + "/").startswith(below) for path in case.scene.snapshot.files):
+        return None
+    return Ruling(action, "unknown", "unknown", help=f"{action.target} is outside the root, empty or ignored by git")
+
+
+def _proof(solved: Solved, report: Report, tree: bool, id: str | None) -> tuple[Proof, ...]:
+    from repolaw.solve import proof
+
+    found = [proof.Teller(solved.run, solved.rules).ruling(report.rulings[0])] if tree else []
+    if id:
+        rules = {rule.id: rule for rule in solved.case.program.policy.rules}
+        if id not in rules:
+            raise RepolawError(f"there is no rule `{id}`", suggest(id, rules, "see `repolaw rules list`"))
+        found.append(proof.why_not(solved.run, solved.reading.atoms.get("reached", ()), rules[id]))
+    return tuple(found)

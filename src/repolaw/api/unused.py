@@ -1,0 +1,49 @@
+"""What a policy says that matched nothing in a whole-repository check."""
+
+from collections.abc import Iterator
+
+from repolaw.api.judging import Solved
+from repolaw.model import patterns
+from repolaw.model.actions import FINDING_KINDS
+from repolaw.model.rules import BASELINE
+from repolaw.model.rulings import Note
+from repolaw.model.values import now, show_date
+
+
+def notes(solved: Solved) -> tuple[Note, ...]:
+    return (*sorted([*_patterns(solved), *_exceptions(solved)]), *sorted(_baseline(solved)))
+
+
+def _patterns(solved: Solved) -> Iterator[Note]:
+    """Package patterns are left alone: a ban on a package is meant to match nothing."""
+    from bisect import bisect_left
+
+    view = solved.case.scene.view
+    paths = list(view.snapshot.files)
+    for text, place in view.policy.patterns:
+        if not text.startswith(("!", "pkg:", "~/", "//")):
+            start = patterns.beginning(text)
+            near = paths[bisect_left(paths, start) : bisect_left(paths, start + "\U0010ffff")]
+            if not any(patterns.winner([text], [path]) for path in near) and not view.snapshot.exists(text.strip("/")):
+                yield Note(f"the pattern `{text}` matches no file", place.file, place.line, target=text)
+
+
+def _exceptions(solved: Solved) -> Iterator[Note]:
+    view, program = solved.case.scene.view, solved.case.program
+    for exception in view.policy.exceptions:
+        rule = solved.run.rules.get(exception.rule)
+        if exception.until is not None and exception.expired(now()):
+            yield Note(f"the exception expired on {show_date(exception.until)}", *exception.place, exception.rule)
+        elif exception not in solved.records.used and rule and set(rule.kinds) <= set(FINDING_KINDS):
+            chained = any(fact in ("imports.reach", "imports.in_cycle") for fact, _ in program.compiled[rule.id].facts)
+            imports = (action for action in solved.run.actions if action.kind == "import")
+            if not (chained and any(view.excepts(exception, action.file, action.target) for action in imports)):
+                yield Note("the exception matches nothing", *exception.place, exception.rule)
+
+
+def _baseline(solved: Solved) -> Iterator[Note]:
+    for finding in solved.records.baseline - solved.records.seen:
+        reason = (
+            f"the baseline entry for {finding.path or 'the repository'} no longer matches; `repolaw baseline` drops it"
+        )
+        yield Note(reason, BASELINE, 0, finding.rule, finding.target)

@@ -1,0 +1,45 @@
+"""Argument parsing and nothing else."""
+
+import gc
+import os
+import signal
+import sys
+from typing import NoReturn
+
+
+def main() -> NoReturn:
+    gc.disable()  # nearly everything made here lives to the end, so collecting only costs time
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler cannot interrupt clingo
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    code = _run(sys.argv[1:])
+    sys.exit(code)
+
+
+def _run(arguments: list[str]) -> int:
+    """An expected failure is a message, and a bug is a log file. Both exit 2."""
+    from repolaw.model.errors import RepolawError
+
+    try:
+        try:
+            from repolaw.cli.app import app
+
+            app(arguments, prog_name="repolaw")
+        except SystemExit as done:
+            sys.stdout.flush()
+            return done.code if isinstance(done.code, int) else 2
+    except RepolawError as error:
+        from repolaw.report.items import safe
+
+        lines = [safe(line.replace("\t", " ")) for line in str(error).split("\n")]
+        print(*(line.replace("::", ": :", line.lstrip().startswith("::")) for line in lines), sep="\n", file=sys.stderr)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever is still buffered cannot be written either
+        if not isinstance(error, BrokenPipeError):
+            print(f"{error.filename or 'repolaw'}: {error.strerror or error}", file=sys.stderr)
+    except BaseException as error:  # ast-grep's panics are not Exceptions
+        from repolaw.store.crashes import record
+
+        print(record(error), file=sys.stderr)
+    return 2

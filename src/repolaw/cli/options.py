@@ -1,0 +1,57 @@
+"""What the commands share."""
+
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from repolaw.api.repository import Repository
+from repolaw.model.errors import RepolawError, suggest
+
+Format = Annotated[str, typer.Option("--format", metavar="text|json", help="How to report.")]
+Actor = Annotated[str | None, typer.Option("--as", metavar="ACTOR", help="Who acts. `agent` is any coding agent.")]
+Facts = Annotated[list[str] | None, typer.Option("--fact", metavar="FACT", help="Supply a fact: 'pr.label(urgent)'.")]
+Flags = Annotated[
+    list[str] | None, typer.Option("--flag", metavar="FLAG", help="A flag of the action, such as forced.")
+]
+
+
+def one_of(option: str, value: str, *choices: str) -> str:
+    if value not in choices:
+        raise RepolawError(f"{option} cannot take `{value}`", suggest(value, choices))
+    return value
+
+
+def wants_json(format: str) -> bool:
+    return one_of("--format", format, "text", "json") == "json"
+
+
+def repository(cache: bool = True) -> Repository:
+    return Repository.open(os.getcwd(), cache=cache)
+
+
+def colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def read(path: str, option: str) -> bytes:
+    try:
+        if path == "-":
+            return sys.stdin.buffer.read()
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise RepolawError(f"{path}, given to {option}, cannot be read: {error.strerror}") from None
+
+
+def finish(text: str, code: int = 0) -> NoReturn:
+    """Typer would turn a failed write into exit code 1, which means forbidden."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if not isinstance(error, BrokenPipeError):
+            raise RepolawError(f"the report cannot be written: {error.strerror}") from None
+    raise SystemExit(code)

@@ -1,0 +1,1 @@
+"""The agent hook, one module a host."""

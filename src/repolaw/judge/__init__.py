@@ -1,0 +1,1 @@
+"""Consequences and modes, from the engine's numbers to plain words."""

@@ -1,0 +1,150 @@
+"""A report as a flat list of things to tell someone, which every format but JSON starts from."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repolaw.model import patterns
+from repolaw.model.actions import FINDING_KINDS, KINDS, OWN_KIND, UNKNOWN, Action
+from repolaw.model.rules import PROJECT, Finding, Source
+from repolaw.model.rulings import Bearing, Match, Report, Ruling
+from repolaw.model.values import counted
+
+FAILING = ("forbidden", "undetermined", "unknown", "suspended")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_DANGEROUS = ("forced", "deletes", "no-verify")
+
+
+class Item(NamedTuple):
+    level: str  # one of FAILING, or advice or on-trial
+    rule: str
+    message: str
+    path: str = ""
+    line: int = 0
+    subject: str = ""  # the action, for where there is no file to point at
+    remedy: str = ""
+    source: Source | None = None
+    lift: str = ""
+    chain: tuple[str, ...] = ()
+    finding: Finding | None = None
+    circle: tuple[Bearing, ...] = ()
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path or self.subject
+
+
+def safe(text: str) -> str:
+    """Text from a repository as one inert line: no escape codes, no line breaks and no bytes that are not UTF-8."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def prose(text: str) -> str:
+    return " ".join(text.split())
+
+
+def exception_for(rule: str, action: Action, path: str) -> str:
+    import json
+
+    is_path = KINDS.get(action.kind, OWN_KIND).target == "path"
+    keys = {"file": patterns.exactly(path)} if path and not path.startswith("pkg:") else {}
+    if action.kind != "repo" and (action.target != path or not keys) and action.target != UNKNOWN:
+        keys["target"] = patterns.exactly(action.target) if is_path else action.target
+    pairs = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}, " for key, value in keys.items())
+    return f"{{rule: {rule}, {pairs}reason: …}}"
+
+
+def instruction_for(action: Action, named: Action | None = None) -> str:
+    flags = "".join(f" --flag {flag}" for flag in action.flags if flag in _DANGEROUS)
+    named = named or action
+    return f"repolaw instruct allow {named.kind} {shlex.quote(named.target)}{flags}"
+
+
+def lift(report: Report, above: tuple[Action, ...], bearing: Bearing, path: str) -> str:
+    """The exact instruction or exception that would take a rule out of the way. `above` ends with its action."""
+    action = above[-1]
+    if bearing.strength == "strict":
+        return "nothing lifts a strict rule"
+    if bearing.strength == "instruction":
+        return f"a person can run `repolaw instruct revoke {bearing.rule}`"
+    exception = f"add {exception_for(bearing.rule, action, path)} to `exceptions` in {PROJECT}"
+    if report.gate:
+        return f"an owner of {path} can approve, or {exception}" if bearing.verb == "ask" and path else exception
+    nameable = [each for each in above if each.kind not in FINDING_KINDS and each.target != UNKNOWN]
+    instruction = f"a person can run `{instruction_for(action, nameable[-1])}`" if nameable else ""
+    return ", or ".join(filter(None, [instruction, exception * (action.kind in FINDING_KINDS or not nameable)]))
+
+
+def walk(ruling: Ruling, above: tuple[Action, ...] = ()) -> Iterator[tuple[Ruling, tuple[Action, ...]]]:
+    yield ruling, (above := (*above, ruling.action))
+    for part in ruling.parts:
+        yield from walk(part, above)
+
+
+def level(ruling: Ruling, bearing: Bearing) -> str | None:
+    if bearing.outcome in ("advised", "on-trial") and bearing.verb != "permit":
+        return "advice" if bearing.outcome == "advised" else "on-trial"
+    missing = bearing.outcome == "undecided" and ruling.own == "undetermined" and bearing.verb != "advise"
+    return ruling.own if (bearing.objects and ruling.own != "permitted") or missing else None
+
+
+def items(report: Report) -> list[Item]:
+    mend = "Restore the sentence, or change the rule to say what the document now says."
+    found = [Item("suspended", note.rule, note.reason, note.path, note.line, remedy=mend) for note in report.suspended]
+    for ruling, above in (pair for top in report.rulings for pair in walk(top)):
+        action = ruling.action
+        subject = str(action) if action.kind != "commit" else f"commit {action.target[:12]}"
+        if ruling.own == "unknown":
+            found.append(Item("unknown", "", ruling.help, subject=subject))
+        elif ruling.own == "undetermined" and not any(
+            level(ruling, each) in FAILING or each.outcome == "blocked" for each in ruling.circle
+        ):
+            lifted = f"a person can run `{instruction_for(action)}`"
+            found.append(Item("undetermined", "", f"no rule speaks of {action}", subject=subject, lift=lifted))
+        for bearing in ruling.circle:
+            if not (kind := level(ruling, bearing)):
+                continue
+            for match in bearing.matches or [Match(bearing.reason, action.path, action.line, Finding("", "", "", ""))]:
+                path = "" if match.path.startswith("pkg:") or match.path == UNKNOWN else match.path
+                way_out = lift(report, above, bearing, path) if kind in FAILING and bearing.verb != "permit" else ""
+                remedy = prose(bearing.remedy) * (bearing.outcome != "undecided")
+                details = (subject, remedy, bearing.source, way_out, match.chain, match.finding, ruling.circle)
+                found.append(Item(kind, bearing.rule, _message(ruling, bearing, match), path, match.line, *details))
+    unique = {item[:6]: item for item in found}
+    return sorted(unique.values(), key=lambda item: (item.level != "suspended", item.path, item.line))
+
+
+def _message(ruling: Ruling, bearing: Bearing, match: Match) -> str:
+    if bearing.outcome == "undecided":
+        return f"cannot tell whether this rule bears on {ruling.action}: {bearing.reason}"
+    rivals = [other.rule for other in ruling.circle if other.verb == "permit" and other.outcome == "blocked"]
+    rivalry = f" (but {', '.join(rivals)} permits it, and neither overrides the other)"
+    return prose(match.message) + rivalry * (bearing.verb == "forbid" and bearing.outcome == "blocked" and bool(rivals))
+
+
+def summary(report: Report, found: list[Item]) -> str:
+    levels = [item.level for item in found]
+    outcomes = [bearing.outcome for _, bearing in report.bearings() if bearing.verb != "permit"]
+    tally = {name: levels.count(name) for name in (*FAILING[:3], "advice", "on-trial")}
+    tally |= {name: outcomes.count(name) for name in ("excused", "overruled")}
+    said = ", ".join(f"{number} {name.replace('advice', 'advised')}" for name, number in tally.items() if number)
+    if not set(levels) & set(FAILING):
+        said = "all permitted" + f", {said}" * bool(said)
+    coverage = report.coverage
+    gaps = [
+        f"{counted(len(notes), noun)} {state}"
+        for notes, noun, state in (
+            (coverage.unread, "file", "not fully read"),
+            (coverage.unresolved, "import", "not resolved"),
+            ({note.rule for note in coverage.undecided}, "rule", "undecided"),
+            ({note.rule for note in coverage.deferred}, "rule", "left to a later stage"),
+            (coverage.unused, "policy line", "matched nothing"),
+        )
+        if notes
+    ]
+    seen = ", ".join(gaps) + "." if gaps else "Everything was read."
+    if not report.rules:
+        seen = "No rule speaks of these actions, so nothing was checked."
+    said = "the policy is suspended" + f", {said}" * bool(said) if report.suspended else said
+    return f"{counted(coverage.files, 'file')}, {counted(report.rules, 'rule')}: {said}. {seen}"

@@ -1,0 +1,143 @@
+"""For a terminal or a pipe."""
+
+from collections.abc import Iterator, Sequence
+
+from repolaw.model.rules import Source
+from repolaw.model.rulings import Bearing, Coverage, Note, Proof, Report, Ruling
+from repolaw.report import items
+from repolaw.report.items import Item, prose, safe
+
+_COLOURS = {"forbidden": "1;31", "suspended": "1;31", "undetermined": "1;33", "unknown": "1;35", "permitted": "1;32"}
+_CAUSES = {
+    "suspended": "the policy is suspended",
+    "missing-fact": "a fact is missing that could settle it",
+    "conflict": "a permit and a forbid both stand",
+    "question": "a rule says to ask a person",
+    "gap": "no rule speaks of it",
+}
+_MOST = 5
+
+
+class Text:
+    def __init__(self, colour: bool = False, everything: bool = False) -> None:
+        self.colour = colour
+        self.everything = everything
+
+    def paint(self, text: str, code: str) -> str:
+        """Every piece of text from outside passes here. A line that starts with `::` is a command to a CI runner."""
+        text = safe(text).replace("##[", "## [")
+        text = "./" + text if text.lstrip().startswith("::") else text
+        return f"\x1b[{code}m{text}\x1b[0m" if self.colour and code else text
+
+    def verdict(self, word: str) -> str:
+        return self.paint(word, _COLOURS.get(word, "36"))
+
+    def detail(self, text: str, code: str = "", depth: int = 1) -> str:
+        return "  " * depth + self.paint(text, code)
+
+    def source(self, source: Source | None, depth: int = 1) -> Iterator[str]:
+        if source:
+            place = f"{source.file}:{source.line}" if source.line else source.file or source.url
+            yield self.detail(f'"{prose(source.quote)}"  {place}' if source.quote else f"see {place}", "2", depth)
+
+    def item(self, item: Item, brief: bool = False) -> Iterator[str]:
+        yield f"{self.paint(item.place, '1')}  {self.verdict(item.level)}  {self.paint(item.rule, '')}".rstrip()
+        yield self.detail(item.message)
+        if item.chain:
+            yield self.detail("via " + " → ".join(item.chain))
+        if not brief:
+            yield from self.source(item.source)
+            yield from [self.detail(f"fix: {item.remedy}")] * bool(item.remedy)
+        yield from [self.detail(f"lift: {item.lift}", "2")] * bool(item.lift)
+
+    def check(self, report: Report) -> str:
+        """A rule's quotation and remedy are given in full for its first few findings, and advice is kept short."""
+        found, lines = items.items(report), []
+        seen: dict[str, int] = {}
+        for item in found:
+            seen[item.rule] = times = seen.get(item.rule, 0) + 1
+            if item.level in items.FAILING or times <= _MOST or self.everything:
+                lines += [*self.item(item, brief=times > _MOST), ""]
+        for rule in {item.rule: None for item in found if item.level not in items.FAILING}:
+            if seen[rule] > _MOST and not self.everything:
+                lines += [self.paint(f"{rule}: {seen[rule] - _MOST} more; --all lists them", "2"), ""]
+        if self.everything:
+            permitted = [ruling.action for ruling in report.rulings if ruling.verdict == "permitted"]
+            lines += [
+                f"{self.paint(action.path or str(action), '')}  {self.verdict('permitted')}" for action in permitted
+            ]
+            lines += [""] * bool(permitted)
+        notes = list(self.coverage(report.coverage))
+        return "\n".join([*lines, *notes, *[""] * bool(notes), self.paint(items.summary(report, found), "1"), ""])
+
+    def coverage(self, coverage: Coverage) -> Iterator[str]:
+        labels = ("undecided", "deferred", "not read", "not resolved", "unused")
+        for label, notes in zip(labels, coverage[2:], strict=True):
+            shown = notes if self.everything else notes[:_MOST]
+            yield from (self.paint(f"{label}: {_note(note)}", "2") for note in shown)
+            if len(shown) < len(notes):
+                yield self.paint(f"{label}: {len(notes) - len(shown)} more; --all or --format json lists them", "2")
+        if coverage.consulted:
+            yield self.paint(f"consulted: {'; '.join(coverage.consulted)}", "2")
+
+    def why(self, report: Report) -> str:
+        [ruling] = report.rulings
+        lines = [self.paint(str(ruling.action), "1"), ""]
+        if ruling.verdict == "unknown":
+            return "\n".join([*lines, f"{self.verdict('unknown')}: {self.paint(ruling.help, '')}", ""])
+        circle = [(part, above, bearing) for part, above in items.walk(ruling) for bearing in part.circle]
+        for heading, verbs in (("for", ("permit",)), ("against", ("forbid", "ask")), ("advice", ("advise",))):
+            side = [(part, bearing) for part, _, bearing in circle if bearing.verb in verbs]
+            lines += [heading, *self.side(side), ""] if side else []
+        cause = f": {_CAUSES[ruling.cause]} ({ruling.cause})" if ruling.cause else ""
+        lines += [f"verdict: {self.verdict(ruling.verdict)}{cause}", *self.outcomes(circle)]
+        told = [item for item in items.items(report) if item.level in items.FAILING]
+        lines += [self.detail(f"{item.rule}: {item.message}") for item in told if item.level == "suspended"]
+        tips = [f"fix: {item.remedy}" for item in told if item.remedy] + [
+            f"lift: {item.lift}" for item in told if item.lift
+        ]
+        lines += [""] * bool(tips) + [self.paint(tip, "") for tip in dict.fromkeys(tips)]
+        for proof in report.proof:
+            lines += ["", *self.tree(proof)]
+        notes = list(self.coverage(report.coverage))
+        return "\n".join([*lines, *[""] * bool(notes), *notes, ""])
+
+    def side(self, side: Sequence[tuple[Ruling, Bearing]]) -> Iterator[str]:
+        for rule, first in {bearing.rule: bearing for _, bearing in side}.items():
+            strength = "" if first.strength == "defeasible" else f", {first.strength}"
+            yield f"  {self.paint(rule, '1')} ({first.verb}{strength})"
+            own = [bearing for _, bearing in side if bearing.rule == rule]
+            said = [
+                f"{match.path}:{match.line}  {prose(match.message)}" if match.line else prose(match.message)
+                for bearing in own
+                if bearing.outcome != "undecided"
+                for match in bearing.matches
+            ]
+            said += [bearing.reason for bearing in own if bearing.strength == "instruction"]
+            yield from (self.detail(line, "", 2) for line in dict.fromkeys(said))
+            yield from self.source(first.source, 2)
+
+    def outcomes(self, circle: Sequence[tuple[Ruling, object, Bearing]]) -> Iterator[str]:
+        """One line for each thing that became of a rule. That a default also applied elsewhere goes without saying."""
+        overruled = {bearing.rule for _, _, bearing in circle if bearing.outcome == "overruled"}
+        fates: dict[tuple[str, str, str], list[str]] = {}
+        for _, _, bearing in circle:
+            if not (bearing.strength == "default" and bearing.outcome == "applied" and bearing.rule in overruled):
+                reason = bearing.reason * (bearing.strength != "instruction")
+                fates.setdefault((bearing.rule, bearing.outcome, reason), []).extend(bearing.by)
+        width = max((len(rule) for rule, _, _ in fates), default=0)
+        for (rule, outcome, reason), by in sorted(fates.items(), key=lambda fate: (fate[0][1], fate[0][0])):
+            cause = f" by {', '.join(sorted(set(by)))}" * bool(by) + f": {reason}" * bool(reason)
+            yield self.detail(f"{rule:{width}}  {outcome}{cause}")
+
+    def tree(self, proof: Proof, first: str = "", rest: str = "") -> Iterator[str]:
+        yield first + self.paint(proof.text, "")
+        for index, below in enumerate(proof.because, 1):
+            last = index == len(proof.because)
+            yield from self.tree(below, rest + ("└─ " if last else "├─ "), rest + ("   " if last else "│  "))
+
+
+def _note(note: Note) -> str:
+    place = f"{note.path}:{note.line}" if note.line else note.path
+    target = note.target * (note.target not in (note.path, "?") and note.target not in note.reason)
+    return f"{'  '.join(filter(None, [note.rule, place, target]))}: {note.reason}"

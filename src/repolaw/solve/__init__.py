@@ -1,0 +1,1 @@
+"""Rules to ASP, one clingo pass, and the answer set to rulings."""

@@ -1,0 +1,101 @@
+"""Real folders, real git and the real command line, under a temporary HOME."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import repolaw
+
+TOP = Path(__file__).parent.parent
+CASES = Path(__file__).parent / "cases"
+BIN = Path(sys.executable).parent
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    home = tmp_path / "home"
+    home.mkdir()
+    (home / ".gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.com\n[init]\ndefaultBranch = main\n")
+    for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "PRE_COMMIT", "CLAUDE_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    return home
+
+
+class Repo:
+    def __init__(self, root):
+        self.root = root
+        root.mkdir(parents=True, exist_ok=True)
+
+    def write(self, files):
+        """Text is dedented, bytes are written as they are, and None deletes."""
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if content is None:
+                path.unlink()
+            else:
+                path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+        return self
+
+    def policy(self, rules="", project=""):
+        return self.write({".repolaw/rules/rules.yaml": rules, ".repolaw/project.yaml": project})
+
+    def git(self, *arguments, check=True):
+        done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True, errors="replace")
+        assert not check or done.returncode == 0, done.stdout + done.stderr
+        return done.stdout.strip() if check else done
+
+    def commit(self, files=None, message="work"):
+        if not (self.root / ".git").exists():
+            self.git("init", "-q")
+        self.write(files or {})
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "--no-verify", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def run(self, *arguments, stdin="", **options):
+        options = {"cwd": self.root, "capture_output": True, "text": True, "timeout": 120, **options}
+        done = subprocess.run([BIN / "repolaw", *arguments], input=stdin, **options)
+        assert "Traceback" not in (done.stderr or "") and "this is a bug" not in (done.stderr or ""), done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--format", "json", **options).stdout)
+
+    def load(self):
+        """The Python API, which is much quicker than a process for each question."""
+        return repolaw.load(self.root)
+
+
+def outcomes(report):
+    """What became of each rule but the default, anywhere in a report."""
+    return {bearing.rule: bearing.outcome for _, bearing in report.bearings() if bearing.strength != "default"}
+
+
+def shared(name):
+    path = TOP.parent / "shared" / "cases" / "outside" / name
+    if not path.exists():
+        pytest.skip(f"{name} is other people's data, and is not on this machine")
+    return path.read_text()
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "repo").policy()
+
+
+@pytest.fixture
+def example(tmp_path):
+    shutil.copytree(TOP / "example-repo", tmp_path / "shop")
+    example = Repo(tmp_path / "shop")
+    example.commit()
+    return example
