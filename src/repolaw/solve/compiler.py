@@ -102,11 +102,8 @@ class _Compiler:
             self.emit(
                 f"holds({id}, TheAction, {where}, {group(list(map(name_of, shown)))}, {state.doubt})", state.literal
             )
-        own = Variable("file" if "import" in rule.kinds else "target")
-        facts = {
-            (each.fact, each.arguments[:1] == (own,) and isinstance(each.arguments[0], Variable))
-            for each in lookups(tuple(nodes))
-        }
+        firsts = [(each.fact, next(iter(each.arguments), None)) for each in lookups(tuple(nodes))]
+        facts = {(fact, first.name if isinstance(first, Variable) else "") for fact, first in firsts}
         text = "\n".join(self.lines) + "\n"
         return Compiled(text, tuple(self.queries), tuple(self.bulk.items()), tuple(sorted(facts)), tuple(self.stages))
 
