@@ -15,6 +15,15 @@ rules:
       - layer_above(To, From)
     message: ${From} code imports ${target}, which is in the layer ${To} above it
     remedy: Move what is shared down a layer, or declare an interface here and implement it above.
+    examples:
+      - action: write low/a.py
+        files: &layers
+          .repolaw/project.yaml: "{use: codebase, groups: {layer: {high: high/, low: low/}}, orders: {layer_above: [high, low]}}"
+          high/b.py: ""
+          low/c.py: ""
+        content: import high.b
+        verdict: forbidden
+      - {action: write high/a.py, files: *layers, content: import low.c, verdict: permitted}
 
   - id: contexts-stay-apart
     forbid: import
@@ -24,6 +33,12 @@ rules:
       - From != To
     message: the context ${From} imports ${target}, which belongs to ${To}
     remedy: Let the code that uses both contexts pass what is needed from one to the other.
+    examples:
+      - action: write app/one/a.py
+        files: &contexts {.repolaw/project.yaml: "{use: codebase, groups: {context: 'app/{name}/'}}", app/two/b.py: ""}
+        content: import app.two.b
+        verdict: forbidden
+      - {action: write app/two/a.py, files: *contexts, content: import app.two.b, verdict: permitted}
 
   - id: no-cycles
     forbid: import
@@ -63,18 +78,32 @@ rules:
       - any: [kind(write), is(direct)]  # a commit may take a secret out
     message: ${target} holds secrets
     remedy: Leave it to the person who keeps these secrets, and keep it out of commits.
+    examples:
+      - action: write prod.env
+        files: &secrets {.repolaw/project.yaml: "{use: codebase, groups: {secret: '*.env'}}", prod.env: "", prod.txt: ""}
+        verdict: forbidden
+      - {action: write prod.txt, files: *secrets, verdict: permitted}
 
   - id: secrets-stay-unread
     ask: read
     when: [secret(target), path.exists(target)]
     message: ${target} holds secrets, and reading it shows them to the reader
     remedy: Read an example file instead, or ask for the one setting that you need.
+    examples:
+      - {action: read prod.env, files: *secrets, verdict: undetermined}
+      - {action: read prod.txt, files: *secrets, verdict: permitted}
 
   - id: approved-dependencies
     ask: add-dependency
     unless: [approved_dependency(target)]
     message: ${target} is not an approved dependency
     remedy: Use one that is, or have it added to the table `approved_dependency`.
+    examples:
+      - action: write requirements.txt
+        files: &approved {.repolaw/project.yaml: "{use: codebase, tables: {approved_dependency: 'pkg:PyYAML'}}"}
+        content: fancylog>=1
+        verdict: undetermined
+      - {action: write requirements.txt, files: *approved, content: pyyaml>=6, verdict: permitted}
 
   - id: code-has-tests
     advise: keep

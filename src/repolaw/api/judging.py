@@ -89,7 +89,8 @@ class Solved:
         )
         rulings = tuple(ruling for _, ruling in self.reading.rulings(everything))
         speaking = sum(rule.strength != "default" for rule in self.run.rules.values())
-        return Report(self.reading.verdict, self.reading.counts(), rulings, coverage, speaking, self.case.broken)
+        gate = self.case.scene.stage == "merge"
+        return Report(self.reading.verdict, self.reading.counts(), rulings, coverage, speaking, self.case.broken, gate)
 
 
 def judge(case: Case) -> Solved:
@@ -107,7 +108,7 @@ def judge(case: Case) -> Solved:
 
 def _before(case: Case, change: Change, scene: Scene, found: list[tuple[Action, Finding]]) -> Counter[Finding]:
     """The findings that the same files had before the change, under the names that they have now."""
-    earlier = scene._replace(view=scene.before, change=None)
+    earlier = scene._replace(view=scene.before, change=None, owned=scene.owned or scene.before)
     paths = sorted({change.old_name(action.path) for action, _ in found if action.kind != "repo"})
     actions = files.keeps(earlier.view, filter(change.before.is_file, paths))
     actions += [files.REPO] * any(action.kind == "repo" for action, _ in found)

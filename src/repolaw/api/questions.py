@@ -19,7 +19,6 @@ class Question(NamedTuple):
     content: bytes | None = None
     flags: tuple[str, ...] = ()
     folder: str = ""  # what its paths are relative to; the root if empty
-    message: str | None = None
 
 
 class UnknownError(Exception):

@@ -41,6 +41,19 @@ class Repository:
         root = find_root(os.fspath(start))
         return cls(root, Cache(root, cache))
 
+    @property
+    def prefix(self) -> str:
+        """From git's top level to the root."""
+        return git.prefix if (git := Git.at(self.root)) else ""
+
+    def under(self, policy_files: dict[str, bytes]) -> Repository:
+        """The same repository under another version of its policy."""
+        if policy_files == self.policy_files:
+            return self
+        other = Repository(self.root, Cache(self.root, enabled=False), policy_files)
+        other.scans = self.scans
+        return other
+
     def whole(self) -> Program:
         return self.program if any(rule.steps for rule in self.policy.rules) else policies.whole(self.policy_files)
 
@@ -49,10 +62,13 @@ class Repository:
     ) -> Scene:
         view = View(snapshot or WorkTree(self.root, Git.at(self.root)), self.policy, self.scans)
         given = tuple(supposed.parse(text, self.policy.facts) for text in facts)
-        return Scene(view, stage, actor and actor.removeprefix("@"), actor in AGENTS, supposed=given)
+        spoken = {kind for rule in self.policy.rules if rule.strength != "default" for kind in rule.kinds}
+        spoken |= {each.kind for each in instructions.in_force(self.root)} if stage != "merge" else set()
+        actor = actor and actor.removeprefix("@")
+        return Scene(view, stage, actor, actor in AGENTS, supposed=given, spoken=frozenset(spoken))
 
-    def case(self, actions: Sequence[Action], scene: Scene) -> Case:
-        quoted, broken = quotes.verify(self.policy.rules, scene.snapshot)
+    def case(self, actions: Sequence[Action], scene: Scene, documents: Snapshot | None = None) -> Case:
+        quoted, broken = quotes.verify(self.policy.rules, documents or scene.snapshot)
         return Case(self.program, actions, scene, instructions.in_force(self.root), broken, quoted)
 
     def survey(self, scene: Scene, paths: Sequence[str] = (), action: str = "keep") -> Case:
@@ -76,12 +92,40 @@ class Repository:
         *,
         action: str = "keep",
         all: bool = False,
+        staged: bool = False,
+        message: str | None = None,
+        push: str | None = None,
+        remote: str = "origin",
+        base: str | None = None,
+        pr: str | os.PathLike[str] | None = None,
         actor: str | None = None,
         facts: Iterable[str] = (),
         folder: str = "",
     ) -> Report:
-        """`repo`, and `keep` for every file; or `action` for the files at or below `paths`."""
-        scene = self.scene("check", actor=actor, facts=facts)
+        """`repo`, and `keep` for every file; or `action` for the files at or below `paths`.
+
+        Or one change: the `staged` commit, a `push` as git describes it to `pre-push`, or the merge into `base`.
+        """
+        chosen = {"--staged": staged, "--push": push is not None, "--base": base is not None}
+        if (
+            len(
+                given := [
+                    name for name, on in (chosen | {"a path or --action": paths or action != "keep"}).items() if on
+                ]
+            )
+            > 1
+        ):
+            raise RepolawError(f"{given[0]} does not go with {given[1]}", "run them one after the other")
+        if (message is not None and not staged) or (pr is not None and base is None):
+            raise RepolawError("--message goes with --staged, and --pr with --base")
+        scene = self.scene("check", actor=actor, facts=facts if base is None else ())
+        if any(chosen.values()):
+            from repolaw.api import stages
+
+            if base is not None:
+                return judge(stages.merged(self, base, pr, actor, list(facts))).report(all)
+            case = stages.staged(self, scene, message) if push is None else stages.pushed(self, scene, remote, push)
+            return judge(case).report(all)
         wanted = [
             questions.located(scene, str(path), folder) for path in ([paths] if isinstance(paths, str) else paths)
         ]
@@ -105,6 +149,8 @@ class Repository:
         *,
         file: str = "",
         content: str | bytes | None = None,
+        message: str | None = None,
+        pr: str | os.PathLike[str] | None = None,
         flags: Iterable[str] = (),
         actor: str | None = None,
         facts: Iterable[str] = (),
@@ -113,14 +159,18 @@ class Repository:
         folder: str = "",
     ) -> Report:
         """One ruling in full. `file` is an import's importer, and `content` is what would be written."""
-        scene = self.scene("why", actor=actor, facts=facts)
+        from repolaw.api import stages
+
+        scene = self.scene("why", actor=actor, facts=(facts := list(facts)))
         data = content.encode() if isinstance(content, str) else content
+        if (message is not None and kind != "commit") or (pr is not None and kind != "merge"):
+            raise RepolawError("--message goes with `commit`, and --pr with `merge`")
         try:
             action = questions.action_of(scene, questions.Question(kind, target, file, data, tuple(flags), folder))
+            case = stages.asked(self, scene, action, message, pr, facts)
         except questions.UnknownError as error:
             counts = {verdict: int(verdict == "unknown") for verdict in VERDICTS}
             return Report("unknown", counts, (Ruling(error.action, "unknown", "unknown", help=error.help),), Coverage())
-        case = self.case([action], scene)
         if tree or rule:
             case = case._replace(program=self.whole(), traced=bool(rule))
         solved = judge(case)

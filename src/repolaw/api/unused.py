@@ -29,13 +29,13 @@ def _patterns(solved: Solved) -> Iterator[Note]:
 
 
 def _exceptions(solved: Solved) -> Iterator[Note]:
-    view, program = solved.case.scene.view, solved.case.program
+    view = solved.case.scene.view
     for exception in view.policy.exceptions:
         rule = solved.run.rules.get(exception.rule)
         if exception.until is not None and exception.expired(now()):
             yield Note(f"the exception expired on {show_date(exception.until)}", *exception.place, exception.rule)
         elif exception not in solved.records.used and rule and set(rule.kinds) <= set(FINDING_KINDS):
-            chained = any(fact in ("imports.reach", "imports.in_cycle") for fact, _ in program.compiled[rule.id].facts)
+            chained = any(fact in ("imports.reach", "imports.in_cycle") for fact, _ in rule.reads)
             imports = (action for action in solved.run.actions if action.kind == "import")
             if not (chained and any(view.excepts(exception, action.file, action.target) for action in imports)):
                 yield Note("the exception matches nothing", *exception.place, exception.rule)

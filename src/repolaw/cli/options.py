@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from repolaw.api.repository import Repository
-from repolaw.model.errors import RepolawError, suggest
+from repolaw.model.errors import NoPolicyError, RepolawError, suggest
 
 Format = Annotated[str, typer.Option("--format", metavar="text|json", help="How to report.")]
 Actor = Annotated[str | None, typer.Option("--as", metavar="ACTOR", help="Who acts. `agent` is any coding agent.")]
@@ -15,6 +15,8 @@ Facts = Annotated[list[str] | None, typer.Option("--fact", metavar="FACT", help=
 Flags = Annotated[
     list[str] | None, typer.Option("--flag", metavar="FLAG", help="A flag of the action, such as forced.")
 ]
+Message = Annotated[str | None, typer.Option(metavar="FILE", help="The commit's message.")]
+PullRequest = Annotated[str | None, typer.Option(metavar="FILE", help="`gh pr view --json` output, or a GitHub event.")]
 
 
 def one_of(option: str, value: str, *choices: str) -> str:
@@ -27,8 +29,15 @@ def wants_json(format: str) -> bool:
     return one_of("--format", format, "text", "json") == "json"
 
 
-def repository(cache: bool = True) -> Repository:
-    return Repository.open(os.getcwd(), cache=cache)
+def repository(cache: bool = True, base: str | None = None) -> Repository:
+    try:
+        return Repository.open(os.getcwd(), cache=cache)
+    except NoPolicyError:
+        from repolaw.api.stages import open_at_base
+
+        if base and (found := open_at_base(os.getcwd(), base, cache)):
+            return found
+        raise
 
 
 def colour() -> bool:

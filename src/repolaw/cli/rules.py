@@ -43,3 +43,19 @@ def verify(format: options.Format = "text") -> None:
 def compile(action: Annotated[str, typer.Option(metavar="KIND", help="As for `check`.")] = "keep") -> None:
     """Print the program behind `check`, which plain clingo solves to the same verdicts."""
     options.finish(options.repository().compiled(action))
+
+
+@app.command()
+def test(
+    id: Annotated[str | None, typer.Argument(help="Only this rule's.", show_default=False)] = None,
+    packs: Annotated[bool, typer.Option("--packs", help="The examples of the packs in use too.")] = False,
+    format: options.Format = "text",
+) -> None:
+    """Run the rules' examples. A run with no example fails."""
+    from repolaw.api import examples
+    from repolaw.report import rules
+
+    as_json = options.wants_json(format)
+    results = examples.run(options.repository(), id, packs)
+    code = int(not results or any(result.fault for result in results))
+    options.finish(json.dumps(rules.result_fields(results)) if as_json else rules.results(results), code)

@@ -7,6 +7,7 @@ import typer
 
 from repolaw.cli import options
 from repolaw.model.errors import RepolawError
+from repolaw.model.values import decode
 
 Kind = Annotated[str, typer.Argument(metavar="KIND", help="write, delete, import, shell, commit, push, …")]
 Target = Annotated[
@@ -27,6 +28,8 @@ def why(
     kind: Kind,
     words: Target = None,
     content: Content = None,
+    message: options.Message = None,
+    pr: options.PullRequest = None,
     flags: options.Flags = None,
     actor: options.Actor = None,
     facts: options.Facts = None,
@@ -44,6 +47,8 @@ def why(
         target,
         file=file,
         content=None if content is None else options.read(content, "--content"),
+        message=None if message is None else decode(options.read(message, "--message")),
+        pr=pr,
         flags=flags or (),
         actor=actor,
         facts=facts or (),

@@ -57,12 +57,13 @@ class Answers:
         pairs = [(p, _filled(term, p, known)) for p, term in zip(fact.parameters, lookup.arguments, strict=True)]
         given = [(parameter, term) for parameter, term in pairs if parameter.given]
         sought = pairs[len(given) :]
+        free = [(i, t.name) for i, (_, t) in enumerate(given) if isinstance(t, Variable) and t.name not in known]
         found: list[tuple[Bindings, Hit]] = []
         doubt = None
-        for values in product(*(_choices(scene, parameter, term, known) for parameter, term in given)):
+        for values in product(*(_choices(scene, fact, parameter, term, known) for parameter, term in given)):
             rows = self.rows(fact, values, scene, rule)
             doubt = doubt or rows.doubt
-            chosen = {t.name: as_value(v) for (_, t), v in zip(given, values, strict=True) if isinstance(t, Variable)}
+            chosen = {name: as_value(values[index]) for index, name in free}
             for hit in _fitting(rows, fact, sought, known | chosen, scene):
                 pairs_found = [
                     (t.name, v) for (_, t), v in zip(sought, hit.values, strict=True) if isinstance(t, Variable)
@@ -138,11 +139,14 @@ def _filled(term: Term, parameter: Parameter, known: Bindings) -> Variable | Con
     return Constant(as_value(fill(term, values)))
 
 
-def _choices(scene: Scene, parameter: Parameter, term: Variable | Constant, known: Bindings) -> Iterable[Any]:
+def _choices(
+    scene: Scene, fact: Fact, parameter: Parameter, term: Variable | Constant, known: Bindings
+) -> Iterable[Any]:
     """The values to run a collector with. A constant path is a pattern, and a free one is every file."""
     snapshot = scene.snapshot
+    touched = scene.change.paths if scene.change and fact.scope == "the change" else None
     if isinstance(term, Variable) and term.name not in known:
-        return snapshot.files
+        return snapshot.files if touched is None else touched
     value = known[term.name] if isinstance(term, Variable) else term.value
     if parameter.type in ("pattern", "glob", "words"):
         return [_listed(value)]
@@ -152,6 +156,8 @@ def _choices(scene: Scene, parameter: Parameter, term: Variable | Constant, know
         return [str(value)]
     if patterns.is_literal(text := str(value)) and not snapshot.is_folder(path := text.removeprefix("./").lstrip("/")):
         return [path]
+    if touched is not None:
+        return [path for path in touched if patterns.winner([text], [path])]
     return scene.view.keep(
         ("files", text), lambda: [path for path in snapshot.files if patterns.winner([text], [path])]
     )
@@ -159,7 +165,7 @@ def _choices(scene: Scene, parameter: Parameter, term: Variable | Constant, know
 
 def _comparable(parameter: Parameter, value: object) -> object:
     """Logins have no letter case, and neither have the names of packages in their registries."""
-    if parameter.type == "person":
+    if parameter.type in ("person", "caseless"):
         return str(value).removeprefix("@").casefold()
     if parameter.type == "any" and isinstance(value, str) and value.startswith("pkg:"):
         return re.sub(r"[-_.]+", "-", value.casefold())

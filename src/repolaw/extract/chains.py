@@ -27,6 +27,11 @@ class Components:
     def reached(self, node: str) -> frozenset[str]:
         return self._reached[self.component(node)]
 
+    def together(self, nodes: Iterable[str]) -> list[str]:
+        """Every node that shares a component with one of these."""
+        wanted = {self.component(node) for node in nodes}
+        return [node for node, number in self._component.items() if number in wanted]
+
     def _explore(self, start: str) -> None:
         order, lowest, stack = {start: 0}, {start: 0}, [start]
         path: list[tuple[str, Iterator[str]]] = [(start, iter(self.successors(start)))]

@@ -19,6 +19,7 @@ class Owners(NamedTuple):
     path: str = ""
     lines: tuple[Line, ...] = ()
     prefix: str = ""  # from git's top level, where the file lives, to the root
+    faults: str = ""
 
     def line_for(self, path: str) -> Line | None:
         """The last line that matches wins, even if it names nobody."""
@@ -63,9 +64,7 @@ def of(view: View) -> Owners:
             for path in PLACES:
                 if (text := snapshot.text(path)) is not None:
                     lines, faults = parse(text)
-                    if faults:
-                        view.unread[path] = "; ".join(faults)
-                    return Owners(path, lines, prefix)
+                    return Owners(path, lines, prefix, "; ".join(faults))
         return Owners()
 
     return view.keep("owners", find)

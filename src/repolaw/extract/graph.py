@@ -63,6 +63,10 @@ class Graph:
         sources = [path for path in sources if path not in self._scanned]
         self._scanned |= self.scans.of(self.snapshot, sources, many=len(sources) > _ONE_BY_ONE)
 
+    def adopt(self, other: Graph, paths: Iterable[str]) -> None:
+        """Take over the scans of files that are the same in another snapshot."""
+        self._scanned |= {path: other._scanned[path] for path in paths}
+
     def of(self, path: str) -> list[Import]:
         if path not in self._imports:
             self._imports[path] = self._resolved(path, family) if (family := family_of(path)) else []

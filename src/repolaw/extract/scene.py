@@ -127,12 +127,16 @@ class Scene(NamedTuple):
     actor: str | None = None
     is_agent: bool = False
     change: Change | None = None
-    commit: Commit | None = None
+    commits: tuple[Commit, ...] = ()
+    new_ref: tuple[str, str] | None = None  # a ref that is being created, and where it will point
+    branch: str | None = None  # where an earlier command in the same line has switched to
+    owned: View | None = None  # where CODEOWNERS is read, if not before the change
     pull_request: PullRequest | None = None
     words: tuple[str | None, ...] | None = None  # a simple command; None is a word that cannot be known
     line: str | None = None  # the command line that it is part of
     journal: Sequence[Entry] | None = None
     supposed: tuple[Supposition, ...] = ()
+    spoken: frozenset[str] = frozenset()  # the kinds that a rule other than a default, or an instruction, is about
     closed: bool = False  # an example: what is not supposed about git, the machine or a pull request is false
 
     @property

@@ -112,6 +112,7 @@ class Rule(NamedTuple):
     place: Place
     steps: tuple[Step, ...] = ()
     shown: tuple[tuple[str, str], ...] = ()  # the variables of a match, with their types
+    reads: tuple[tuple[str, str], ...] = ()  # each fact that it names, and the variable that is its first argument
     strength: str = "defeasible"
     status: str = "active"
     overrides: tuple[str, ...] = ()

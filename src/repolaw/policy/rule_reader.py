@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from repolaw.model.actions import KINDS, OWN_KIND
-from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Step, Variable, binds
+from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Step, Variable, binds, lookups
 from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import STATUSES, VERBS, Rule, Source
 from repolaw.model.values import PLACEHOLDER
@@ -53,6 +53,10 @@ def syntax_objects(fields: Fields, node: nodes.Node | None) -> dict[str, str]:
 def conditions(fields: Fields, entry: Mapping) -> list[written.Written]:
     unless = written.conditions(fields, entry.get("unless"), "unless")
     return [*written.conditions(fields, entry.get("when"), "when"), *map(written.negated, unless)]
+
+
+def _subject(lookup: Lookup) -> str:
+    return lookup.arguments[0].name if lookup.arguments and isinstance(lookup.arguments[0], Variable) else ""
 
 
 class RuleReader:
@@ -125,6 +129,7 @@ class RuleReader:
         return rule._replace(
             steps=tuple(step for step in steps if step.node != Lookup("always", ())),
             shown=tuple((name, checker.types.known.get(name, "any")) for name in bound),
+            reads=tuple(sorted({(each.fact, _subject(each)) for step in steps for each in lookups(step.node)})),
             status=fields.choice(entry.get("status"), "status", STATUSES, "active"),
             source=source(fields, entry.get("source")),
             pack=self.pack,

@@ -1,11 +1,13 @@
 """The difference between two snapshots."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from repolaw.model.errors import UndecidedError
 from repolaw.model.values import decode, is_binary
-from repolaw.repo.snapshots import Snapshot
+from repolaw.repo.git import Git
+from repolaw.repo.snapshots import Empty, Snapshot, Stored
 
 
 class Change:
@@ -14,17 +16,39 @@ class Change:
     def __init__(self, before: Snapshot, after: Snapshot, differences: Iterable[tuple[str, str, str]]) -> None:
         self.before = before
         self.after = after
-        self.written: dict[str, bool] = {}  # and whether the file is new
-        self.deleted: list[str] = []
-        self.renamed: dict[str, str] = {}  # from the new name to the old
+        self._source = differences  # read late: most commits of a range are never asked what they changed
         self._lines: dict[str, tuple[set[int], set[int]]] = {}
-        for state, old, new in differences:
-            if state in "DR":
-                self.deleted.append(old)
-            if state != "D":
-                self.written[new] = state in "ARC"
-            if state == "R":
-                self.renamed[new] = old
+
+    @cached_property
+    def _differences(self) -> list[tuple[str, str, str]]:
+        return list(self._source)
+
+    @cached_property
+    def written(self) -> dict[str, bool]:
+        """Each path that is written, and whether it is new."""
+        return {new: state in "ARC" for state, _, new in self._differences if state != "D"}
+
+    @cached_property
+    def deleted(self) -> list[str]:
+        return [old for state, old, _ in self._differences if state in "DR"]
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        """From the new name to the old."""
+        return {new: old for state, old, new in self._differences if state == "R"}
+
+    @classmethod
+    def between(cls, git: Git, old: str | None, new: str | None) -> "Change":
+        """From a commit, or from nothing, to a commit or the index."""
+        before, after = Stored(git, old) if old else Empty(git.root, git), Stored(git, new)
+
+        def differences() -> Iterator[tuple[str, str, str]]:
+            if not old:
+                yield from (("A", path, path) for path in after.files)
+            else:
+                yield from git.differences(old, new) if new else git.differences("--cached", old)
+
+        return cls(before, after, differences())
 
     @classmethod
     def of(cls, before: Snapshot, after: Snapshot, paths: Iterable[str]) -> "Change":

@@ -161,6 +161,9 @@ class Git:
         records = [record.split("\n", 4) for record in raw.decode(errors="replace").split("\0") if record]
         return [Commit(id, tuple(parents.split()), name, email, text) for id, parents, name, email, text in records]
 
+    def refs(self) -> list[str]:
+        return os.fsdecode(self.run("for-each-ref", "--format=%(refname)")).split()
+
     def next_commit(self, message: str | None) -> Commit:
         """The commit that `git commit` would make now."""
         author = self.run("var", "GIT_AUTHOR_IDENT", fine=(0, 128)).decode(errors="replace")

@@ -2,14 +2,16 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from repolaw.model import patterns
 from repolaw.model.actions import FINDING_KINDS, KINDS, OWN_KIND, UNKNOWN, Action
 from repolaw.model.rules import PROJECT, Finding, Source
-from repolaw.model.rulings import Bearing, Match, Report, Ruling
+from repolaw.model.rulings import Bearing, Coverage, Match, Report, Ruling
 from repolaw.model.values import counted
+from repolaw.store.folders import digest
 
 FAILING = ("forbidden", "undetermined", "unknown", "suspended")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -33,6 +35,28 @@ class Item(NamedTuple):
     @property
     def place(self) -> str:
         return f"{self.path}:{self.line}" if self.line else self.path or self.subject
+
+    @property
+    def sentence(self) -> str:
+        """All that there is to say, for a format that has one field for it."""
+        quote = (
+            f'"{prose(self.source.quote)}" ({self.source.file or self.source.url})'
+            if self.source and self.source.quote
+            else ""
+        )
+        said = [
+            f"{self.subject}: {self.message}" if not self.path and self.subject not in self.message else self.message
+        ]
+        said += [f"via {' → '.join(self.chain)}"] * bool(self.chain) + [
+            quote,
+            self.remedy,
+            self.lift and f"To lift it: {self.lift}",
+        ]
+        return " ".join(each if each.endswith(".") else each + "." for each in said if each)
+
+    def anchor(self, prefix: str) -> tuple[str, int]:
+        """A file from git's top level, and a line. CI hides what has no place, so that points at the policy."""
+        return (prefix + self.path, self.line or 1) if self.path else (prefix + PROJECT, 1)
 
 
 def safe(text: str) -> str:
@@ -148,3 +172,24 @@ def summary(report: Report, found: list[Item]) -> str:
         seen = "No rule speaks of these actions, so nothing was checked."
     said = "the policy is suspended" + f", {said}" * bool(said) if report.suspended else said
     return f"{counted(coverage.files, 'file')}, {counted(report.rules, 'rule')}: {said}. {seen}"
+
+
+def fingerprinted(found: list[Item]) -> Iterator[tuple[Item, str]]:
+    """A name for each item that survives a move to another line."""
+    seen: Counter[object] = Counter()
+    for item in found:
+        seen[key := (item.rule, item.path, item.finding and tuple(item.finding))] += 1
+        yield item, digest(ascii((key, seen[key])).encode())
+
+
+def gaps(coverage: Coverage, most: int | None) -> Iterator[str]:
+    """What was not seen, a line each."""
+    for label, notes in zip(("undecided", "deferred", "not read", "not resolved", "unused"), coverage[2:], strict=True):
+        for note in notes[:most]:
+            place = f"{note.path}:{note.line}" if note.line else note.path
+            target = note.target * (note.target not in (note.path, UNKNOWN) and note.target not in note.reason)
+            yield f"{label}: {'  '.join(filter(None, [note.rule, place, target]))}: {note.reason}"
+        if most is not None and len(notes) > most:
+            yield f"{label}: {len(notes) - most} more; --all or --format json lists them"
+    if coverage.consulted:
+        yield f"consulted: {'; '.join(coverage.consulted)}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from repolaw.model.rules import Source
-from repolaw.model.rulings import Bearing, Coverage, Note, Proof, Report, Ruling
+from repolaw.model.rulings import Bearing, Coverage, Proof, Report, Ruling
 from repolaw.report import items
 from repolaw.report.items import Item, prose, safe
 
@@ -71,14 +71,7 @@ class Text:
         return "\n".join([*lines, *notes, *[""] * bool(notes), self.paint(items.summary(report, found), "1"), ""])
 
     def coverage(self, coverage: Coverage) -> Iterator[str]:
-        labels = ("undecided", "deferred", "not read", "not resolved", "unused")
-        for label, notes in zip(labels, coverage[2:], strict=True):
-            shown = notes if self.everything else notes[:_MOST]
-            yield from (self.paint(f"{label}: {_note(note)}", "2") for note in shown)
-            if len(shown) < len(notes):
-                yield self.paint(f"{label}: {len(notes) - len(shown)} more; --all or --format json lists them", "2")
-        if coverage.consulted:
-            yield self.paint(f"consulted: {'; '.join(coverage.consulted)}", "2")
+        return (self.paint(gap, "2") for gap in items.gaps(coverage, None if self.everything else _MOST))
 
     def why(self, report: Report) -> str:
         [ruling] = report.rulings
@@ -135,9 +128,3 @@ class Text:
         for index, below in enumerate(proof.because, 1):
             last = index == len(proof.because)
             yield from self.tree(below, rest + ("└─ " if last else "├─ "), rest + ("   " if last else "│  "))
-
-
-def _note(note: Note) -> str:
-    place = f"{note.path}:{note.line}" if note.line else note.path
-    target = note.target * (note.target not in (note.path, "?") and note.target not in note.reason)
-    return f"{'  '.join(filter(None, [note.rule, place, target]))}: {note.reason}"

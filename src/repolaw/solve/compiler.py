@@ -102,10 +102,8 @@ class _Compiler:
             self.emit(
                 f"holds({id}, TheAction, {where}, {group(list(map(name_of, shown)))}, {state.doubt})", state.literal
             )
-        firsts = [(each.fact, next(iter(each.arguments), None)) for each in lookups(tuple(nodes))]
-        facts = {(fact, first.name if isinstance(first, Variable) else "") for fact, first in firsts}
         text = "\n".join(self.lines) + "\n"
-        return Compiled(text, tuple(self.queries), tuple(self.bulk.items()), tuple(sorted(facts)), tuple(self.stages))
+        return Compiled(text, tuple(self.queries), tuple(self.bulk.items()), tuple(self.stages))
 
     def start(self, nodes: list[Node]) -> State:
         kinds = "; ".join(map(quote, self.rule.kinds))

@@ -18,7 +18,6 @@ class Compiled(NamedTuple):
     text: str
     queries: tuple[Query, ...]
     bulk: tuple[tuple[str, Lookup], ...]  # groups and patterns that are loaded for every path beforehand
-    facts: tuple[tuple[str, str], ...]  # each fact that it reads, and the variable that is its first argument
     stages: tuple[tuple[int, str], ...]  # the literal that holds once each of its steps is passed
 
 

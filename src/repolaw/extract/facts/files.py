@@ -2,12 +2,13 @@
 
 import posixpath
 import re
+from functools import partial
 
 from repolaw.extract.languages.statements import ancestors
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Scene, View
 from repolaw.model import patterns
-from repolaw.model.errors import DeferredError
+from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.languages import language_of
 from repolaw.model.values import decode
 from repolaw.repo.snapshots import WorkTree
@@ -31,7 +32,7 @@ def _declared(view: View, path: str, what: str) -> bool | None:
     if what in view.policy.groups and view.members(what, path):
         return True
     for folder in ancestors(posixpath.dirname(path)) if not path.startswith(("/", "pkg:")) else ():
-        for pattern, setting in reversed(view.keep((folder, what), lambda f=folder: _attributes(view, f, what))):  # type: ignore[misc]
+        for pattern, setting in reversed(view.keep((folder, what), partial(_attributes, view, folder, what))):
             if patterns.winner([pattern], [path[len(folder) + bool(folder) :]]):
                 return setting
     return None
@@ -44,6 +45,9 @@ def _attributes(view: View, folder: str, what: str) -> list[tuple[str, bool]]:
 
 
 def path_matches(scene: Scene, path: str, pattern: tuple[str, ...]) -> bool:
+    for text in pattern:  # one from a table's cell was not checked at load time
+        if fault := scene.view.keep(("fault", text), partial(patterns.fault, text)):
+            raise UndecidedError(f"the pattern `{text}` {fault[0]}")
     return bool(scene.view.matches(path, pattern))
 
 

@@ -10,8 +10,10 @@ from repolaw.model.errors import UndecidedError
 from repolaw.model.values import Value
 
 
-def search(scene: Scene, regex: str, text: str, path: str = "") -> Iterator[Hit | UndecidedError]:
-    """Each match, with its line and its named groups. One that ran out of time is not tried again."""
+def search(
+    scene: Scene, regex: str, text: str, path: str = "", lines: set[int] | None = None
+) -> Iterator[Hit | UndecidedError]:
+    """Each match, or each that touches one of `lines`. A regular expression that ran out of time is not tried again."""
     slow: set[str] = scene.view.keep("slow", set)
     reason = f"the regular expression `{regex}` ran for over {limits.REGEX_SECONDS:g} seconds"
     if regex in slow:
@@ -22,16 +24,23 @@ def search(scene: Scene, regex: str, text: str, path: str = "") -> Iterator[Hit 
         raise UndecidedError(f"`{regex}` is not a regular expression: {error}") from None
     slow.add(regex)
     with limits.deadline(limits.REGEX_SECONDS, reason):
-        matches = list(islice(compiled.finditer(text), limits.MATCHES_PER_FILE + 1))
+        hits = _hits(compiled, text, path)
+        if lines is not None:
+            hits = (hit for hit in hits if not lines.isdisjoint(range(hit.line, hit.line + hit.text.count("\n") + 1)))
+        found = list(islice(hits, limits.MATCHES_PER_FILE + 1))
     slow.remove(regex)
+    yield from found[: limits.MATCHES_PER_FILE]
+    if len(found) > limits.MATCHES_PER_FILE:
+        yield UndecidedError(f"there are more than {limits.MATCHES_PER_FILE} matches")
+
+
+def _hits(regex: re.Pattern[str], text: str, path: str) -> Iterator[Hit]:
     line, counted = 1, 0
-    for found in matches[: limits.MATCHES_PER_FILE]:
+    for found in regex.finditer(text):
         start = found.end() - len(found[0].lstrip()) if found[0].strip() else found.start()
         line, counted = line + text.count("\n", counted, start), start
         groups = {name: values.as_value(value) for name, value in found.groupdict("").items()}
-        yield Hit((), path, line, found[0], groups)
-    if len(matches) > limits.MATCHES_PER_FILE:
-        yield UndecidedError(f"there are more than {limits.MATCHES_PER_FILE} matches")
+        yield Hit((), path, line, found[0].strip(), groups)
 
 
 def name_matches(scene: Scene, name: str, glob: tuple[str, ...]) -> bool:

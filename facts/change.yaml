@@ -1,0 +1,56 @@
+about: A change
+facts:
+  changed:
+    finds: {path: path}
+    says: the change touches ${path}
+    note: Both names of a renamed file. Where there is no change, as in a plain `check`, these facts are deferred.
+    scope: the change
+  change.adds:
+    finds: {path: path}
+    says: the change creates ${path}
+    scope: the change
+  change.deletes:
+    finds: {path: path}
+    says: the change deletes ${path}
+    scope: the change
+  change.files:
+    value: number
+    says: the change touches ${value} files
+    scope: the change
+  change.lines:
+    value: number
+    says: the change adds or removes ${value} lines
+    scope: the change
+    undecided: a changed file cannot be read
+  text.added:
+    given: {path: path, regex: regex}
+    says: the change adds text to ${path} that matches ${regex}
+    note: A match in the new file that lies on at least one added line.
+    located: true
+    scope: the change
+    undecided: the file cannot be read
+  text.removed:
+    given: {path: path, regex: regex}
+    says: the change removes text from ${path} that matches ${regex}
+    located: true
+    scope: the change
+    undecided: the file cannot be read
+  commit.subject:
+    value: text
+    says: the commit's subject is "${value}"
+    note: For a merge and its files, the `commit.` facts speak of each of its commits.
+    scope: the commit
+  commit.message:
+    value: text
+    says: the commit's message is "${value}"
+    scope: the commit
+  commit.author:
+    value: text
+    says: the commit's author is ${value}
+    note: "`Name <address>`, as in a sign-off."
+    scope: the commit
+  commit.trailer:
+    finds: {key: caseless, value: any}
+    says: "the commit has the trailer ${key}: ${value}"
+    note: From the message's last paragraph. The key's letter case does not matter.
+    scope: the commit

@@ -1,0 +1,149 @@
+# People and process. Each rule is switched on by its decision in project.yaml.
+expects:
+  protected_branch: a table with one branch or glob a row
+  owner_approval: a group that lists the paths whose changes need an owner's approval
+  required_approvals: a table with one number
+  minimum_open_time: a table with one duration, such as 2d
+  sign_off: a table with the one word `required`
+  subject_form: a table with one regular expression a row
+  changes_together: a table whose rows are two patterns
+  max_changed_lines: a table with one number
+  policy_owner: a table with one login a row
+
+rules:
+  - id: protected-branches
+    forbid: [commit, push, delete-ref]
+    when:
+      - protected_branch(Branch)
+      - any:
+          - [kind(commit), target == staged, "name.matches(git.branch, Branch)"]
+          - [kind(push), not is(tag), "ref.matches(target, Branch)"]
+          - [kind(delete-ref), not is(tag), "name.matches(target, Branch)"]
+    message: the branch ${Branch} is protected, and changes only through a pull request
+    remedy: Work on a branch of your own, and open a pull request.
+    examples:
+      - action: commit
+        files: &protected {.repolaw/project.yaml: "{use: process, tables: {protected_branch: [main, release-*]}}"}
+        facts: [git.branch == main]
+        verdict: forbidden
+      - {action: commit, files: *protected, facts: [git.branch == topic], verdict: permitted}
+      - {action: push origin/release-1, files: *protected, verdict: forbidden}
+
+  - id: owner-approval
+    forbid: [write, delete]
+    when: [owner_approval(target), "owner(target, _)"]
+    unless: [pr.owner_approved(target)]
+    message: no owner of ${target} has approved this change
+    remedy: Ask one of its owners in CODEOWNERS for a review.
+    examples:
+      - action: merge main
+        before: &owned {.repolaw/project.yaml: "{use: process, groups: {owner_approval: src/}}", CODEOWNERS: "* @lin"}
+        files: {<<: *owned, src/a.py: ""}
+        verdict: forbidden
+      - {action: merge main, before: *owned, files: {<<: *owned, src/a.py: ""}, facts: [pr.approved_by(lin)], verdict: permitted}
+
+  - id: required-approvals
+    forbid: merge
+    when:
+      - required_approvals(Needed)
+      - count(Who where pr.approved_by(Who)) < Needed
+    message: this needs ${Needed} approvals of its latest commit
+    remedy: Ask for another review.
+    examples:
+      - action: merge main
+        files: &approvals {.repolaw/project.yaml: "{use: process, tables: {required_approvals: 2}}"}
+        facts: [pr.approved_by(ada)]
+        verdict: forbidden
+      - {action: merge main, files: *approvals, facts: [pr.approved_by(ada), pr.approved_by(lin)], verdict: permitted}
+
+  - id: time-open
+    forbid: merge
+    when:
+      - minimum_open_time(Time)
+      - pr.age < duration(Time)
+    message: a pull request stays open for ${Time}, so that people can comment
+    remedy: Wait, then run the check again.
+    examples:
+      - action: merge main
+        files: &open {.repolaw/project.yaml: "{use: process, tables: {minimum_open_time: 2d}}"}
+        facts: [pr.age == 47h]
+        verdict: forbidden
+      - {action: merge main, files: *open, facts: [pr.age == 2d], verdict: permitted}
+
+  - id: sign-off
+    forbid: commit
+    when: [sign_off(Setting)]
+    unless:
+      - name.matches(Setting, "{no,off,false,optional}")
+      - is(merge)
+      - commit.trailer("Signed-off-by", commit.author)
+    message: the commit is not signed off by its author
+    remedy: Commit with `git commit --signoff`.
+    examples:
+      - action: commit
+        files: &signed {.repolaw/project.yaml: "{use: process, tables: {sign_off: required}}"}
+        message: "Mend it\n\nSigned-off-by: Other <other@example.com>"
+        verdict: forbidden
+      - {action: commit, files: *signed, message: "Mend it\n\nSigned-off-by: Author <author@example.com>", verdict: permitted}
+
+  - id: subject-form
+    forbid: commit
+    when:
+      - subject_form(Form)
+      - Subject == commit.subject
+      - count(Other where subject_form(Other) and Subject =~ Other) == 0
+    unless: [is(merge)]
+    message: the subject "${Subject}" does not have the form ${Form}
+    remedy: Reword the subject.
+    examples:
+      - action: commit
+        files: &form {.repolaw/project.yaml: "{use: process, tables: {subject_form: '^\\w+: '}}"}
+        message: Mend it
+        verdict: forbidden
+      - {action: commit, files: *form, message: "api: mend it", verdict: permitted}
+
+  - id: changes-together
+    forbid: [merge, commit]
+    when:
+      - any: [kind(merge), target == staged]
+      - changes_together(One, Other)
+      - count(File where changed(File) and path.matches(File, One)) > 0
+      - count(File where changed(File) and path.matches(File, Other)) == 0
+    message: ${One} changed, and ${Other} did not
+    remedy: Change ${Other} with it.
+    examples:
+      - action: merge main
+        files:
+          .repolaw/project.yaml: &together "{use: process, tables: {changes_together: [[go.mod, go.sum]]}}"
+          go.mod: module a
+        verdict: forbidden
+      - {action: merge main, files: {.repolaw/project.yaml: *together, go.mod: module a, go.sum: ""}, verdict: permitted}
+
+  - id: change-size
+    forbid: merge
+    when:
+      - max_changed_lines(Most)
+      - Lines == change.lines
+      - Lines > Most
+    message: the change has ${Lines} lines, and the limit is ${Most}
+    remedy: Split it into pull requests that can be reviewed one by one.
+    examples:
+      - action: merge main
+        before: &small {.repolaw/project.yaml: "{use: process, tables: {max_changed_lines: 2}}"}
+        files: {<<: *small, a.txt: "1\n2\n3\n"}
+        verdict: forbidden
+      - {action: merge main, before: *small, files: {<<: *small, a.txt: "1\n2\n"}, verdict: permitted}
+
+  - id: policy-owners
+    forbid: [write, delete]
+    target: [.repolaw/]
+    when:
+      - count(Who where policy_owner(Who) and (pr.approved_by(Who) or lower(pr.author) == lower(Who))) == 0
+    message: ${target} is part of the policy, and no policy owner wrote or approved this change
+    remedy: Ask someone in the table `policy_owner` for a review.
+    examples:
+      - action: merge main
+        files: &owners {.repolaw/project.yaml: "{use: process, tables: {policy_owner: [lin]}}"}
+        facts: [pr.author == ada]
+        verdict: forbidden
+      - {action: merge main, files: *owners, facts: [pr.author == ada, pr.approved_by(lin)], verdict: permitted}
