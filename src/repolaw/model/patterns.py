@@ -16,7 +16,15 @@ from repolaw.model.rules import Member
 
 PACKAGE = "pkg:"
 _TOKEN = re.compile(r"\\.|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|\{\w+\}|.", re.DOTALL)
-_CLASSES = {"digit": "0-9", "alpha": "a-zA-Z", "alnum": "a-zA-Z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s"}
+_CLASSES = {
+    "digit": "0-9",
+    "xdigit": "0-9a-fA-F",
+    "alpha": "a-zA-Z",
+    "alnum": "a-zA-Z0-9",
+    "upper": "A-Z",
+    "lower": "a-z",
+    "space": r"\s",
+}
 
 
 def alternatives(text: str) -> list[str]:
@@ -49,7 +57,7 @@ def _first_choice(text: str) -> list[str]:
 
 def escape(path: str) -> str:
     """A pattern for this path and no other of the same depth."""
-    return re.sub(r"([\\*?\[\]{}]|^[!#~])", r"\\\1", path)
+    return re.sub(r"([\\*?\[\]{}“”‘’]|^[!#~\s]|\s\Z|(?<=\.\.)\.(?=/|\Z))", r"\\\1", path)
 
 
 def exactly(path: str) -> str:
@@ -74,7 +82,7 @@ def _segment(text: str) -> str:
             negated = token[1] in "!^" and len(token) > 3
             inside = re.sub(
                 r"\[:(\w+):\]|[\\\[\]&~|^]|(?<=-)-",
-                lambda found: _CLASSES.get(found[1], "") if found[1] else "\\" + found[0],
+                lambda found: _CLASSES[found[1]] if found[1] else "\\" + found[0],
                 token[1 + negated : -1],
             )
             pieces.append(f"[{'^/' if negated else ''}{inside}]")
@@ -88,6 +96,7 @@ def _path_regex(text: str) -> str:
     if text in (".", "./", "/"):
         return "(?!/).*"
     segments = [segment for segment in text.split("/") if segment not in ("", ".")]
+    segments = [segment for before, segment in itertools.pairwise(["", *segments]) if not before == segment == "**"]
     if text.endswith("/"):
         ending = "/.*"
     elif segments[-1:] == ["**"] and len(segments) > 1:
@@ -168,17 +177,20 @@ def fault(text: str) -> tuple[str, str] | None:
         (r"^\s*$|^pkg:\s*$", "is empty", "name a path or a package"),
         (r"^#", "starts with `#`", "write `\\#` for a name that does"),
         (r"\\(?:\w|$)", "has a backslash", "separate folders with `/`"),
-        (r"\.\.\.", "uses Go's `...`", "a folder or `pkg:` pattern already covers what lies below it"),
+        (r"\.\.\.(?:[/,}]|$)", "uses Go's `...`", "a folder or `pkg:` pattern already covers what lies below it"),
+        (r"\[\.\.\.", "has brackets, which match one character", "put a backslash before each bracket"),
         (r"(?:^|/)\.\.(?:/|$)", "leaves its folder", "write the path from the root"),
         (r"\*\*[^/,}]|[^/{,:]\*\*", "has `**` inside a segment", "write `**/*.py` to match at any depth"),
         (r"^\s|\s$|^pkg:\s", "has a stray space", "remove it"),
         (r"[“”‘’]", "has curly quotes", "use straight quotes"),
     )
     for regex, message, way_out in slips:
-        if re.search(regex, body):
+        if re.search(regex, re.sub(r"\\\W", "x", body)):
             return message, way_out
     try:
         compiled(body)
+    except KeyError as error:
+        return f"has the unknown class `[:{error.args[0]}:]`", "choose from " + ", ".join(_CLASSES)
     except (ValueError, re.error) as error:
         return f"cannot be read: {error}", "put a backslash before a bracket or brace that is part of the name"
     return None
@@ -210,6 +222,6 @@ def classifier(members: Sequence[Member]) -> tuple[Callable[[list[str]], str | N
 
 
 def beginning(pattern: str) -> str:
-    """The plain folders that every match starts with."""
+    """The plain folders that every match starts with. No slash closes them, as none closes the target `docs`."""
     found = re.match(r"/?((?:[\w-][\w.-]*/)*)", pattern, re.ASCII)
-    return found[1] if found and not pattern.startswith("//") else ""
+    return found[1].rstrip("/") if found and not pattern.startswith("//") else ""

@@ -140,7 +140,8 @@ class Checker:
             hint = suggest(word, [*self.names.facts, *_OWN_WORDS], "a variable starts with a capital letter")
             raise ConditionError(f"`{word}` is not a known fact, so this compares two constants", hint)
         node = Comparison(tree.kind, one, other)
-        self.types.comparisons.append((node, self.place))
+        words = [f" `{side.text}`" for side, value in ((left, one), (right, other)) if isinstance(value, Constant)]
+        self.types.comparisons.append((node, "".join(words[-1:]), self.place))
         return (*before, node)
 
     def check_word(self, tree: Tree) -> None:

@@ -20,6 +20,7 @@ class Text(str):
 
 class Items(list["Node"]):
     place: Place
+    flow: bool = False  # written between brackets
 
 
 class Pairs(dict[Text, "Node"]):
@@ -60,8 +61,8 @@ def documents(file: str, data: bytes, *, foreign: bool = False) -> list[Node]:
         found = list(builder.build(yaml.parse(text, LOADER)))
     except yaml.MarkedYAMLError as error:
         builder.problems.append(_explain(file, builder.lines, error))
-    except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
+    except yaml.reader.ReaderError as error:  # its position counts bytes with one loader and characters with the other
+        line = text.partition(chr(error.character))[0].count("\n") + 1
         builder.problems.append(Problem(Place(file, line), "there is a control character here", "save it as UTF-8"))
     if builder.problems:
         raise PolicyError(builder.problems)
@@ -70,9 +71,9 @@ def documents(file: str, data: bytes, *, foreign: bool = False) -> list[Node]:
 
 def _explain(file: str, lines: list[str], error: yaml.MarkedYAMLError) -> Problem:
     mark = error.problem_mark or error.context_mark
-    number = min(mark.line if mark else 0, len(lines) - 1)
     if error.context_mark and re.search("flow|quoted|simple key", error.context or ""):
-        number = error.context_mark.line
+        mark = error.context_mark
+    number = min(mark.line if mark else 0, len(lines) - 1)
     hints = (
         (r"^ *\t", "indent with spaces, not tabs"),
         (r"\w\(.*: |=~.*: ", "YAML splits at `: `. Write `name=value` and `:\\s`, or put the condition under `>-`"),
@@ -138,6 +139,7 @@ class _Builder:
         while not isinstance(event := next(events), yaml.CollectionEndEvent):
             children.append(self.node(event, events, depth + 1))
         if isinstance(start, yaml.SequenceStartEvent):
+            children.flow = bool(start.flow_style)
             return children
         pairs, merged = Pairs(), Pairs()
         for key, value in zip(children[::2], children[1::2], strict=True):

@@ -72,7 +72,7 @@ class _Planner:
         ordered = []
         while left:
             stuck: list[UnboundError] = []
-            for index in sorted(left, key=lambda index: self.cost(left[index], bound)):
+            for index in sorted(left, key=lambda index: (self.cost(left[index], bound), self.doubtful(left[index]))):
                 pending = set().union(*(offers[other] for other in left if other != index)) - bound
                 try:
                     ordered.append((index, self.node(left[index], bound, pending)))
@@ -89,6 +89,10 @@ class _Planner:
 
     def body(self, nodes: Sequence[Node], bound: set[str]) -> tuple[Node, ...]:
         return tuple(node for _, node in self.order(nodes, bound))
+
+    def doubtful(self, node: Node) -> bool:
+        """A variable that an undecided fact binds stays unknown, so a sure fact should bind it first."""
+        return any(self.facts[lookup.fact].undecided for lookup in lookups(node))
 
     def cost(self, node: Node, bound: set[str]) -> int:
         if not isinstance(node, Lookup):

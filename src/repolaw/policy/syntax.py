@@ -27,8 +27,9 @@ _SLIPS = {
     "|": "write `or`",
     "“": "use straight quotes",
     "‘": "use straight quotes",
-    '"': "close the quote. If a ` #` follows, YAML took the rest for a comment: put the condition under `>-`",
-    "'": "close the quote. If a ` #` follows, YAML took the rest for a comment: put the condition under `>-`",
+    **dict.fromkeys(
+        "\"'", "close the quote. YAML cuts text at ` #`, and at a comma between `[ ]`: put the condition under `>-`"
+    ),
 }
 
 

@@ -28,7 +28,7 @@ class Types:
         self.fields = fields
         self.known = {"target": "text", "file": "text"}
         self.choices: dict[str, tuple[str, tuple[str, ...]]] = {}
-        self.comparisons: list[tuple[Comparison, Place]] = []
+        self.comparisons: list[tuple[Comparison, str, Place]] = []  # each with its constant as it was written
 
     def learn(self, name: str, parameter: Parameter, fact: str) -> None:
         if parameter.type in _MEASURES:
@@ -53,13 +53,13 @@ class Types:
 
     def check(self) -> None:
         for _ in range(2):  # a name may get its type from a later line
-            for node, place in self.comparisons:
+            for node, word, place in self.comparisons:
                 try:
-                    self.compare(node)
+                    self.compare(node, word)
                 except ConditionError as error:
                     self.fields.refuse(place, error.message, error.help)
 
-    def compare(self, node: Comparison) -> None:
+    def compare(self, node: Comparison, word: str) -> None:
         for one, other in ((node.left, node.right), (node.right, node.left)):
             if isinstance(one, Variable) and node.operator in ("==", "!="):
                 if self.of(one) == "any" and self.of(other) in _MEASURES and not isinstance(other, Constant):
@@ -71,7 +71,6 @@ class Types:
         sides = {self.of(node.left), self.of(node.right)}
         if len(sides) == 2 and sides not in ({"any", "number"}, {"any", "text"}):
             left, right = (self.of(side).replace("any", "text") for side in (node.left, node.right))
-            word = next((f" `{side.value}`" for side in node[1:] if isinstance(side, Constant)), "")
             raise ConditionError(f"`{node.operator}`{word} compares a {left} with a {right}", _HINT)
         if "text" in sides and node.operator not in ("==", "!="):
             raise ConditionError(f"`{node.operator}` cannot put text in order", _HINT)

@@ -49,6 +49,7 @@ def parsed(fields: Fields, text: str, place: Place) -> list[Written]:
 def _from_block(fields: Fields, block: Text) -> list[Written]:
     groups: list[list[Written]] = []
     any_at = None
+    empty: dict[int, Place] = {}
     for number, line in enumerate(block.split("\n"), block.place.line + 1):
         indent, text = len(line) - len(line.lstrip()), line.strip().removeprefix("- ")
         if not text or text.startswith("#"):
@@ -56,14 +57,20 @@ def _from_block(fields: Fields, block: Text) -> list[Written]:
         if any_at is None or indent <= any_at:
             groups.append([])
             any_at = indent if text == "any:" else None
-        if text != "any:":
+        if text == "any:":
+            empty[len(groups)] = Place(block.place.file, number)
+        else:
+            empty.pop(len(groups), None)
             groups[-1] += parsed(fields, text, Place(block.place.file, number))
+    for place in empty.values():
+        fields.refuse(place, "`any` has no conditions", "indent the alternatives below it")
     return [written for group in groups for written in joined("or", group)]
 
 
 def _is_open(text: str) -> bool:
+    """Never inside quotes: YAML drops the spaces round a comma, so the text could not be put back as it was."""
     bare = re.sub(r'"(?:[^"\\]|\\.)*"|\'(?:[^\'\\]|\\.)*\'', "", text)
-    return bare.count("(") > bare.count(")")
+    return bare.count("(") > bare.count(")") and not re.search("['\"]", bare)
 
 
 def _from_list(fields: Fields, node: Node) -> list[Written]:
@@ -76,8 +83,9 @@ def _from_list(fields: Fields, node: Node) -> list[Written]:
             found += joined("or" if word == "any" else "and", conditions(fields, item[word], word))
         elif (text := _rejoined(item)) is None:
             fields.refuse(item.place, "this is not a condition", "write one condition an item, or `any:` above a list")
-        elif pending and pending[1].line == item.place.line:  # `[layer(file, a)]` was split at its comma
-            pending = (f"{pending[0]}, {text}", pending[1])
+        elif pending and isinstance(node, Items) and node.flow:  # `[layer(file, a)]` was split at its comma
+            quote = item.style if isinstance(item, Text) else ""
+            pending = (f"{pending[0]}, {quote}{text}{quote}", pending[1])
         else:
             found += parsed(fields, *pending) if pending else []
             pending = (text, item.place)

@@ -31,6 +31,7 @@ class Config(NamedTuple):
     base: str | None = None
     paths: dict[str, Any] | None = None
     home: str = ""  # the folder of the file that set `paths`
+    top: str = ""  # the folder of the file that extends the others
     broken: bool = False
 
 
@@ -100,12 +101,13 @@ class JavaScript:
                 other = self._extended(found, (path, *seen))
                 config = config._replace(broken=config.broken or other.broken)
                 config = config._replace(base=other.base) if other.base is not None else config
-                config = config._replace(paths=other.paths, home=other.home) if other.paths is not None else config
+                config = other._replace(base=config.base, broken=config.broken) if other.paths is not None else config
         options = settings["compilerOptions"] if _is_map(settings.get("compilerOptions")) else {}
+        top = posixpath.dirname((path, *seen)[-1])
         if "baseUrl" in options:
-            config = config._replace(base=_join(folder, str(options["baseUrl"])))
+            config = config._replace(base=_placed(str(options["baseUrl"]), folder, top))
         if _is_map(options.get("paths")):
-            config = config._replace(paths=options["paths"], home=folder)
+            config = config._replace(paths=options["paths"], home=folder, top=top)
         return config
 
     def _file(self, stem: str) -> str | None:
@@ -122,19 +124,20 @@ class JavaScript:
     def _first(self, stems: list[str]) -> Target:
         if found := next(filter(None, map(self.file, stems)), None):
             return Target(found)
-        return Target(stems[0] if stems and not stems[0].startswith(("../", "/")) else "", missing=True)
+        return Target(stems[0].rstrip("/") if stems and not stems[0].startswith(("../", "/")) else "", missing=True)
 
     def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
         return [self._resolve(folder, re.sub(r"^.*!|\?.*|(?<=.)#.*", "", module))]
 
     def _resolve(self, folder: str, module: str) -> Target:
         if re.match(r"\.\.?(/|$)", module):
-            return self._first([_join(folder, module)])
+            stem = _join(folder, module)  # `..` and `./a/` name a folder, even beside a file of that name
+            return self._first([posixpath.join(stem, "") if module.endswith(("/", ".")) else stem])
         if module.startswith("node:"):
             return Target(f"pkg:{module}")
         config, home = self.config(folder), self.home(folder)
         key, aliases = _mapped(config.paths or {}, module)
-        stems = [_join(config.home if config.base is None else config.base, alias) for alias in aliases]
+        stems = [_placed(alias, config.home if config.base is None else config.base, config.top) for alias in aliases]
         if config.base is not None and not is_standard(module):
             stems.append(_join(config.base, module))
         if not (aliased := self._first(stems)).missing:
@@ -182,6 +185,10 @@ class JavaScript:
 def _join(*parts: str) -> str:
     joined = posixpath.normpath(posixpath.join(*parts).replace("\\", "/"))
     return "" if joined == "." else joined
+
+
+def _placed(path: str, folder: str, top: str) -> str:
+    return _join(top if path.startswith("${configDir}") else folder, path.replace("${configDir}", "."))
 
 
 def _split(module: str) -> tuple[str, str]:

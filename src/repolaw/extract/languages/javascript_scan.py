@@ -19,13 +19,20 @@ _SITES = trees.matcher(
         ]
     }
 )
-_TYPE_PLACES = ("type_annotation", "type_alias_declaration", "type_arguments", "type_query", "interface_declaration")
+_TYPE_PLACES = (
+    "type_annotation",
+    "type_alias_declaration",
+    "type_arguments",
+    "type_query",
+    "interface_declaration",
+    "typeof",
+)
 # Valid code that the grammar does not know yet still has this shape.
 _LOOSE = re.compile(
-    r"""\b(?:(?:import|export)\s+(type\b(?!\s*(?:,|from\b)))?[\w\s,{}*$]*?\bfrom|import|(?:import|require)\s*(\())"""
-    r"""\s*(["'])([^"'\n]+)\3"""
+    r"""(?<![-\w"'])(?:(?:import|export)\b\s*+(type\b(?!\s*(?:,|from\b)))?[\w\s,{}*$]{0,9999}?\bfrom"""
+    r"""|import|(?:import|require)\s*(\())\s*(["'])([^"'\n]+)\3"""
 )
-_KEYWORD = re.compile(r"""\bimport\b(?!\s*[.:])|\brequire\s*\(|\bfrom\s*["']""")
+_KEYWORD = re.compile(r"""(?<![-\w"'])(?:import\b(?!\s*[.:])|require\s*\()|(?<![^\s}*])from\s*["']""")
 _SCRIPT = re.compile(r"(<script\b[^>]*>)(.*?)</script>", re.DOTALL)
 
 
@@ -36,7 +43,8 @@ def scan(path: str, data: bytes) -> Scan:
     if not (grammar := grammar_of(path)):
         grammar, text = "typescript", _scripts(text)
     if trees.too_large(text):
-        return Scan([], "it is too large to parse, or minified", hides=True)
+        shaped, rest = _by_shape(text, 1, set())
+        return Scan(shaped, "it is too large to parse, or minified", hides=bool(_KEYWORD.search(rest)))
     statements: list[Statement] = []
     faults: list[SgNode] = []
     for node in trees.parse(text, grammar).find_all(_SITES):
@@ -64,7 +72,7 @@ def _statement(node: SgNode) -> Statement | None:
         return None
     is_literal = arguments[0].kind() in ("string", "template_string") and "${" not in arguments[0].text()
     flags = DYNAMIC * node.text().startswith("import")
-    if flags and any(above.kind() in _TYPE_PLACES for above in node.ancestors()):
+    if flags and any(each.kind() in _TYPE_PLACES for each in [*node.prev_all(), *node.ancestors()]):
         flags = TYPE_ONLY
     return (arguments[0].text()[1:-1] if is_literal else "", line, flags, ())
 
@@ -82,18 +90,27 @@ def _is_type_only(node: SgNode) -> bool:
     return bool(names) and all(name.children()[0].kind() == "type" for name in names)
 
 
+def _by_shape(text: str, line: int, known: set[str]) -> tuple[list[Statement], str]:
+    """The imports that can be told without a tree and are not yet known, and the text that is left."""
+    text = re.sub(r"(?m)^[ \t]*(?://.*|/?\*(?:(?!\*/).)*)", "", text)
+    statements: list[Statement] = []
+    for found in _LOOSE.finditer(text):
+        if found[4] not in known:
+            is_type = found[1] or text.endswith("typeof ", 0, found.start())
+            flags = TYPE_ONLY if is_type else DYNAMIC * bool(found[2] and found[0].startswith("import"))
+            statements.append((found[4], line + text.count("\n", 0, found.start()), flags, ()))
+            known.add(found[4])
+    return statements, _LOOSE.sub("", text)
+
+
 def _mended(text: str, statements: list[Statement], faults: list[SgNode]) -> Scan:
     """Keep what was found, read the lines of each error by their shape, and own up to what is left."""
     lines = text.split("\n")
     known = {module for module, *_ in statements}
     for fault in faults:
         first, last = fault.range().start.line, fault.range().end.line
-        around = re.sub(r"(?m)^\s*(?://|/?\*).*", "", "\n".join(lines[first : last + 1]))
-        for found in _LOOSE.finditer(around):
-            if found[4] not in known:
-                flags = TYPE_ONLY if found[1] or "typeof import" in around else DYNAMIC * bool(found[2])
-                statements.append((found[4], first + around.count("\n", 0, found.start()) + 1, flags, ()))
-                known.add(found[4])
-        if _KEYWORD.search(re.sub(r"""\bfrom\s*(["']).+?\1|(["']).*?\2""", "", _LOOSE.sub("", around))):
+        shaped, rest = _by_shape("\n".join(lines[first : last + 1]), first + 1, known)
+        statements += shaped
+        if _KEYWORD.search(re.sub(r"""\bfrom\s*(["']).+?\1|(["']).*?\2""", "", rest)):
             return Scan(sorted(statements, key=lambda found: found[1]), f"line {first + 1} cannot be parsed", True)
     return Scan(sorted(statements, key=lambda found: found[1]))

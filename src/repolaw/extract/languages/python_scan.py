@@ -18,7 +18,9 @@ _IMPORTED = re.compile(rf"{_SPACE}*+(?:\(((?:[\w\s,\\]|#[^\n]*+)*+)\)|((?:[\w.,*
 _CALL = re.compile(
     r"""(?:import_module|import__)\s*\(\s*(?:name\s*=\s*)?(?:(["'])([\w.]+)\1\s*(?:\)|,\s*(?:package\s*=\s*)?([^,)\s]*)))?"""
 )
-_GUARD = re.compile(r"([ \t]*)(?:el)?if[ \t(]+(?:\w+\.)?TYPE_CHECKING[ \t)]*(?:and\b(?:(?!\bor\b)[^:\n])*)?:")
+_GUARD = re.compile(
+    r"([ \t]*)(?:el)?if(?![^:\n]*\bor\b)(?:[^:\n(]*\band)?[ \t(]+(?:\w+\.)?TYPE_CHECKING[ \t)]*(?:and\b[^:\n]*)?:"
+)
 _CODING = re.compile(rb"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
 
 
