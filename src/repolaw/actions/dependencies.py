@@ -16,7 +16,9 @@ from repolaw.repo.snapshots import Snapshot
 def python_name(requirement: object) -> str:
     """The distribution that a requirement names, spelt as its registry compares it. Empty for a local path."""
     text = re.sub(r"^(-e|--editable)[ =]*", "", str(requirement).strip())
-    if url := re.match(r"[\w+]+://\S+", text):
+    if re.match(r"([\w.-]+\s*@\s*)?file:", text):
+        return ""
+    if url := re.match(r"([\w+]+://|git\+)\S+", text):
         egg = re.search(r"#egg=([\w.-]+)", text)
         return python_name(egg[1]) if egg else url[0]
     found = re.match(r"([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@,#\\-])", text)

@@ -43,7 +43,8 @@ def untouched(scene: Scene) -> list[str]:
     if not needs or not change.paths:
         return []
     moved = [*change.deleted, *(path for path, is_new in change.written.items() if is_new)]
-    if "everything" in needs or ("names" in needs and moved) or any(map(_SETTINGS.search, change.paths)):
+    repackaged = any(path.rpartition("/")[2] == "__init__.py" for path in moved)  # its neighbours get other names
+    if "everything" in needs or ("names" in needs and moved) or repackaged or any(map(_SETTINGS.search, change.paths)):
         found = set(scene.snapshot.files)
     else:
         found = _through_imports(scene, change, moved, needs)

@@ -10,8 +10,8 @@ from repolaw.repo.git import Git
 from repolaw.store.folders import write_whole
 
 _BODIES = {
-    "pre-commit": "{run} --staged || exit $?",
-    "commit-msg": '{run} --staged --quiet --message "$(cd "$(dirname "$1")" && pwd)/$(basename "$1")" || exit $?',
+    "pre-commit": "{run} --staged --quiet || exit $?",
+    "commit-msg": '{run} --staged --message - <"$1" || exit $?',
     "pre-push": """repolaw_refs=$(cat)
 printf '%s\\n' "$repolaw_refs" | {run} --push "$1" || exit $?
 [ -z "$repolaw_refs" ] || exec <<REPOLAW_REFS
@@ -58,7 +58,7 @@ def install(root: str, remove: bool = False) -> list[str]:
             said += [f"removed repolaw from {path}"] * (script != old)
             _remove(path, script) if script != old else None
             continue
-        is_shell = re.match(rb"#!\S*(/| +\S* *|/env +)(ba|da|z)?sh\b", script) and not os.path.islink(path)
+        is_shell = re.match(rb"#! *\S*/(env +(-S +)?)?(ba|da|z)?sh\s", script) and not os.path.islink(path)
         if os.path.lexists(path) and not (is_shell and os.access(path, os.X_OK)):
             if os.path.lexists(path + _KEPT):
                 raise RepolawError(f"{path} cannot be kept, because {path}{_KEPT} exists", "remove one of the two")

@@ -11,7 +11,7 @@ from repolaw.api.repository import Repository
 from repolaw.extract.scene import Scene
 from repolaw.model.actions import Action
 from repolaw.model.errors import RepolawError, UndecidedError
-from repolaw.model.rules import FOLDER
+from repolaw.model.rules import FOLDER, PROJECT
 from repolaw.policy import quotes, sources
 from repolaw.repo.changes import Change
 from repolaw.repo.git import Git
@@ -31,7 +31,12 @@ def git_of(scene: Scene) -> Git:
 
 def staged(repository: Repository, scene: Scene, message: str | None, flags: tuple[str, ...] = ()) -> Case:
     git = git_of(scene)
-    commit = git.next_commit(None if message is None else history.cleaned(git, message))
+    # git sets this editor when it opens none, and then it keeps lines such as `#12 mend it`.
+    keeps_comments = os.environ.get("GIT_EDITOR") == ":" and git.config("commit.cleanup") != "strip"
+    commit = git.next_commit(message if message is None or keeps_comments else history.cleaned(git, message))
+    # At `pre-merge-commit` there is no MERGE_HEAD yet.
+    merging = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    commit = commit._replace(parents=tuple(dict.fromkeys((*commit.parents, *merging))))
     action = history.made(scene._replace(stage="commit"), git, commit, flags)
     assert isinstance(action.scene, Scene) and action.scene.change
     index, deleted = action.scene.snapshot, action.scene.change.deleted
@@ -44,6 +49,7 @@ def pushed(repository: Repository, scene: Scene, remote: str, lines: str) -> Cas
     """`lines` is what git writes to the `pre-push` hook."""
     git, scene = git_of(scene), scene._replace(stage="push")
     actions = []
+    remote = _remote_name(git, remote)
     lines = lines or _lines_from_pre_commit(git)
     for line in filter(str.strip, lines.split("\n")):
         if not (found := re.fullmatch(r".+ ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})\s*", line)):
@@ -56,6 +62,14 @@ def pushed(repository: Repository, scene: Scene, remote: str, lines: str) -> Cas
         flags = ("deletes",) if not new else ("forced",) if old and old != new and not follows else ()
         actions.append(history.push(scene, git, remote, found[2], new, old, flags))
     return repository.case(actions, scene)
+
+
+def _remote_name(git: Git, remote: str) -> str:
+    """A push may go to an address, whose slashes would hide the branch in `remote/ref`, and which may hold a token."""
+    if not re.search("[/:]", remote):
+        return remote
+    names = (name for name in git.line("remote").split() if git.config(f"remote.{name}.url") == remote)
+    return next(names, "url")
 
 
 def _lines_from_pre_commit(git: Git) -> str:
@@ -93,7 +107,7 @@ def _base_of(git: Git, base: str) -> tuple[str, str, str]:
 
 def _branch_name(git: Git, base: str, commit: str, claimed: str | None) -> str:
     full = git.line("rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", base)
-    if not full and not claimed:
+    if not full and not claimed and git.resolve(base):
         full = git.line(
             "for-each-ref", "--count=1", "--format=%(refname)", f"--points-at={commit}", "refs/heads", "refs/remotes"
         )
@@ -110,8 +124,12 @@ def merged(
     commit, head, fork = _base_of(git, base)
     pr = None if request is None else pull_request.read(os.fspath(request))
     claimed = pr.values.get("tip") if pr else None
-    tip = history.real_tip(git, head, commit, claimed)
-    if pr and (not claimed or git.resolve(claimed)):
+    tip = head if claimed == head else history.real_tip(git, head, commit, claimed)
+    known = git.resolve(claimed) if claimed else None
+    if claimed and head == fork and not (known and git.is_ancestor(known, head)):
+        hint = f"check out {claimed[:12]}; a `pull_request_target` workflow checks out the base"
+        raise RepolawError("HEAD holds nothing of the pull request", hint)
+    if pr and (known or not claimed):
         pr.values["tip"] = tip
     change, at_base = Change.between(git, fork, head), Stored(git, commit)
 
@@ -124,8 +142,13 @@ def merged(
         raise RepolawError(f"neither HEAD nor `{base}` holds a policy", f"commit {FOLDER}/ first")
     own = judge = repository.under(new_files)
     if old_files and old_files != new_files:
-        judge = repository.under(old_files)
-        judge = own if new_files and _policy_approved(scene_of(judge), change) else judge
+        try:
+            judge = repository.under(old_files)
+            judge = own if new_files and _policy_approved(scene_of(judge), change) else judge
+        except RepolawError as error:
+            if not (new_files and _policy_approved(scene_of(repository.under({PROJECT: b""})), change)):
+                hint = f"mend it, and have a login that CODEOWNERS names for {FOLDER}/ approve"
+                raise RepolawError(f"the policy of `{base}` does not load:\n{error}", hint) from None
     name = _branch_name(git, base, commit, pr.values.get("base") if pr else None)
     action: Action = history.merge(scene_of(judge), git, name, commit, tip, change)
     assert isinstance(action.scene, Scene)

@@ -81,6 +81,14 @@ def read(name: str) -> PullRequest:
         raise RepolawError(f"{name} is not a pull request file: {error}", hint) from None
 
 
+def _checks(runs: list[Any]) -> list[tuple[str, str]]:
+    """The latest run of each job. A queued run has no start, or one in the year 1, and is the latest of all."""
+    states = {}
+    for run in sorted(runs, key=lambda run: ((start := _text(run, "startedAt")) < "1", start)):
+        states[_text(run, "workflowName"), _text(run, "name", "context")] = _text(run, "conclusion", "state").lower()
+    return [(name, _STATES.get(state, "failure")) for (_, name), state in states.items()]
+
+
 def _parse(top: Any) -> PullRequest:
     [record] = _find(top, dict, "pull_request") or [top]
     values = {key: found for key, (kind, *places) in _WHERE.items() for found in _find(record, kind, *places)}
@@ -91,6 +99,9 @@ def _parse(top: Any) -> PullRequest:
     }
     if "body" in values:
         values["body"] = (values["body"] or "").replace("\r\n", "\n")
+    for key in ("author", "merged_by"):
+        if (values.get(key) or "").startswith("app/"):  # gh's spelling of a bot
+            values[key] = values[key].removeprefix("app/") + "[bot]"
     if "created" in values:
         values["age"] = now() - _date(values["created"])
     if isinstance(values.get("mergeable"), str) and (said := values.pop("mergeable")) != "UNKNOWN":
@@ -98,9 +109,7 @@ def _parse(top: Any) -> PullRequest:
     if "labels" in values:
         values["labels"] = [_text(label, "name") for label in values["labels"]]
     if "checks" in values:
-        runs = sorted(values["checks"] or (), key=lambda run: _text(run, "startedAt"))
-        states = {_text(run, "name", "context"): _text(run, "conclusion", "state").lower() for run in runs}
-        values["checks"] = [(name, _STATES.get(state, "failure")) for name, state in states.items()]
+        values["checks"] = _checks(values["checks"] or [])
     if isinstance(comments := record.get("comments"), list):  # an event has only their number
         values["comments"] = [(_text(each, "author.login"), _text(each, "body")) for each in comments]
     listed = values.get("reviews") or [review for review in _find(top, dict, "review") if review]

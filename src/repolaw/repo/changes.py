@@ -88,8 +88,9 @@ def _content(snapshot: Snapshot, path: str) -> bytes | None:
 
 
 def _split(snapshot: Snapshot, path: str) -> list[str]:
-    data = None if snapshot.link(path) else snapshot.read(path)
-    return decode(data).removesuffix("\n").split("\n") if data and not is_binary(data) else []
+    """A binary file has no lines, even if it is too large to be read."""
+    data = None if snapshot.link(path) or is_binary(snapshot.raw(path) or b"") else snapshot.read(path)
+    return decode(data).removesuffix("\n").split("\n") if data else []
 
 
 def _differing(old: list[str], new: list[str]) -> tuple[set[int], set[int]]:

@@ -15,11 +15,11 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 
 def _text(text: str) -> dict[str, str]:
     """In a SARIF message, brackets make a link."""
-    return {"text": re.sub(r"([\[\]])", r"\\\1", safe(text))}
+    return {"text": re.sub(r"([\[\]]|\\(?=\\*[\[\]]))", r"\\\1", safe(text))}
 
 
 def _rule(item: Item) -> dict[str, Any]:
-    said = (items.prose(item.source.quote) if item.source else "") or item.rule or item.level
+    said = (safe(items.prose(item.source.quote)) if item.source else "") or item.rule or item.level
     return {
         "id": item.rule or item.level,
         "shortDescription": _text(said[:500]),
