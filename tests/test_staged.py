@@ -104,6 +104,7 @@ def test_findings_are_inherited_by_count(repo, files, verdict):
         pytest.param({"top/a.py": "import b", "b.py": ""}, {"b.py": "import db"}, ("chain", "top/a.py"), id="a chain"),
         pytest.param({"a.py": "import b", "b.py": ""}, {"b.py": "import a"}, ("no-cycles", "a.py"), id="a cycle"),
         pytest.param({"a.ts": "import './b'"}, {"b/index.ts": ""}, ("no-index", "a.ts"), id="resolves anew"),
+        pytest.param({"a.ts": "import './b'"}, {"b/c.txt": ""}, ("no-index", "a.ts"), id="becomes a folder"),
         pytest.param({"x/p/a.py": ""}, {"x/p/__init__.py": ""}, ("no-p", "x/p/a.py"), id="becomes a package"),
     ],
 )
@@ -120,34 +121,35 @@ PRUNED = [
     "{id: r, forbid: import, when: ['imports.in_cycle(file, target)']}",
     "{id: r, forbid: keep, when: ['imports.reach(target, low)']}",
     "{id: r, forbid: keep, unless: ['file.has_test(target)']}",
-    "{id: r, forbid: keep, when: ['imports(target, Other)', 'text.matches(Other, \"TODO\")']}",
-    "{id: r, forbid: import, when: ['file.package(file) != file.package(target)']}",
+    "{id: r, forbid: keep, when: ['imports(target, Other)', 'imports(Other, Last)', 'low(Last)']}",
 ]
-SOURCES = {
-    "py": (["a", "b", "low/c", "low/c/__init__", "test_a", "test_b"], "import a|import b|import low.c|# TODO"),
-    "ts": (["a", "b", "b/index", "low/c", "a.test"], "import './a'|import './b'|import './low/c'|import '../a'"),
-    "go": (["a/a", "a/z", "b/b", "low/c", "a/a_test"], 'import "m/a"|import "m/b"|import "m/low"|// TODO'),
+SOURCES = {  # the names of the files, and the lines that they may hold
+    "py": ("a b c low/d test_a", "import a|import b|import c|import low.d"),
+    "ts": ("a b c low/index a.test", "import './a'|import './b'|import './c'|import './low'"),
+    "go": ("a/a a/z b/b low/d a/a_test", 'import "m/a"|import "m/b"|import "m/low"'),
 }
 
 
-def random_files(chance, ending, number):
-    names, lines = SOURCES[ending]
-    return {
-        f"{name}.{ending}": "\n".join(["package p"] * (ending == "go") + chance.sample(lines.split("|"), size)) + "\n"
-        for name in chance.sample(names, number)
-        for size in [chance.randrange(3)]
-    }
+def random_change(chance, repo):
+    """In each language, one or two files are written, created or deleted."""
+    files = {}
+    for ending, (names, lines) in SOURCES.items():
+        for name in chance.sample(names.split(), chance.randint(1, 2)):
+            text = "package p\n" * (ending == "go") + chance.choice(lines.split("|"))
+            path = f"{name}.{ending}"
+            files[path] = None if (repo.root / path).exists() and chance.random() < 0.3 else text
+    return files
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REPOLAW_SEEDS", len(PRUNED)))))
 def test_pruning_finds_what_judging_every_file_finds(repo, monkeypatch, seed):
     chance = random.Random(seed)
-    repo.policy(PRUNED[seed % len(PRUNED)], LOW).commit({"go.mod": "module m"})
-    repository = repo.load()
-    for ending in SOURCES:
-        repo.commit(files := random_files(chance, ending, 4))
-        gone = dict.fromkeys(chance.sample(sorted(files), chance.randrange(2)))
-        repo.write(random_files(chance, ending, 1) | gone).git("add", "-A")
+    repository = repo.policy(PRUNED[seed % len(PRUNED)], LOW).write({"go.mod": "module m"}).load()
+    for _ in range(3):
+        repo.write(random_change(chance, repo))
+    for _ in range(8):
+        repo.commit()
+        repo.write(random_change(chance, repo)).git("add", "-A")
         pruned = standing(repository.check(staged=True))
         with monkeypatch.context() as patch:
             patch.setattr(impact, "untouched", lambda s: [p for p in s.snapshot.files if p not in s.change.written])

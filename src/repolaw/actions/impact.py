@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from repolaw.extract.facts import files, imports
+from repolaw.extract.languages.statements import ancestors
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Scene
 from repolaw.model.rules import SCOPES
@@ -63,6 +64,7 @@ def _through_imports(scene: Scene, change: Change, moved: list[str], needs: set[
         after.read(sources)
         before.adopt(after, sources)
         packages = {imports.node_of(path) for path in moved if path.endswith(".go")}
+        packages |= {folder for path in moved for folder in ancestors(path)}  # what is missing may become a folder
         found = {p for p in sources if before.of(p) != after.of(p) or any(i.target in packages for i in after.of(p))}
     rewired = found | {
         path for path in change.paths if {i[::2] for i in before.of(path)} != {i[::2] for i in after.of(path)}
