@@ -35,6 +35,12 @@ facts:
     located: true
     scope: the change
     undecided: the file cannot be read
+  text.before:
+    given: {path: path, regex: regex}
+    says: before the change, ${path} had text that matches ${regex}
+    note: A change cannot add its own author to a list that is read in this way. With no change, the file as it stands.
+    scope: the content
+    undecided: the file cannot be read
   commit.subject:
     value: text
     says: the commit's subject is "${value}"

@@ -47,3 +47,8 @@ facts:
     value: date
     says: it is now ${value}
     scope: its arguments
+  env.is_set:
+    given: {name: text}
+    says: the environment variable ${name} is set
+    note: To anything but the empty text, where repolaw runs; a hook has its agent's. No fact gives the value.
+    scope: the environment

@@ -48,6 +48,11 @@ def text_removed(scene: Scene, path: str, regex: str) -> Iterator[Hit | Undecide
     return _on_lines(scene, scene.before, _change(scene).old_name(path), regex, _change(scene).lines(path)[0])
 
 
+def text_before(scene: Scene, path: str, regex: str) -> Iterator[Hit | UndecidedError]:
+    if (text := scene.before.text(scene.change.old_name(path) if scene.change else path)) is not None:
+        yield from search(scene, regex, text)
+
+
 def _commits(scene: Scene) -> tuple[Commit, ...]:
     if not scene.commits:
         raise DeferredError("it is about a commit, and here there is none")

@@ -1,5 +1,6 @@
 """Names, text and time."""
 
+import os
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -81,3 +82,7 @@ def duration(scene: Scene, text: Value) -> int:
 
 def now(scene: Scene) -> int:
     return values.now()
+
+
+def env_is_set(scene: Scene, name: str) -> bool:
+    return not scene.closed and bool(os.environ.get(name))
