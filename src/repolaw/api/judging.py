@@ -33,6 +33,7 @@ class Case(NamedTuple):
     quoted: dict[str, int] = {}  # noqa: RUF012  # the line of each that does
     baseline: bool = True
     traced: bool = False
+    weighed: bool = False  # with consequences and a mode
 
 
 class Solved:
@@ -83,7 +84,10 @@ class Solved:
             len(kept),
             tuple(sorted(self.answers.consulted)),
             self.reading.undecided(),
-            self.reading.deferred(),
+            (
+                *self.reading.deferred(),
+                *sorted({Note(why, path) for view in views for path, why in view.later.items()}),
+            ),
             tuple(sorted({Note(reason, path) for view in views for path, reason in view.unread.items()})),
             tuple(sorted({note for view in views for note in view.graph.unresolved if note.path in kept})),
         )

@@ -73,6 +73,15 @@ def action_of(scene: Scene, question: Question) -> Action:
         raise RepolawError(
             f"`{kind}` needs a target", f"write `repolaw why {kind} {'FILE ' * (kind == 'import')}TARGET`"
         )
+    if kind == "shell":
+        from repolaw.actions import commands
+        from repolaw.actions.shell.line import Line
+
+        return commands.shell(scene, Line(target, question.folder or scene.snapshot.root))
+    if kind == "finish":
+        from repolaw.api import turns
+
+        return turns.finish(scene)
     if kind == "add-dependency":
         return action._replace(target=target if target == UNKNOWN else "pkg:" + target.removeprefix("pkg:"))
     if KINDS.get(kind, OWN_KIND).target != "path" or (kind == "discard" and "stash" in target):
@@ -107,8 +116,10 @@ def _on_file(scene: Scene, action: Action, content: bytes | None) -> Action:
     if kind == "read":
         return action
     if kind == "delete":
-        scene = scene.after(Change.of(snapshot, Edited(snapshot, {path: None}), [path]))
-        return action._replace(scene=scene)
+        from repolaw.actions.effects import Effect
+        from repolaw.actions.proposals import Proposal
+
+        return Proposal(scene).actions(scene, [Effect(kind, os.path.join(snapshot.root, path), action.flags)])[0]
     after = snapshot if content is None else Edited(snapshot, {path: content})
     scene = scene.after(Change.of(snapshot, after, [path]))
     if kind == "keep":

@@ -6,6 +6,8 @@ import signal
 import sys
 from typing import NoReturn
 
+from repolaw.hosts import HOSTS
+
 
 def main() -> NoReturn:
     gc.disable()  # nearly everything made here lives to the end, so collecting only costs time
@@ -13,8 +15,13 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    code = _run(sys.argv[1:])
-    sys.exit(code)
+    arguments = sys.argv[1:]
+    rest = arguments[2:] if arguments[:1] == ["-C"] else arguments
+    if len(rest) == 2 and rest[0] == "hook" and rest[1] in HOSTS:
+        from repolaw.hosts.hook import serve
+
+        serve(rest[1], arguments[1] if rest is not arguments else ".")
+    sys.exit(_run(arguments))
 
 
 def _run(arguments: list[str]) -> int:

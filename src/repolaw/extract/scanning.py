@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from importlib import import_module
 
 from repolaw.extract.languages.statements import Scan
-from repolaw.model.errors import UndecidedError
+from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.languages import language_of
 from repolaw.repo.snapshots import Snapshot
 from repolaw.store.cache import Cache
@@ -65,7 +65,8 @@ class Scans:
             try:
                 keys[path], content = self._look_up(snapshot, path)
             except UndecidedError as error:
-                self.known[keys.setdefault(path, f"?{error}")] = Scan([], str(error), hides=True)
+                is_fault = not isinstance(error, DeferredError)
+                self.known[keys.setdefault(path, f"?{error}")] = Scan([], str(error) * is_fault, hides=is_fault)
                 continue
             if content is not None:
                 todo[keys[path]], waiting, scanned = (path, content), waiting + len(content), True

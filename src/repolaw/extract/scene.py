@@ -12,7 +12,7 @@ from repolaw.model import patterns
 from repolaw.model.errors import UndecidedError
 from repolaw.model.rules import Exemption, Policy
 from repolaw.model.values import Value, decode, is_binary
-from repolaw.repo.snapshots import Snapshot
+from repolaw.repo.snapshots import Snapshot, WorkTree
 
 if TYPE_CHECKING:
     from repolaw.extract.pull_request import PullRequest
@@ -43,6 +43,7 @@ class View:
         self.policy = policy
         self.scans = scans
         self.unread: dict[str, str] = {}
+        self.later: dict[str, str] = {}  # the files whose new content a later stage will see
         self.members = cache(self._members)
         self._kept: dict[object, Any] = {}
 
@@ -67,6 +68,10 @@ class View:
         written = [text for text, _ in self.policy.patterns if "pkg:" in text]
         named = {choice.partition(":")[2] for text in written for choice in patterns.alternatives(text)}
         return Graph(self.snapshot, self.scans, frozenset(named), self.unread)
+
+    def ignores(self, path: str) -> bool:
+        tree = self.keep("work tree", lambda: WorkTree(self.snapshot.root, self.snapshot.git))
+        return not path.startswith(("/", "pkg:")) and path != "." and tree.ignored(path)
 
     def content(self, path: str) -> bytes | None:
         try:

@@ -56,6 +56,7 @@ class Judgement(NamedTuple):
     vector: dict[str, float]
     lowered_by: tuple[str, ...]
     line: str
+    about: tuple[Action, ...] = ()  # the actions that a yes would have to name
 
 
 class Ruling(NamedTuple):

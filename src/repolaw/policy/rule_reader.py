@@ -155,11 +155,11 @@ class RuleReader:
 
     def target(self, node: nodes.Node | None, kinds: tuple[str, ...]) -> list[Step]:
         """`target:` is a condition whose kind of pattern depends on the kind of action."""
-        if node is None:
+        if node is None or not kinds:
             return []
         matchers = {kind: _MATCHERS[KINDS.get(kind, OWN_KIND).target] for kind in kinds}
         patterns = self.fields.path_patterns(node, "`target`", paths="path.matches" in matchers.values())
-        if not patterns:
+        if not self.fields.items(node):
             self.fields.refuse(node.place, "`target` has no patterns", "add one, or remove the key")
         branches = [
             (Lookup("kind", (Constant(kind),)), Lookup(fact, (Variable("target"), Constant(patterns))))

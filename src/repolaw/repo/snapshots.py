@@ -295,10 +295,13 @@ class Edited(Snapshot):
     def is_file(self, path: str) -> bool:
         return self.edits[path] is not None if path in self.edits else self.base.is_file(path)
 
+    @cached_property
+    def _made(self) -> set[str]:
+        written = [path for path, edit in self.edits.items() if edit is not None]
+        return {path[:index] for path in written for index, letter in enumerate(path) if letter == "/"}
+
     def is_folder(self, path: str) -> bool:
-        return self.base.is_folder(path) or any(
-            edit is not None and other.startswith(path + "/") for other, edit in self.edits.items()
-        )
+        return path in self._made or self.base.is_folder(path)
 
     def exists(self, path: str) -> bool:
         return self.is_file(path) if path in self.edits else self.base.exists(path) or self.is_folder(path)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from repolaw.model import patterns
 from repolaw.model.actions import FINDING_KINDS, KINDS, OWN_KIND, UNKNOWN, Action
 from repolaw.model.rules import PROJECT, Finding, Source
-from repolaw.model.rulings import Bearing, Coverage, Match, Report, Ruling
+from repolaw.model.rulings import Bearing, Consequence, Coverage, Match, Report, Ruling
 from repolaw.model.values import counted
 from repolaw.store.folders import digest
 
@@ -193,3 +193,7 @@ def gaps(coverage: Coverage, most: int | None) -> Iterator[str]:
             yield f"{label}: {len(notes) - most} more; --all or --format json lists them"
     if coverage.consulted:
         yield f"consulted: {'; '.join(coverage.consulted)}"
+
+
+def cost(consequence: Consequence) -> str:
+    return " ".join(filter(None, [prose(consequence.life), consequence.caveat and f"({consequence.caveat})"]))

@@ -13,7 +13,7 @@ _KEPT_SECONDS = 30 * 24 * 3600
 
 
 class Entry(NamedTuple):
-    did: str  # ran, read, created or edited; or the hook's own start, turn, planned, blocked and report
+    did: str  # ran, read, created or edited; anything else is a note that the hook keeps for itself
     words: Sequence[str]
 
 

@@ -11,7 +11,6 @@ from repolaw.model import patterns
 from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.languages import language_of
 from repolaw.model.values import decode
-from repolaw.repo.snapshots import WorkTree
 
 _GENERATED_NAME = (
     r"(\.pb(\.gw)?\.(go|cc|h)|_pb2(_grpc)?\.pyi?|_pb\.(js|ts|d\.ts)|\.min\.(js|css)|\.generated\.\w+"
@@ -90,8 +89,7 @@ def file_vendored(scene: Scene, path: str) -> bool:
 
 
 def file_ignored(scene: Scene, path: str) -> bool:
-    tree = scene.view.keep("work tree", lambda: WorkTree(scene.snapshot.root, scene.snapshot.git))
-    return not path.startswith(("/", "pkg:")) and path != "." and tree.ignored(path)
+    return scene.view.ignores(path)
 
 
 def is_test(path: str) -> bool:

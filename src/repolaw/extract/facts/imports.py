@@ -21,7 +21,7 @@ class Chains:
     def __init__(self, view: View, cut: tuple[Exemption, ...], group: str = "") -> None:
         self.view = view
         self.cut = cut
-        self.group = group  # none for cycles, which only the imports that run when a file is loaded can close
+        self.group = group  # none for cycles, which type-only and dynamic imports do not close
         self.edges = cache(self._edges)
         self.components = Components(self.successors, self.labels)
 

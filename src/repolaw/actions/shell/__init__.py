@@ -1,0 +1,1 @@
+"""A command line to its simple commands and their effects. Nothing here runs anything."""

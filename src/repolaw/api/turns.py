@@ -1,0 +1,85 @@
+"""What has really changed since an agent started, committed or not."""
+
+import os
+from contextlib import suppress
+
+from repolaw.actions import history
+from repolaw.extract.scene import Scene
+from repolaw.model import patterns
+from repolaw.model.actions import Action
+from repolaw.model.errors import DeferredError, UndecidedError
+from repolaw.repo.changes import Change
+from repolaw.repo.snapshots import Content, Edited, Empty, Snapshot, Stored
+from repolaw.store import folders
+from repolaw.store.journal import Entry, Journal
+
+_NOT_KEPT = DeferredError("no copy is kept of an ignored or very large file")
+
+
+def _loose(scene: Scene) -> dict[str, bool]:
+    """The uncommitted files, and whether git ignores each. Those count if the policy names them."""
+    if not (git := scene.snapshot.git):
+        return dict.fromkeys(scene.snapshot.files, False)
+    named = [text for text, _ in scene.policy.patterns if not text.startswith("!")]
+    status = {path: state == "!!" for path, state in git.status().items() if not path.endswith("/")}
+    return {path: ignored for path, ignored in status.items() if not ignored or patterns.winner(named, [path])}
+
+
+def _content(snapshot: Snapshot, path: str) -> bytes | None:
+    with suppress(UndecidedError):
+        return os.fsencode(link) if (link := snapshot.link(path)) else snapshot.raw(path)
+    return b""
+
+
+def _mark(content: bytes | None) -> str:
+    return "" if content is None else folders.digest(content)
+
+
+def remember(scene: Scene, journal: Journal) -> None:
+    """Once for a conversation: HEAD, and a copy of the work that was not yet committed."""
+    if journal.of("start"):
+        return
+    git, words = scene.snapshot.git, []
+    os.makedirs(journal.folder, mode=0o700, exist_ok=True)
+    for path, ignored in _loose(scene).items():
+        words += [path, _mark(content := _content(scene.snapshot, path))]
+        if content is not None and not ignored and len(content) < 2_000_000:
+            folders.write_whole(os.path.join(journal.folder, words[-1]), content, durable=False)
+    journal.add([Entry("start", [(git and git.resolve("HEAD")) or "", *words])])
+    journal.forget_others()
+
+
+def was_there(journal: Journal, path: str) -> bool:
+    return any(path in start[1::2] for start in journal.of("start"))
+
+
+def _kept(journal: Journal, mark: str) -> Content:
+    with suppress(OSError), open(os.path.join(journal.folder, mark), "rb") as file:
+        return file.read()
+    return _NOT_KEPT if mark else None
+
+
+def finish(scene: Scene, journal: Journal | None = None) -> Action:
+    """With no record of the start, the start is HEAD."""
+    tree, git = scene.snapshot, scene.snapshot.git
+    starts = journal.of("start") if journal else []
+    head, *pairs = starts[0] if starts else [(git and git.resolve("HEAD")) or ""]
+    marks = dict(zip(pairs[::2], pairs[1::2], strict=True))
+    base: Snapshot = Stored(git, head) if git and head else Empty(tree.root, git)
+    differences = git.differences(head) if git and head else []
+    paths = {*marks, *(path for path, ignored in _loose(scene).items() if starts or not ignored)}
+    paths |= {path for _, *names in differences for path in names} if head else set(tree.files)
+    if not starts and not git:  # nothing says how it was, so only what the agent was seen to touch is its own
+        paths &= {entry.words[0] for entry in scene.journal or () if entry.did in ("created", "edited")}
+    changed = [p for p in paths if _mark(_content(tree, p)) != (marks[p] if p in marks else _mark(_content(base, p)))]
+    before = Edited(
+        base,
+        {
+            path: _kept(journal, mark) if path in changed else tree if mark else None
+            for path, mark in marks.items()
+            if journal
+        },
+    )
+    change = Change.of(before, tree, changed)
+    change.renamed.update({new: old for state, old, new in differences if state == "R" and new in change.written})
+    return history.whole_change("finish", ".", scene.after(change))

@@ -1,0 +1,17 @@
+"""The record of decisions. It holds rule ids and targets, and never a file's content or a command's arguments."""
+
+import time
+from typing import Any
+
+from repolaw.store import folders, lines
+
+MOST_BYTES = 4_000_000  # and as much again in the one older file
+
+
+def add(root: str, **fields: object) -> None:
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **fields}
+    lines.append(folders.state(root, "log.jsonl"), [record], MOST_BYTES)
+
+
+def read(root: str) -> list[dict[str, Any]]:
+    return lines.read(folders.state(root, "log.jsonl"))
