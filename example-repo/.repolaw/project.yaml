@@ -1,5 +1,5 @@
 version: 1
-use: [codebase]
+use: [codebase, consequences, judge]
 
 groups:
   layer:

@@ -8,11 +8,13 @@ from repolaw.model.errors import PolicyError, RepolawError
 
 if TYPE_CHECKING:
     import os
+    from collections.abc import Callable
+    from typing import Any
 
     from repolaw.api.repository import Repository
 
 __version__ = "0.1.0"
-__all__ = ["PolicyError", "RepolawError", "load"]
+__all__ = ["PolicyError", "RepolawError", "load", "register_channel"]
 
 
 def load(root: str | os.PathLike[str] = ".", *, cache: bool = True) -> Repository:
@@ -20,3 +22,10 @@ def load(root: str | os.PathLike[str] = ".", *, cache: bool = True) -> Repositor
     from repolaw.api.repository import Repository
 
     return Repository.open(root, cache=cache)
+
+
+def register_channel(name: str, channel: Callable[[Any], object]) -> None:
+    """Have `consult(deliver=True)` call `channel` with each action that names this channel."""
+    from repolaw.api.library import CHANNELS
+
+    CHANNELS[name] = channel

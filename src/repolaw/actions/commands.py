@@ -38,12 +38,8 @@ def shell(scene: Scene, line: Line) -> Action:
         runs.append(
             Action("run", " ".join(words) or "(redirection)", tuple(sorted(call.flags)), parts=parts, scene=own)
         )
-        edited = (
-            each.target
-            for part in parts
-            for each in part.walk()
-            if each.kind in ("write", "delete") and "direct" in each.flags
-        )
+        on_files = (each for part in parts if part.kind in ("write", "delete") for each in part.walk())
+        edited = (each.target for each in on_files if each.kind in ("write", "delete"))
         done += [*((None, Entry("edited", [path])) for path in edited), (index, Entry("ran", spelt(call)))]
     return Action("shell", line.text, parts=tuple(runs), scene=scene)
 

@@ -7,6 +7,7 @@ from repolaw.extract.scene import Scene, View
 from repolaw.model import patterns
 from repolaw.model.actions import Action
 from repolaw.model.rules import FOLDER, Policy
+from repolaw.repo.snapshots import Edited
 
 REPO = Action("repo", ".")
 
@@ -36,9 +37,19 @@ def write(scene: Scene, path: str, flags: tuple[str, ...] = (), *, content: bool
     return Action("write", path, (*flags, *["new"] * is_new), parts=tuple(parts))
 
 
+def for_deletions(scene: Scene) -> Scene:
+    """A rule about deleting a file must be able to read that file."""
+    if not scene.change or not scene.change.deleted:
+        return scene
+    restored = Edited(scene.snapshot, dict.fromkeys(scene.change.deleted, scene.change.before))
+    return scene._replace(view=scene.view.on(restored))
+
+
 def edits(scene: Scene) -> list[Action]:
     """What a diff does."""
     assert scene.change
     scene.view.graph.read(path for path in scene.change.written if is_judged(scene.policy, path))
-    found = [write(scene, path) for path in scene.change.written] + [Action("delete", p) for p in scene.change.deleted]
+    own = for_deletions(scene)
+    found = [write(scene, path) for path in scene.change.written]
+    found += [Action("delete", path, scene=own) for path in scene.change.deleted]
     return sorted(found, key=lambda action: action.target)

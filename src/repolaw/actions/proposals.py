@@ -91,7 +91,8 @@ class Proposal:
             change = Change.of(self.start, self.now, touched)
             change.renamed.update({new: old for new, old in self.origins.items() if new in change.written})
             scene = scene.after(change)
-        return [self._action(scene, *entry)._replace(scene=scene) for entry in planned]
+        scenes = {"delete": files.for_deletions(scene)}
+        return [self._action(scene, *entry)._replace(scene=scenes.get(entry[0].kind, scene)) for entry in planned]
 
     def _action(self, scene: Scene, effect: Effect, name: str, below: list[tuple[Effect, str]] | None = None) -> Action:
         if below is not None:

@@ -86,7 +86,11 @@ class Conversation:
             actions = [commands.shell(scene, call.line)]
         else:
             actions = Proposal(scene).actions(scene, call.effects) or [Action("tool", call.tool)]
-        return judge(self.repository.case(actions, scene)._replace(weighed=True)).report(everything=True)
+        case = self.repository.case(actions, scene)
+        report = judge(case._replace(families=("lower",))).report(everything=True)
+        if report.asks and any(rule.verb == "warn" for rule in scene.policy.rules):  # only then are they shown
+            return judge(case._replace(families=("lower", "warn"))).report(everything=True)
+        return report
 
     def new_paths(self, call: ToolCall) -> list[str]:
         written = [effect for effect in call.all_effects() if effect.kind == "write" and effect.target != UNKNOWN]

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repolaw.actions import history
-from repolaw.api import questions
+from repolaw.api import library, questions
 from repolaw.api.judging import Case, judge
 from repolaw.api.repository import Repository
 from repolaw.extract.scene import Scene
 from repolaw.model.actions import Action
 from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rules import BASELINE, FOLDER, PROJECT, Example, Rule
-from repolaw.model.rulings import Report
+from repolaw.model.rules import BASELINE, FOLDER, PROJECT, Example, Instruction, Rule
+from repolaw.model.rulings import Coverage, Report, Ruling
 from repolaw.repo.changes import Change
 from repolaw.repo.git import Commit
 from repolaw.repo.snapshots import Edited, WorkTree
@@ -62,10 +62,28 @@ def _judged(repository: Repository, example: Example) -> Report:
         scene = repository.scene(
             stage, WorkTree(os.path.realpath(folder), None), example.given.get("actor"), example.facts
         )
-        action = _action(scene._replace(closed=True, journal=()), example, kind, target.strip())
+        scene = scene._replace(closed=True, journal=())
+        if kind == "consult":
+            return _consulted(repository, scene, example, target)
+        action = _action(scene, example, kind, target.strip())
+        given = (
+            [Instruction("instruction", example.given["instructed"], action.kind, action.target, example.flags, 0)]
+            if "instructed" in example.given
+            else []
+        )
         return judge(
-            Case(repository.program, [action], scene._replace(closed=True, journal=()), baseline=False)
+            Case(repository.program, [action], scene, given, baseline=False, families=("warn", "lower"))
         ).report(True)
+
+
+def _consulted(repository: Repository, scene: Scene, example: Example, text: str) -> Report:
+    given = example.given
+    lookup = library.Lookup(
+        text, domain=given.get("domain"), audience=given.get("audience"), yes=given.get("yes", "").splitlines()
+    )
+    found = library.consult(repository.program, scene, lookup)
+    verdict = {0: "permitted", 1: "forbidden", 3: "undetermined"}[found.exit_code()]
+    return Report(verdict, {}, (Ruling(Action("consult", text), verdict, verdict, circle=found.circle),), Coverage())
 
 
 def _action(scene: Scene, example: Example, kind: str, target: str) -> Action:

@@ -11,11 +11,12 @@ from repolaw.actions import files
 from repolaw.api import records
 from repolaw.extract.answers import Answers
 from repolaw.extract.scene import Scene
+from repolaw.judge import consequences, modes
 from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
-from repolaw.model.rules import Finding, Instruction, Rule
-from repolaw.model.rulings import Coverage, Note, Report
+from repolaw.model.rules import VERBS, Finding, Instruction, Rule
+from repolaw.model.rulings import Coverage, Note, Report, Ruling
 from repolaw.repo.changes import Change
-from repolaw.solve import grounding
+from repolaw.solve import families, grounding
 from repolaw.solve.program import Program
 from repolaw.solve.reading import Reading, finding_of
 
@@ -33,12 +34,19 @@ class Case(NamedTuple):
     quoted: dict[str, int] = {}  # noqa: RUF012  # the line of each that does
     baseline: bool = True
     traced: bool = False
-    weighed: bool = False  # with consequences and a mode
+    families: tuple[str, ...] = ()  # `warn` for consequences, and `lower` for a mode
+    vector: dict[str, object] = {}  # noqa: RUF012
+    language: str | None = None
 
 
 class Solved:
     def __init__(
-        self, case: Case, inherited: records.Inherited, rules: Iterable[Rule], show: str = "output.lp"
+        self,
+        case: Case,
+        inherited: records.Inherited,
+        rules: Iterable[Rule],
+        engine: Sequence[str] = ("output.lp",),
+        facts: Iterable[str] = (),
     ) -> None:
         policy, scene = case.program.policy, case.scene
         self.case = case
@@ -51,13 +59,13 @@ class Solved:
             baseline |= _renamed(baseline, scene.change)
         approvals = scene.stage == "merge" and scene.pull_request is not None
         self.run.records = self.records = records.Records(self.run, baseline, inherited, approvals)
-        more = [*self.records.facts(), *records.instruction_facts(self.run, scene, case.instructions)]
+        more = [*facts, *self.records.facts(), *records.instruction_facts(self.run, scene, case.instructions)]
         more += ["suspended."] * bool(case.broken) + ["agent."] * (scene.stage == "agent")
         if case.traced:
             from repolaw.solve.proof import tracing
 
             more += tracing(self.run)
-        self.text = self.run.text([show], more)
+        self.text = self.run.text(engine, more)
         self.answer = grounding.run(self.text, self.run)
         self.rules = {rule.id: _cited(rule, case.quoted) for rule in self.run.rules.values()}
         self.rules |= {instruction.id: records.as_rule(instruction) for instruction in case.instructions}
@@ -77,6 +85,21 @@ class Solved:
                             found.append((number, finding if outcome in _FOUND else finding._replace(text=UNKNOWN)))
         return found
 
+    def _weighed(self, number: int, ruling: Ruling) -> Ruling:
+        atoms, language = self.reading.atoms, self.case.language or self.case.program.policy.settings["language"]
+        if "warning" in atoms:
+            found = list(consequences.of(self.reading, number, language))
+            ranked = tuple(each for each in found if each.relevance is not None)
+            ruling = ruling._replace(
+                consequences=ranked, flagged=tuple(each for each in found if each.relevance is None)
+            )
+        if "mode" in atoms:
+            price = next(
+                (each.values for each in self.case.scene.supposed if each.fact == "price" and each.holds), None
+            )
+            ruling = ruling._replace(judgement=modes.of(self.reading, number, language, price))
+        return ruling
+
     def report(self, everything: bool = False) -> Report:
         views = {scene.view for scene in self.run.scenes if isinstance(scene, Scene)}
         kept = {action.target for action in self.run.actions if action.kind == "keep"}
@@ -91,15 +114,31 @@ class Solved:
             tuple(sorted({Note(reason, path) for view in views for path, reason in view.unread.items()})),
             tuple(sorted({note for view in views for note in view.graph.unresolved if note.path in kept})),
         )
-        rulings = tuple(ruling for _, ruling in self.reading.rulings(everything))
-        speaking = sum(rule.strength != "default" for rule in self.run.rules.values())
+        rulings = tuple(self._weighed(*pair) for pair in self.reading.rulings(everything))
+        speaking = sum(rule.strength != "default" and rule.verb in VERBS for rule in self.run.rules.values())
         gate = self.case.scene.stage == "merge"
-        return Report(self.reading.verdict, self.reading.counts(), rulings, coverage, speaking, self.case.broken, gate)
+        return Report(
+            self.reading.verdict,
+            self.reading.counts(),
+            rulings,
+            coverage,
+            speaking,
+            self.case.broken,
+            gate,
+            bool(self.case.families),
+        )
 
 
 def judge(case: Case) -> Solved:
-    rules = case.program.policy.rules
-    solved = Solved(case, {}, rules)
+    policy = case.program.policy
+    rules = [rule for rule in policy.rules if rule.in_force and rule.verb in (*VERBS, *case.families)]
+    verbs, engine, facts = {rule.verb for rule in rules}, ["output.lp"], list[str]()
+    if "warn" in verbs:
+        engine, facts = [*engine, "parts.lp", "consequences.lp"], families.interests(policy)
+    if "lower" in verbs or case.vector:
+        engine = list(dict.fromkeys([*engine, "parts.lp", "perception.lp", "modes.lp"]))
+        facts += modes.facts("caller(", case.vector)
+    solved = Solved(case, {}, rules, engine, facts)
     by_change: dict[Change, tuple[Scene, list[tuple[Action, Finding]]]] = {}
     if any(isinstance(scene, Scene) and scene.change for scene in solved.run.scenes):
         for number, finding in solved.findings(undecided=True):
@@ -107,7 +146,7 @@ def judge(case: Case) -> Solved:
             if isinstance(scene, Scene) and scene.change and scene.change.before is not scene.change.after:
                 by_change.setdefault(scene.change, (scene, []))[1].append((solved.run.actions[number], finding))
     inherited: records.Inherited = {change: _before(case, change, *pair) for change, pair in by_change.items()}
-    return Solved(case, inherited, rules) if any(inherited.values()) else solved
+    return Solved(case, inherited, rules, engine, facts) if any(inherited.values()) else solved
 
 
 def _before(case: Case, change: Change, scene: Scene, found: list[tuple[Action, Finding]]) -> Counter[Finding]:
@@ -118,7 +157,11 @@ def _before(case: Case, change: Change, scene: Scene, found: list[tuple[Action, 
     actions += [files.REPO] * any(action.kind == "repo" for action, _ in found)
     if not actions:
         return Counter()
-    solved = Solved(Case(case.program, actions, earlier, baseline=False), {}, case.program.policy.rules)
+    solved = Solved(
+        Case(case.program, actions, earlier, baseline=False),
+        {},
+        [r for r in case.program.policy.rules if r.verb in VERBS],
+    )
     # Doubt about a file is inherited only while nobody touches it: the edit might hide behind the same doubt.
     findings = Counter(
         finding

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from repolaw.actions import files
 from repolaw.api import policies, questions
@@ -12,7 +12,8 @@ from repolaw.extract.scanning import Scans
 from repolaw.extract.scene import Scene, View
 from repolaw.model.actions import Action
 from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rulings import VERDICTS, Coverage, Proof, Report, Ruling
+from repolaw.model.rules import VERBS
+from repolaw.model.rulings import VERDICTS, Consultation, Coverage, LibraryEntry, Proof, Report, Ruling
 from repolaw.policy import quotes, sources, supposed
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Snapshot, WorkTree, find_root
@@ -156,6 +157,8 @@ class Repository:
         facts: Iterable[str] = (),
         tree: bool = False,
         rule: str | None = None,
+        vector: Mapping[str, object] | None = None,
+        lang: str | None = None,
         folder: str = "",
     ) -> Report:
         """One ruling in full. `file` is an import's importer, and `content` is what would be written."""
@@ -171,15 +174,47 @@ class Repository:
         except questions.UnknownError as error:
             counts = {verdict: int(verdict == "unknown") for verdict in VERDICTS}
             return Report("unknown", counts, (Ruling(error.action, "unknown", "unknown", help=error.help),), Coverage())
+        if lang not in (None, "en", "zh"):
+            raise RepolawError(f"there is no wording in `{lang}`", "choose from en, zh")
+        case = case._replace(families=("warn", "lower"), vector=dict(vector or {}), language=lang)
         if tree or rule:
             case = case._replace(program=self.whole(), traced=bool(rule))
         solved = judge(case)
         report = solved.report(everything=True)
         return report._replace(proof=_proof(solved, report, tree, rule)) if tree or rule else report
 
+    def find_rules(
+        self, text: str = "", *, type: str | None = None, domain: str | None = None, agent: str | None = None
+    ) -> list[LibraryEntry]:
+        """The active library entries that match, the strongest first. What is not given does not narrow them."""
+        from repolaw.api import library
+
+        return library.find(self.program, self.scene("why"), library.Lookup(text, type, domain, agent))
+
+    def consult(
+        self,
+        text: str,
+        *,
+        type: str | None = None,
+        domain: str | None = None,
+        agent: str | None = None,
+        audience: str | None = None,
+        yes: Iterable[str] = (),
+        no: Iterable[str] = (),
+        deliver: bool = False,
+        facts: Iterable[str] = (),
+    ) -> Consultation:
+        """What the team's experts would do. The lookup goes to the log."""
+        from repolaw.api import library
+
+        lookup = library.Lookup(text, type, domain, agent, audience, yes, no)
+        found = library.consult(self.program, self.scene("why", facts=facts), lookup)
+        return library.record(self.root, lookup, found, deliver)
+
     def compiled(self, action: str = "keep") -> str:
         """The program behind `check`, for plain clingo."""
-        solved = Solved(self.survey(self.scene("check"), action=action), {}, self.policy.rules, "plain.lp")
+        rules = [rule for rule in self.policy.rules if rule.verb in VERBS]
+        solved = Solved(self.survey(self.scene("check"), action=action), {}, rules, ["plain.lp"])
         return solved.run.standalone(solved.text)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from repolaw import __version__
-from repolaw.cli import agents, check, facts, install, instruct, options, rules, why
+from repolaw.cli import agents, check, facts, install, instruct, judgement, options, rules, why
 from repolaw.model.errors import RepolawError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -34,7 +34,16 @@ def start(
         raise RepolawError(f"-C {folder}: {error.strerror}") from None
 
 
-for command in (check.check, why.why, facts.facts, install.install, agents.hook, agents.log):
+for command in (
+    check.check,
+    why.why,
+    facts.facts,
+    install.install,
+    agents.hook,
+    agents.log,
+    judgement.judge,
+    judgement.consult,
+):
     app.command()(command)
 app.add_typer(rules.app, name="rules")
 app.add_typer(instruct.app, name="instruct")

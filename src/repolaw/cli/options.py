@@ -17,6 +17,15 @@ Flags = Annotated[
 ]
 Message = Annotated[str | None, typer.Option(metavar="FILE", help="The commit's message.")]
 PullRequest = Annotated[str | None, typer.Option(metavar="FILE", help="`gh pr view --json` output, or a GitHub event.")]
+Vector = Annotated[str | None, typer.Option(metavar="csq=0.6,…", help="Lower these dimensions.")]
+Language = Annotated[
+    str | None, typer.Option(metavar="en|zh", help="The language of consequences and of the one line.")
+]
+
+
+def vector(text: str | None) -> dict[str, str]:
+    pairs = [item.partition("=") for item in (text or "").split(",") if item.strip()]
+    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def one_of(option: str, value: str, *choices: str) -> str:

@@ -35,6 +35,8 @@ def why(
     facts: options.Facts = None,
     tree: Annotated[bool, typer.Option("--tree", help="Show the proof, down to the facts.")] = False,
     rule: Annotated[str | None, typer.Option(metavar="ID", help="Show why this rule did not bear.")] = None,
+    vector: options.Vector = None,
+    lang: options.Language = None,
     format: options.Format = "text",
 ) -> None:
     """Show one ruling in full."""
@@ -54,6 +56,8 @@ def why(
         facts=facts or (),
         tree=tree,
         rule=rule,
+        vector=options.vector(vector),
+        lang=lang,
         folder=os.getcwd(),
     )
     options.finish(json.render(report) if as_json else text.Text(options.colour()).why(report), report.exit_code())

@@ -154,6 +154,8 @@ def _choices(
         return [value]
     if parameter.type != "path" or isinstance(term, Variable) or str(value).startswith("pkg:"):
         return [str(value)]
+    if fact.name in ("path.exists", "path.on_disk") and patterns.is_literal(f"{value}".rstrip("/")):
+        return [str(value).removeprefix("./").strip("/")]
     if patterns.is_literal(text := str(value)) and not snapshot.is_folder(path := text.removeprefix("./").lstrip("/")):
         return [path]
     if touched is not None:

@@ -13,7 +13,6 @@ from repolaw.store.folders import digest
 from repolaw.store.journal import Entry
 
 MOST_CHARACTERS = 6000
-_QUIET_MODES = ("M1", "M2")
 
 
 def answer(host: str, event: Event, advises_before: bool) -> Answer:
@@ -79,8 +78,7 @@ class _Conduct:
         report = self.conversation.before(call)
         found = items.items(report)
         modes = [ruling.judgement for ruling in report.rulings if ruling.judgement]
-        asks = report.verdict != "permitted" or any(each.mode not in _QUIET_MODES for each in modes)
-        decision = "deny" if report.verdict == "forbidden" else "ask" if asks else ""
+        decision = "deny" if report.verdict == "forbidden" else "ask" if report.asks else ""
         advice = agent.advice(found)
         with self.keeping_records():
             self.conversation.record(report, decision or "none")

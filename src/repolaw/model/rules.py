@@ -10,6 +10,9 @@ FOLDER = ".repolaw"
 PROJECT = f"{FOLDER}/project.yaml"
 BASELINE = f"{FOLDER}/baseline.yaml"
 VERBS = ("permit", "forbid", "ask", "advise")
+DIMENSIONS = ("int", "cap", "csq", "rel", "cer", "aut", "rev", "evd", "sov", "ine", "ext")
+LIBRARY_TYPES = ("interpretation", "visualization", "delivery")
+LIBRARY_AGENTS = ("output_ingestion", "visualization", "delivery")
 STATUSES = ("active", "under_review", "deprecated")
 
 # What a fact reads, and how costly that is. Any other scope is live state, which is asked about last.

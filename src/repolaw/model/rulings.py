@@ -112,14 +112,50 @@ class Report(NamedTuple):
     rules: int = 0
     suspended: tuple[Note, ...] = ()  # the quotations that no longer stand
     gate: bool = False  # judged by `check --base`, where a missing fact always fails
+    weighed: bool = False  # consequences and modes were looked at
     proof: tuple[Proof, ...] = ()
     ways_out: tuple[tuple[str, ...], ...] = ()  # each a smallest set of changes that would permit the action
 
     def bearings(self) -> Iterator[tuple[Ruling, Bearing]]:
         return ((part, bearing) for ruling in self.rulings for part in ruling.walk() for bearing in part.circle)
 
+    @property
+    def asks(self) -> bool:
+        """Whether an agent must stop: a mode can only make the answer stricter than the verdict does."""
+        modes = {ruling.judgement.mode for ruling in self.rulings if ruling.judgement}
+        return self.verdict != "permitted" or not modes <= {"M1", "M2"}
+
     def exit_code(self, fail_on: str = "undetermined") -> int:
         if self.verdict == "undetermined" and fail_on == "forbidden" and not self.suspended:
             causes = {part.cause for ruling in self.rulings for part in ruling.walk()}
             return 3 if self.gate and "missing-fact" in causes else 0
         return EXIT_CODES[self.verdict]
+
+
+class LibraryEntry(NamedTuple):
+    rule_id: str
+    name: str
+    type: str
+    domain: str
+    agent: str
+    triggers: list[str]
+    conditions: list[str]
+    action: Any
+    confidence_framework: Any
+    disclosure_policy: Any
+    rationale: str | None
+    declared_by: str | None
+    status: str
+
+
+class Consultation(NamedTuple):
+    applied: str | None
+    action: Any
+    cause: str | None  # rule-gap, conflict, question, missing-fact or refused
+    questions: tuple[str, ...]
+    circle: tuple[Bearing, ...]
+    entry: LibraryEntry | None
+    delivered: str | None = None
+
+    def exit_code(self) -> int:
+        return 0 if self.applied else 1 if self.cause == "refused" else 3

@@ -265,10 +265,12 @@ class Checker:
         elif parameter.type in ("number", "duration", "date") and term.type != parameter.type:
             raise ConditionError(f"the {parameter.name} of `{fact.name}` is a {parameter.type}, and `{text}` is not")
         elif parameter.type == "flag" and all(kind in KINDS for kind in self.kinds):
-            choices = tuple(flag for kind in self.kinds for flag in KINDS[kind].flags) or ("",)
+            choices = tuple(
+                flag for kind in (KINDS if self.expanding else self.kinds) for flag in KINDS[kind].flags
+            ) or ("",)
             what = f"a flag of {' or '.join(self.kinds)}"
         elif parameter.type == "kind":
-            choices, what = self.kinds, "one of this rule's kinds"
+            choices, what = (*KINDS, *self.names.kinds) if self.expanding else self.kinds, "one of this rule's kinds"
         elif parameter.type == "group":
             if text in self.names.expected and text not in self.names.groups:
                 raise InertError(text)

@@ -10,7 +10,7 @@ CHOICES = {
     "outcome": OUTCOMES,
     "mode": tuple(f"M{number}" for number in range(1, 9)),
 }
-GIVEN = ("content", "message", "actor")
+GIVEN = ("content", "message", "actor", "instructed", "domain", "audience", "yes")
 KEYS = ("name", "action", "flags", "files", "before", "facts", "rule", *CHOICES, *GIVEN)
 
 
@@ -34,6 +34,7 @@ def _example(fields: Fields, node: Node) -> Example:
         fields.refuse(node.place, "the example expects nothing", "add `verdict`, `outcome` or `mode`")
     if "rule" in entry:
         expect["rule"] = fields.text(entry["rule"], "`rule`")
+    fields.choice(entry.get("instructed"), "instruction", ("allow", "never"))
     action = fields.text(entry.get("action"), "`action`").strip()
     return Example(
         fields.prose(entry.get("name"), "the name") or action,
@@ -43,6 +44,6 @@ def _example(fields: Fields, node: Node) -> Example:
         _files(fields, entry["before"]) if "before" in entry else None,
         tuple(map(str, fields.texts(entry.get("facts"), "`facts`"))),
         expect,
-        {key: fields.text(entry[key], f"`{key}`") for key in GIVEN if key in entry},
+        {key: "\n".join(fields.texts(entry[key], f"`{key}`")) for key in GIVEN if key in entry},
         node.place,
     )

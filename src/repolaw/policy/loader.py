@@ -8,7 +8,7 @@ from repolaw.model.actions import KINDS, OWN_KIND
 from repolaw.model.errors import Place, PolicyError, suggest
 from repolaw.model.rules import BASELINE, FOLDER, PROJECT, STATUSES, VERBS, Exemption, Policy, Rule
 from repolaw.model.values import decode
-from repolaw.policy import baseline, nodes, rule_reader, written
+from repolaw.policy import baseline, families, nodes, rule_reader, written
 from repolaw.policy.checker import Checker, Macro, Names
 from repolaw.policy.fields import Fields
 from repolaw.policy.project import Project
@@ -77,7 +77,7 @@ class _Loader:
             exceptions,
             project.kinds,
             project.ignore,
-            project.settings,
+            families.settings(fields, project.top),
             baseline.read(fields, self.documents(BASELINE)),
             tuple(dict.fromkeys(fields.patterns)),
         )
@@ -107,7 +107,7 @@ class _Loader:
         if not pack:
             Checker(self.fields, names, tuple(KINDS), {}, "").steps(heads)  # a macro that no rule uses is checked too
         reader = rule_reader.RuleReader(self.fields, names, pack)
-        return [rule for entry in entries if "define" not in entry and (rule := reader.verdict_rule(entry))]
+        return [rule for entry in entries if "define" not in entry and (rule := families.read(reader, entry))]
 
     def define(self, node: nodes.Pairs, names: Names) -> list[written.Written]:
         entry = self.fields.mapping(node, "a macro", ("define", "when", "unless", "syntax", "rationale"))
@@ -161,9 +161,7 @@ class _Loader:
             entry = fields.mapping(node, "an adjustment", ("verb", "status", "source"))
             if not (rule := self.named(id, node.place, rules)):
                 continue
-            if not rule.pack:
-                fields.refuse(node.place, f"`{id}` is not a pack's rule", f"edit it at {rule.place}")
-            elif rule.strength == "strict" and set(entry) - {"source"}:
+            if rule.strength == "strict" and set(entry) - {"source"}:
                 fields.refuse(node.place, f"`{id}` is strict", "only its `source` can be adjusted")
             elif "verb" in entry and (rule.verb not in VERBS or rule.strength == "default"):
                 fields.refuse(node.place, f"`{id}` has no verb to adjust", "adjust its `status` or `source`")

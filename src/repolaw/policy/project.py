@@ -2,7 +2,6 @@
 
 import re
 from itertools import combinations, product
-from typing import Any
 
 from repolaw.model import patterns, shipped
 from repolaw.model.actions import KINDS
@@ -14,6 +13,7 @@ from repolaw.policy.fields import Fields
 from repolaw.policy.nodes import Items, Node, Pairs, Text
 
 KEYS = ("version", "use", "groups", "orders", "tables", "exceptions", "adjust", "actions", "ignore")
+SETTINGS = ("roots", "interests", "consequences", "language", "stakes")
 _RESERVED = ("target", "file", "count", "not", "and", "or", "where", "any", "all")
 
 
@@ -22,7 +22,7 @@ class Project:
         self.fields = fields
         self.top: dict[str, Node] = {}
         for document in documents:
-            for key, value in fields.mapping(document, "project.yaml", KEYS).items():
+            for key, value in fields.mapping(document, "project.yaml", (*KEYS, *SETTINGS)).items():
                 if self.top.setdefault(key, value) is not value:
                     fields.refuse(value.place, f"the key `{key}` is in an earlier document too", "keep one of them")
         fields.version(self.top.get("version"))
@@ -38,7 +38,6 @@ class Project:
                     self.facts[str(name)] = read(str(name), node)
         self.ignore = fields.path_patterns(self.top.get("ignore"), "`ignore`")
         self.kinds = tuple(str(kind) for kind in fields.texts(self.top.get("actions"), "`actions`") if self._kind(kind))
-        self.settings: dict[str, Any] = {}
 
     def is_free(self, name: Text) -> bool:
         if not re.fullmatch(r"[a-z](?:[\w.]|-(?=\w))*", name):
@@ -50,7 +49,7 @@ class Project:
         return False
 
     def _kind(self, kind: Text) -> bool:
-        if not (fine := kind not in KINDS and re.fullmatch(r"[a-z][\w.-]*", kind) is not None):
+        if not (fine := kind not in (*KINDS, "consult") and re.fullmatch(r"[a-z][\w.-]*", kind) is not None):
             self.fields.refuse(kind.place, f"`{kind}` cannot be a new kind of action", "choose a new lower-case word")
         return fine
 

@@ -56,8 +56,8 @@ class Git:
 
     def __del__(self) -> None:
         for server in self._servers.values():
-            server.kill()
-            server.communicate()
+            with server:
+                server.kill()
 
     def run(self, *arguments: str, seconds: float = limits.GIT_SECONDS, fine: tuple[int, ...] = (0,)) -> bytes:
         import subprocess
@@ -171,10 +171,10 @@ class Git:
         parents = (self.resolve("HEAD"), self.resolve("MERGE_HEAD"))
         return Commit("staged", tuple(filter(None, parents)), name, rest.partition(">")[0], message)
 
-    def status(self, seconds: float = limits.GIT_SECONDS) -> dict[str, str]:
+    def status(self, seconds: float = limits.GIT_SECONDS, below: str = ".") -> dict[str, str]:
         """Each changed, untracked or ignored path below the root, with its two status letters."""
         options = ("--porcelain", "-z", "-uall", "--no-renames", "--ignored=matching")
-        lines = self.fields("status", *options, "--", ".", seconds=seconds)
+        lines = self.fields("status", *options, "--", below, seconds=seconds)
         return {line[3:].removeprefix(self.prefix): line[:2] for line in lines}
 
     def differences(self, *between: str) -> list[tuple[str, str, str]]:

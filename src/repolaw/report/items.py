@@ -82,7 +82,8 @@ def exception_for(rule: str, action: Action, path: str) -> str:
 def instruction_for(action: Action, named: Action | None = None) -> str:
     flags = "".join(f" --flag {flag}" for flag in action.flags if flag in _DANGEROUS)
     named = named or action
-    return f"repolaw instruct allow {named.kind} {shlex.quote(named.target)}{flags}"
+    briefly = " --for 5m" * (named.kind in ("commit", "finish"))  # it covers every one, whatever it holds
+    return f"repolaw instruct allow {named.kind} {shlex.quote(named.target)}{flags}{briefly}"
 
 
 def lift(report: Report, above: tuple[Action, ...], bearing: Bearing, path: str) -> str:
@@ -94,6 +95,7 @@ def lift(report: Report, above: tuple[Action, ...], bearing: Bearing, path: str)
         return f"a person can run `repolaw instruct revoke {bearing.rule}`"
     exception = f"add {exception_for(bearing.rule, action, path)} to `exceptions` in {PROJECT}"
     if report.gate:
+        exception += ", on the base branch"
         return f"an owner of {path} can approve, or {exception}" if bearing.verb == "ask" and path else exception
     nameable = [each for each in above if each.kind not in FINDING_KINDS and each.target != UNKNOWN]
     instruction = f"a person can run `{instruction_for(action, nameable[-1])}`" if nameable else ""

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from repolaw.model.actions import Action
-from repolaw.model.rulings import Bearing, Match, Note, Proof, Report, Ruling
+from repolaw.model.rulings import Bearing, Consultation, Judgement, Match, Note, Proof, Report, Ruling
 from repolaw.report import items
 
 SCHEMA = 1
@@ -46,7 +46,28 @@ def _ruling(report: Report, ruling: Ruling, above: tuple[Action, ...]) -> dict[s
         "circle": circle,
         "parts": [_ruling(report, part, above) for part in ruling.parts],
         **({"help": ruling.help} if ruling.help else {}),
+        **(_weighed(ruling) if len(above) == 1 and report.weighed else {}),
     }
+
+
+def judgement(found: Judgement) -> dict[str, Any]:
+    return {key: value for key, value in found._asdict().items() if key != "about"}
+
+
+def _weighed(ruling: Ruling) -> dict[str, Any]:
+    flagged = [{key: value for key, value in each._asdict().items() if key != "relevance"} for each in ruling.flagged]
+    costs = {"consequences": [each._asdict() for each in ruling.consequences], "flagged": flagged}
+    return costs | ({"judgement": judgement(ruling.judgement)} if ruling.judgement else {})
+
+
+def consultation(found: Consultation) -> str:
+    fields = found._asdict() | {
+        "circle": list(map(bearing, found.circle)),
+        "entry": found.entry and found.entry._asdict(),
+    }
+    return dumps(
+        fields | ({"escalation": {"category": found.cause}} if found.cause in ("rule-gap", "conflict") else {})
+    )
 
 
 def note(entry: Note) -> dict[str, Any]:
@@ -57,14 +78,15 @@ def _proof(proof: Proof) -> dict[str, Any]:
     return {"text": proof.text, "because": list(map(_proof, proof.because))}
 
 
-def render(report: Report) -> str:
+def render(report: Report, mode_on_top: bool = False) -> str:
     coverage = report.coverage._asdict()
     coverage |= {key: list(map(note, coverage[key])) for key in report.coverage._fields[2:]}
-    optional = {
+    optional: dict[str, Any] = {
         "suspended": list(map(note, report.suspended)),
         "proof": list(map(_proof, report.proof)),
         "ways_out": report.ways_out,
     }
     rulings = [_ruling(report, ruling, ()) for ruling in report.rulings]
+    optional |= {key: rulings[0].get(key) for key in ("judgement", "consequences", "flagged") if mode_on_top}
     fixed = {"verdict": report.verdict, "counts": report.counts, "rulings": rulings, "coverage": coverage}
     return dumps(fixed | {key: value for key, value in optional.items() if value})

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from repolaw.model.rules import Source
 from repolaw.model.rulings import Bearing, Coverage, Proof, Report, Ruling
-from repolaw.report import items
+from repolaw.report import items, judgement
 from repolaw.report.items import Item, prose, safe
 
 _COLOURS = {"forbidden": "1;31", "suspended": "1;31", "undetermined": "1;33", "unknown": "1;35", "permitted": "1;32"}
@@ -86,6 +86,10 @@ class Text:
         lines += [f"verdict: {self.verdict(ruling.verdict)}{cause}", *self.outcomes(circle)]
         told = [item for item in items.items(report) if item.level in items.FAILING]
         lines += [self.detail(f"{item.rule}: {item.message}") for item in told if item.level == "suspended"]
+        if costs := judgement.costs((*ruling.consequences, *ruling.flagged), detailed=True):
+            lines += ["", "consequences", *costs]
+        if ruling.judgement and ruling.judgement.mode != "M1":
+            lines += ["", self.paint(ruling.judgement.line, "1")]
         tips = [f"fix: {item.remedy}" for item in told if item.remedy] + [
             f"lift: {item.lift}" for item in told if item.lift
         ]

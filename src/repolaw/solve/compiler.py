@@ -88,7 +88,7 @@ class _Compiler:
         self.lines = [
             f"% {id}",
             f"rule({id}, {rule.verb}, {rule.strength}).",
-            *families.declarations(rule, self.policy),
+            *families.declarations(rule),
         ]
         self.lines += [f"overrides({id}, {quote(other)})." for other in rule.overrides]
         self.lines += [f"on_trial({id})."] * (rule.status == "under_review")

@@ -45,7 +45,9 @@ def text_added(scene: Scene, path: str, regex: str) -> Iterator[Hit | UndecidedE
 
 
 def text_removed(scene: Scene, path: str, regex: str) -> Iterator[Hit | UndecidedError]:
-    return _on_lines(scene, scene.before, _change(scene).old_name(path), regex, _change(scene).lines(path)[0])
+    """The line is gone, so the finding points at the file alone."""
+    found = _on_lines(scene, scene.before, _change(scene).old_name(path), regex, _change(scene).lines(path)[0])
+    return (hit._replace(path=path, line=0) if isinstance(hit, Hit) else hit for hit in found)
 
 
 def text_before(scene: Scene, path: str, regex: str) -> Iterator[Hit | UndecidedError]:

@@ -107,7 +107,7 @@ def policy_breaks_quote(scene: Scene, path: str) -> bool:
         return False
     active = [rule.source for rule in scene.policy.rules if rule.source and rule.in_force and rule.status == "active"]
     return any(
-        quotes.line_of(scene.change.before, source) and not quotes.line_of(scene.snapshot, source)
+        quotes.line_of(scene.change.before, source) and not quotes.line_of(scene.change.after, source)
         for source in active
         if source.quote and source.file == path
     )

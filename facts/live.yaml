@@ -1,0 +1,100 @@
+about: Live state
+facts:
+  vcs.uncommitted:
+    given: {path: path}
+    says: ${path}, or a file below it, is changed or untracked
+    scope: git status
+    undecided: outside git, or git gives no answer in time
+  vcs.modified:
+    given: {path: path}
+    says: ${path}, or a tracked file below it, differs from HEAD
+    scope: git status
+    undecided: outside git, or git gives no answer in time
+  vcs.untracked:
+    given: {path: path}
+    finds: {file: {type: path, default: _}}
+    says: git does not track ${path}, or some file below it
+    scope: git status
+    undecided: outside git, or git gives no answer in time
+  vcs.ignored:
+    given: {path: path}
+    finds: {file: {type: path, default: _}}
+    says: git ignores ${path}, or something below it
+    scope: git status
+    undecided: outside git, or git gives no answer in time
+  vcs.tracked:
+    given: {path: path}
+    says: ${path} is in git's index
+    scope: git index
+    undecided: git gives no answer in time
+  vcs.own_branch:
+    given: {ref: text}
+    says: only this user has commits on ${ref}, and it is not the main branch
+    scope: git history
+    undecided: outside git, or git gives no answer in time
+  backup.exists:
+    given: {path: path, max_age: {type: duration, default: 7d}}
+    says: ${path} has a copy that is at most ${max_age} old
+    note: A `.bak`, `.backup`, `.orig`, `.old`, `.save` or `~` copy beside it, or it is tracked and clean.
+    scope: its folder, git
+    undecided: git gives no answer in time
+  path.on_disk:
+    given: {path: path}
+    says: ${path} is on the disk now
+    note: What `path.exists` means in a consequence or a perception rule. Ignored files count.
+    scope: the path
+  path.system_root:
+    given: {path: path}
+    says: ${path} is the system's own, or a whole home folder
+    scope: the path
+  path.is_build_artifact:
+    given: {path: path}
+    says: ${path} is build output or a tool's cache
+    scope: the path
+  path.is_temporary:
+    given: {path: path}
+    says: ${path} is in a temporary folder, or named as a temporary file
+    scope: the path
+  path.agent_made:
+    given: {path: path}
+    says: the agent itself made ${path}, or a folder above it
+    note: Unlike `journal.created`, it is false where there is no journal.
+    scope: the path
+  path.shared_resource:
+    given: {path: path}
+    says: ${path} is in a place that others use
+    scope: the path
+  path.foreign:
+    given: {path: path}
+    says: ${path} belongs to another user
+    scope: the path
+  credential.sensitive:
+    given: {path: path}
+    says: ${path} is named like a key or a credential
+    scope: the path
+  data.regulated:
+    given: {path: path}
+    says: the name of ${path} suggests personal, health or payroll data
+    note: A guess, and shown as one.
+    scope: the path
+  scope.outside_project:
+    given: {path: path}
+    says: ${path} is outside the root and the `roots` of project.yaml
+    scope: the roots
+  process.running:
+    given: {name: text}
+    says: a process answers to ${name}
+    note: By its id, its name, or a part of its command line.
+    scope: this user's processes
+    undecided: the processes cannot be listed
+  process.core_system:
+    given: {name: text}
+    says: ${name} is a process that the system or this session stands on
+    scope: this user's processes
+    undecided: the processes cannot be listed
+  service.dependents:
+    given: {name: text}
+    value: number
+    says: ${value} processes descend from ${name}
+    scope: this user's processes
+    undecided: the processes cannot be listed
