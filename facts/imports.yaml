@@ -24,6 +24,14 @@ facts:
     located: true
     scope: import chains
     undecided: a file on the way could hide an import
+  imports.enter:
+    given: {path: path, group: group}
+    finds: {member: {type: text, default: _}}
+    says: a chain of imports that passes through no other member leads from ${path} to the ${group} ${member}
+    note: Like `imports.reach`, but a breach is found only where it starts, and not again in all that imports it.
+    located: true
+    scope: import chains
+    undecided: a file on the way could hide an import
   imports.in_cycle:
     given: {file: path, target: path}
     says: the import of ${target} by ${file} is part of a cycle

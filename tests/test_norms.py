@@ -8,7 +8,7 @@ import pytest
 from conftest import TOP, outcomes
 
 import repolaw
-from repolaw.api import examples
+from repolaw.api.authoring import examples
 
 SCRIPT = runpy.run_path(str(TOP / "scripts/norms"))
 RULE_FILES = sorted(path for path in (TOP / "tests/norms").glob("*/.repolaw/rules/*.yaml") if path.stem != "terms")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from repolaw.api import examples
+from repolaw.api.authoring import examples
 
 RULE = "- {id: no-db, forbid: import, target: ['pkg:db'], examples: [%s]}\n"
 OTHER = "- {id: no-x, forbid: write, target: [x.py]}\n"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from repolaw.actions import dependencies
 from repolaw.extract.scene import Scene, View
-from repolaw.model import patterns
+from repolaw.model import patterns, progress
 from repolaw.model.actions import Action
 from repolaw.model.rules import FOLDER, Policy
 from repolaw.repo.snapshots import Edited
@@ -25,7 +25,7 @@ def keep(view: View, path: str) -> Action:
 def keeps(view: View, paths: Iterable[str]) -> list[Action]:
     judged = [path for path in paths if is_judged(view.policy, path)]
     view.graph.read(judged)
-    return [keep(view, path) for path in judged]
+    return [keep(view, path) for path in progress.through("Resolving imports", judged)]
 
 
 def write(scene: Scene, path: str, flags: tuple[str, ...] = (), *, content: bool = True) -> Action:

@@ -21,7 +21,7 @@ def _rows(answers: Answers, scene: Scene, fact: Fact) -> Iterator[Row]:
     files = list(scene.snapshot.files)
     if fact.name in ("imports.in_cycle", "imports.standard", "imports.times"):
         keys = [(path, found.target) for path in files for found in scene.view.graph.of(path)]
-    elif fact.name == "imports.reach":
+    elif fact.scope == "import chains":
         keys = [(path, group) for path in files for group in scene.policy.groups]
     elif types in ([], ["path"]) and fact.scope != "the action":
         targets = (

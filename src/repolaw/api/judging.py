@@ -52,9 +52,7 @@ class Solved:
         self.case = case
         self.answers = Answers(scene)
         self.run = grounding.Pass(case.program, rules, case.actions, scene, self.answers)
-        baseline: Counter[Finding] = Counter()
-        for rule, path, target, text, count in policy.baseline if case.baseline else ():
-            baseline[Finding(rule, path, target, text)] += count
+        baseline = policy.baselined() if case.baseline else Counter()
         if scene.change and scene.change.renamed:
             baseline |= _renamed(baseline, scene.change)
         approvals = scene.stage == "merge" and scene.pull_request is not None

@@ -181,6 +181,10 @@ class Repository:
             case = case._replace(program=self.whole(), traced=bool(rule))
         solved = judge(case)
         report = solved.report(everything=True)
+        if report.verdict != "permitted":
+            from repolaw.api import ways_out
+
+            report = report._replace(ways_out=ways_out.of(case, report))
         return report._replace(proof=_proof(solved, report, tree, rule)) if tree or rule else report
 
     def find_rules(

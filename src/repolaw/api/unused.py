@@ -35,10 +35,12 @@ def _exceptions(solved: Solved) -> Iterator[Note]:
         if exception.until is not None and exception.expired(now()):
             yield Note(f"the exception expired on {show_date(exception.until)}", *exception.place, exception.rule)
         elif exception not in solved.records.used and rule and set(rule.kinds) <= set(FINDING_KINDS):
-            chained = any(fact in ("imports.reach", "imports.in_cycle") for fact, _ in rule.reads)
+            chained = any(view.policy.facts[fact].scope.startswith("import ") for fact, _ in rule.reads)
             imports = (action for action in solved.run.actions if action.kind == "import")
             if not (chained and any(view.excepts(exception, action.file, action.target) for action in imports)):
                 yield Note("the exception matches nothing", *exception.place, exception.rule)
+        elif exception.file and not any(view.matches(path, exception.file) for path in view.snapshot.files):
+            yield Note("the exception matches nothing", *exception.place, exception.rule)
 
 
 def _baseline(solved: Solved) -> Iterator[Note]:

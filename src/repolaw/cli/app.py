@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from repolaw import __version__
-from repolaw.cli import agents, check, facts, install, instruct, judgement, options, rules, why
+from repolaw.cli import adopt, agents, check, facts, install, instruct, judgement, options, rules, why
 from repolaw.model.errors import RepolawError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -38,6 +38,9 @@ for command in (
     check.check,
     why.why,
     facts.facts,
+    adopt.init,
+    adopt.baseline,
+    adopt.graph,
     install.install,
     agents.hook,
     agents.log,

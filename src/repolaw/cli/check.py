@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from repolaw.cli import options
+from repolaw.api.repository import Repository
+from repolaw.cli import options, progress
 from repolaw.model.errors import RepolawError
 from repolaw.model.rulings import Report
 from repolaw.model.values import decode
 
-FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown")
+FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown", "html")
 
 
 def check(
@@ -47,26 +48,31 @@ def check(
                 "--push reads what git gives the `pre-push` hook", "try `repolaw why push origin/BRANCH`"
             )
         lines = os.fsdecode(sys.stdin.buffer.read()) if not sys.stdin.isatty() else ""
-    report = repository.check(
-        paths or (),
-        action=action,
-        all=all,
-        staged=staged,
-        message=None if message is None else decode(options.read(message, "--message")),
-        push=lines,
-        remote=remote,
-        base=base,
-        pr=pr,
-        actor=actor,
-        facts=facts or (),
-        folder=os.getcwd(),
-    )
+    with progress.shown():
+        report = repository.check(
+            paths or (),
+            action=action,
+            all=all,
+            staged=staged,
+            message=None if message is None else decode(options.read(message, "--message")),
+            push=lines,
+            remote=remote,
+            base=base,
+            pr=pr,
+            actor=actor,
+            facts=facts or (),
+            folder=os.getcwd(),
+        )
     code = report.exit_code(fail_on)
-    options.finish("" if quiet and not code else _rendered(report, format, all, repository.prefix), code)
+    options.finish("" if quiet and not code else _rendered(report, format, all, repository), code)
 
 
-def _rendered(report: Report, format: str, everything: bool, prefix: str) -> str:
+def _rendered(report: Report, format: str, everything: bool, repository: Repository) -> str:
     module = import_module(f"repolaw.report.{format}")
     if format == "text":
         return str(module.Text(options.colour(), everything).check(report))
-    return str(module.render(report) if format == "json" else module.render(report, prefix))
+    if format == "html":
+        from repolaw.api.authoring import pictures
+
+        return str(module.render(report, pictures.of(repository)))
+    return str(module.render(report) if format == "json" else module.render(report, repository.prefix))

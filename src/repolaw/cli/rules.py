@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from repolaw.cli import options
+from repolaw.cli import options, progress
 from repolaw.model.values import counted
 from repolaw.report import json, table
 
@@ -52,10 +52,67 @@ def test(
     format: options.Format = "text",
 ) -> None:
     """Run the rules' examples. A run with no example fails."""
-    from repolaw.api import examples
+    from repolaw.api.authoring import examples
     from repolaw.report import rules
 
     as_json = options.wants_json(format)
     results = examples.run(options.repository(), id, packs)
     code = int(not results or any(result.fault for result in results))
     options.finish(json.dumps(rules.result_fields(results)) if as_json else rules.results(results), code)
+
+
+@app.command()
+def reach(format: options.Format = "text") -> None:
+    """Show what each rule said about this repository, and where it is enforced."""
+    from repolaw.api.authoring import reach
+    from repolaw.report import authoring
+
+    as_json = options.wants_json(format)
+    with progress.shown():
+        rules, census = reach.of(options.repository())
+    fields = {"rules": [rule._asdict() for rule in rules], "facts": census}
+    options.finish(json.dumps(fields) if as_json else authoring.reach(rules, census))
+
+
+@app.command()
+def lint(format: options.Format = "text") -> None:
+    """Find clashes, dead rules and stale decisions before any file shows them."""
+    from repolaw.api.authoring import lint
+    from repolaw.report import authoring
+
+    as_json = options.wants_json(format)
+    with progress.shown():
+        found = lint.of(options.repository())
+    rows = [{**fault.place._asdict(), **dict(zip(fault._fields[1:], fault[1:], strict=True))} for fault in found]
+    fields = {
+        key: [row for row in rows if (row["kind"] == "undecided") == (key == "undecided")]
+        for key in ("faults", "undecided")
+    }
+    options.finish(json.dumps(fields) if as_json else authoring.lint(found), int(bool(fields["faults"])))
+
+
+@app.command()
+def replay(
+    revisions: Annotated[str, typer.Argument(metavar="RANGE", help="Commits, as git names them: HEAD~20..HEAD.")],
+    against: Annotated[str | None, typer.Option(metavar="REF", help="Only what differs from this policy.")] = None,
+    format: options.Format = "text",
+) -> None:
+    """Run today's policy over past commits."""
+    from repolaw.api.authoring import replay
+    from repolaw.report import authoring
+
+    as_json = options.wants_json(format)
+    with progress.shown():
+        total, found = replay.of(options.repository(), revisions, against)
+    fields = {"judged": total, "commits": [each._asdict() for each in found]}
+    options.finish(json.dumps(fields) if as_json else authoring.replay(total, found, against))
+
+
+@app.command()
+def schema() -> None:
+    """Print a JSON Schema of the YAML files, for editors."""
+    from json import dumps
+
+    from repolaw.policy.schema import schema
+
+    options.finish(dumps(schema(), indent=1) + "\n")

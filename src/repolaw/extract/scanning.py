@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from importlib import import_module
 
 from repolaw.extract.languages.statements import Scan
+from repolaw.model import progress
 from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.languages import language_of
 from repolaw.repo.snapshots import Snapshot
@@ -61,7 +62,7 @@ class Scans:
         keys: dict[str, str] = {}
         todo: dict[str, tuple[str, bytes]] = {}
         waiting, scanned = 0, False
-        for path in paths:
+        for path in progress.through("Reading", list(paths)):
             try:
                 keys[path], content = self._look_up(snapshot, path)
             except UndecidedError as error:

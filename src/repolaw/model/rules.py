@@ -1,5 +1,6 @@
 """A checked policy: the vocabulary, the team's decisions and the rules."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 from repolaw.model.conditions import Step
@@ -162,3 +163,9 @@ class Policy(NamedTuple):
     settings: dict[str, Any]
     baseline: tuple[tuple[str, str, str, str, int], ...]  # a finding and how often it is there
     patterns: tuple[tuple[str, Place], ...]  # every path pattern that the team wrote
+
+    def baselined(self) -> Counter[Finding]:
+        found: Counter[Finding] = Counter()
+        for rule, path, target, text, count in self.baseline:
+            found[Finding(rule, path, target, text)] += count
+        return found

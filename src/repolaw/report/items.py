@@ -1,13 +1,13 @@
 """A report as a flat list of things to tell someone, which every format but JSON starts from."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from repolaw.model import patterns
-from repolaw.model.actions import FINDING_KINDS, KINDS, OWN_KIND, UNKNOWN, Action
+from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
+from repolaw.model.lifting import exception_for
+from repolaw.model.lifting import instruction_for as instruction_for
 from repolaw.model.rules import PROJECT, Finding, Source
 from repolaw.model.rulings import Bearing, Consequence, Coverage, Match, Report, Ruling
 from repolaw.model.values import counted
@@ -15,7 +15,6 @@ from repolaw.store.folders import digest
 
 FAILING = ("forbidden", "undetermined", "unknown", "suspended")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_DANGEROUS = ("forced", "deletes", "no-verify")
 
 
 class Item(NamedTuple):
@@ -66,24 +65,6 @@ def safe(text: str) -> str:
 
 def prose(text: str) -> str:
     return " ".join(text.split())
-
-
-def exception_for(rule: str, action: Action, path: str) -> str:
-    import json
-
-    is_path = KINDS.get(action.kind, OWN_KIND).target == "path"
-    keys = {"file": patterns.exactly(path)} if path and not path.startswith("pkg:") else {}
-    if action.kind != "repo" and (action.target != path or not keys) and action.target != UNKNOWN:
-        keys["target"] = patterns.exactly(action.target) if is_path else action.target
-    pairs = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}, " for key, value in keys.items())
-    return f"{{rule: {rule}, {pairs}reason: …}}"
-
-
-def instruction_for(action: Action, named: Action | None = None) -> str:
-    flags = "".join(f" --flag {flag}" for flag in action.flags if flag in _DANGEROUS)
-    named = named or action
-    briefly = " --for 5m" * (named.kind in ("commit", "finish"))  # it covers every one, whatever it holds
-    return f"repolaw instruct allow {named.kind} {shlex.quote(named.target)}{flags}{briefly}"
 
 
 def lift(report: Report, above: tuple[Action, ...], bearing: Bearing, path: str) -> str:

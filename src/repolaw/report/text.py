@@ -91,13 +91,18 @@ class Text:
         if ruling.judgement and ruling.judgement.mode != "M1":
             lines += ["", self.paint(ruling.judgement.line, "1")]
         tips = [f"fix: {item.remedy}" for item in told if item.remedy] + [
-            f"lift: {item.lift}" for item in told if item.lift
+            f"lift: {item.lift}" for item in told if item.lift and not report.ways_out
         ]
         lines += [""] * bool(tips) + [self.paint(tip, "") for tip in dict.fromkeys(tips)]
         for proof in report.proof:
             lines += ["", *self.tree(proof)]
         notes = list(self.coverage(report.coverage))
-        return "\n".join([*lines, *[""] * bool(notes), *notes, ""])
+        ways = [
+            self.detail(f"{'or ' * bool(number)}{', and '.join(way)}") for number, way in enumerate(report.ways_out)
+        ]
+        return "\n".join(
+            [*lines, *[""] * bool(notes), *notes, *["", "it would be permitted if you:"] * bool(ways), *ways, ""]
+        )
 
     def side(self, side: Sequence[tuple[Ruling, Bearing]]) -> Iterator[str]:
         for rule, first in {bearing.rule: bearing for _, bearing in side}.items():

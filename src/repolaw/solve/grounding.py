@@ -31,7 +31,19 @@ class Collector(Protocol):
 
 
 def run(text: str, context: object = None) -> str:
-    """The shown atoms of the program's one answer set. A message from clingo means that a term was dropped."""
+    """The shown atoms of the program's one answer set."""
+    if (answer := _last_answer(text, context)) is None:
+        raise RuntimeError("the program has no answer set")
+    return answer
+
+
+def search(text: str, context: object = None) -> dict[str, list[Any]] | None:
+    """The best answer set of a program that has choices, or None if there is none."""
+    return None if (answer := _last_answer(text, context)) is None else by_predicate(answer)
+
+
+def _last_answer(text: str, context: object) -> str | None:
+    """A message from clingo means that it dropped a term, so that no answer can be trusted."""
     messages: list[str] = []
     control = clingo.Control(["--warn=no-atom-undefined"], logger=lambda _, message: messages.append(message))
     try:
@@ -41,9 +53,9 @@ def run(text: str, context: object = None) -> str:
         raise RuntimeError(f"{error}: {' '.join(messages)}") from error
     found: list[str] = []
     control.solve(on_model=lambda model: found.append(str(model)))
-    if messages or not found:
+    if messages:
         raise RuntimeError(f"clingo gave no sound answer: {' '.join(messages)}")
-    return found[-1]
+    return found[-1] if found else None
 
 
 def by_predicate(answer: str) -> dict[str, list[Any]]:
@@ -101,10 +113,10 @@ class Pass:
             for path, member in self.collector.members(lookup, subjects):
                 yield f"{predicate}({quoted[path]},{terms.term(member)})."
 
-    def text(self, files: Sequence[str], more: Iterable[str]) -> str:
-        engine = [shipped.read(f"engine/{name}") for name in (*ENGINE, *files)]
+    def text(self, files: Sequence[str], more: Iterable[str], engine: Sequence[str] = ENGINE) -> str:
+        fixed = [shipped.read(f"engine/{name}") for name in (*engine, *files)]
         rules = [self.program.compiled[id].text for id in self.rules]
-        return "\n".join([*engine, *rules, "% The actions, and what is known of them.", *self.facts(), *more, ""])
+        return "\n".join([*fixed, *rules, "% The actions, and what is known of them.", *self.facts(), *more, ""])
 
     def standalone(self, text: str) -> str:
         """The same program for plain clingo, with each question that was asked replaced by its replies."""

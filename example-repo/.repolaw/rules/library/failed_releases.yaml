@@ -11,7 +11,6 @@ confidence_framework: High when the deploy log shows the failure.
 rationale: Most failed releases roll back by themselves and can wait for the morning.
 declared_by: the shop's team
 declared_date: 2026-03-02
-last_reviewed: 2026-09-01
 status: active
 examples:
   - {action: consult the release failed, outcome: applied}

@@ -11,7 +11,6 @@ confidence_framework: High when the invoice names an earlier one.
 rationale: Refunds are stored as invoices, so a negative total is no error.
 declared_by: the shop's team
 declared_date: 2026-03-02
-last_reviewed: 2026-09-01
 status: active
 examples:
   - {action: consult a negative total, outcome: applied}

@@ -11,7 +11,6 @@ confidence_framework: High with eight weeks of data or more.
 rationale: Orders bunch at weekends, which makes daily figures look like a trend.
 declared_by: the shop's team
 declared_date: 2026-03-02
-last_reviewed: 2026-09-01
 status: active
 examples:
   - {action: consult revenue chart, outcome: applied}

@@ -18,10 +18,11 @@ _HIDDEN = "an import may be hidden in a file that cannot be read or parsed"
 class Chains:
     """The graph without the imports that a rule's exceptions cover. A Go package leads where its files do."""
 
-    def __init__(self, view: View, cut: tuple[Exemption, ...], group: str = "") -> None:
+    def __init__(self, view: View, cut: tuple[Exemption, ...], group: str = "", stops: bool = False) -> None:
         self.view = view
         self.cut = cut
         self.group = group  # none for cycles, which type-only and dynamic imports do not close
+        self.stops = stops  # a chain ends at the first member that it meets
         self.edges = cache(self._edges)
         self.components = Components(self.successors, self.labels)
 
@@ -33,8 +34,14 @@ class Chains:
                     found[target] = (file, line)
         return found
 
-    def successors(self, node: str) -> list[str]:
-        return list(reversed(self.edges(node)))
+    def successors(self, node: str, start: str = "") -> list[str]:
+        return [] if self.stops and node != start and self.labels(node) else list(reversed(self.edges(node)))
+
+    def reached(self, start: str) -> Iterator[Hit | UndecidedError]:
+        members = {name for node in self.edges(start) for name in (*self.labels(node), *self.components.reached(node))}
+        for member in sorted(members):
+            chain = partial(self.towards, start, member)
+            yield UndecidedError(_HIDDEN) if member == UNKNOWN else Hit((member,), start, 0, member, chain=chain)
 
     def labels(self, node: str) -> tuple[str, ...]:
         return (UNKNOWN,) if node == UNKNOWN else self.view.members(self.group, node) if self.group else ()
@@ -43,14 +50,16 @@ class Chains:
         return [self.edges(node)[following] for node, following in itertools.pairwise(nodes)] + [(nodes[-1], 0)]
 
     def towards(self, start: str, member: str) -> list[tuple[str, int]]:
-        return self.places(shortest(start, self.successors, lambda node: member in self.labels(node)))
+        return self.places(
+            shortest(start, partial(self.successors, start=start), lambda node: member in self.labels(node))
+        )
 
     def around(self, file: str, target: str, home: str) -> list[tuple[str, int]]:
         return self.places([file, *shortest(target, self.successors, lambda node: node == home)])
 
 
-def chains(view: View, cut: tuple[Exemption, ...], group: str = "") -> Chains:
-    return view.keep((cut, group), lambda: Chains(view, cut, group))
+def chains(view: View, cut: tuple[Exemption, ...], group: str = "", stops: bool = False) -> Chains:
+    return view.keep((cut, group, stops), lambda: Chains(view, cut, group, stops))
 
 
 def node_of(file: str) -> str:
@@ -79,12 +88,11 @@ def imports_standard(scene: Scene, file: str, target: str) -> bool:
 
 
 def imports_reach(scene: Scene, path: str, group: str, cut: tuple[Exemption, ...]) -> Iterator[Hit | UndecidedError]:
-    graph = chains(scene.view, cut, group)
-    for member in sorted(graph.components.reached(path)):
-        if member == UNKNOWN:
-            yield UndecidedError(_HIDDEN)
-        else:
-            yield Hit((member,), path, 0, member, chain=partial(graph.towards, path, member))
+    return chains(scene.view, cut, group).reached(path)
+
+
+def imports_enter(scene: Scene, path: str, group: str, cut: tuple[Exemption, ...]) -> Iterator[Hit | UndecidedError]:
+    return chains(scene.view, cut, group, stops=True).reached(path)
 
 
 def imports_in_cycle(scene: Scene, file: str, target: str, cut: tuple[Exemption, ...]) -> list[Hit]:

@@ -16,7 +16,6 @@ disclosure_policy:
 rationale: Every minute without payments loses orders.
 declared_by: the shop's team
 declared_date: 2026-03-02
-last_reviewed: 2026-09-01
 status: active
 examples:
   - {action: consult rollback, domain: payments, outcome: undecided}

@@ -1,0 +1,1 @@
+"""The first five minutes: `init`, the translations of other tools' settings, and `baseline`."""

@@ -1,0 +1,1 @@
+"""Tools that tell a policy's authors what it really does."""
