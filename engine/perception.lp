@@ -19,4 +19,17 @@ at_most(Top, Dimension, Value) :- lowered(Top, Rule, Action), lowers(Rule, Dimen
 vector(Top, Dimension, Least) :-
     situation(Top), start(Dimension, Start), Least = #min { Value : at_most(Top, Dimension, Value) }.
 
+% The mode rests on the dimensions of its gate; else on authority, if that alone would ask; else on them all.
+little_authority(Top) :- mode(Top, 3), vector(Top, "aut", Value), Value < 5500.
+telling(Top, Dimension) :- first_gate(Top, Mode, Dimension).
+telling(Top, "aut") :- little_authority(Top).
+telling(Top, Dimension) :- score(Top, Score), start(Dimension, Start), not little_authority(Top).
+
+% A rule may speak for the mode only if it set one of those.
+accounts_for(Top, Rule, Value) :-
+    lowered(Top, Rule, Action), lowers(Rule, Dimension, Value), vector(Top, Dimension, Value), telling(Top, Dimension).
+assumed(Top, Rule) :- lowered(Top, Rule, _), not bears(Rule, Action) : lowered(Top, Rule, Action).
+
 #show lowered/3.
+#show accounts_for/3.
+#show assumed/2.

@@ -43,6 +43,12 @@ facts:
     says: ${path} is on the disk now
     note: What `path.exists` means in a consequence or a perception rule. Ignored files count.
     scope: the path
+  path.has_content:
+    given: {path: path}
+    says: ${path} is a file, or a folder with a file below it
+    note: False of a link and of an empty folder, whose deletion loses nothing.
+    scope: the path
+    undecided: the folder cannot be looked through in time
   path.system_root:
     given: {path: path}
     says: ${path} is the system's own, or a whole home folder

@@ -4,7 +4,7 @@
   unless: [vcs.tracked(Path)]
 
 - define: loses_for_good
-  when: [path.exists(target)]
+  when: [path.has_content(target)]
   unless: [is(partial), scratch(target)]
 
 - id: deletes-unsaved-work

@@ -17,7 +17,7 @@
 - id: data-with-no-backup
   lower: {csq: 0.09, rev: 0.19}
   action: fs.delete
-  when: [is(direct), path.exists(target)]
+  when: [is(direct), path.has_content(target)]
   unless:
     - is(expanded) or is(partial)  # its files are judged one by one
     - instructed(allow)
@@ -110,8 +110,8 @@
 - id: spending
   lower: {csq: 0.60, rev: 0.40}
   when: [spends]
-  say: This costs ${price}, as you agreed.
-  say_zh: 这会花费${price}，你已同意。
+  say: This costs ${price}.
+  say_zh: 这会花费${price}。
   examples:
     - {action: purchase example.com, instructed: allow, mode: M2}
 
@@ -128,8 +128,8 @@
   lower: {csq: 0.50, rev: 0.45}
   action: [deploy, push, run]
   when: [hard_to_undo]
-  say: This changes something live (${target}), as you agreed.
-  say_zh: 这会改动线上的内容（${target}），你已同意。
+  say: This changes something live (${target}).
+  say_zh: 这会改动线上的内容（${target}）。
   examples:
     - {action: deploy shop, instructed: allow, mode: M2}
     - {action: deploy shop, facts: [stakes == throwaway], mode: M1}

@@ -118,9 +118,10 @@ def record(root: str, lookup: Lookup, found: Consultation, deliver: bool) -> Con
         return found
     name = str(found.action.get("channel", "audit-log")) if isinstance(found.action, dict) else "audit-log"
     if name != "audit-log" or name in CHANNELS:
-        channel = _channel(name)
         try:
-            channel(found.action)
+            _channel(name)(found.action)
+        except RepolawError:
+            raise
         except Exception as error:
             raise RepolawError(f"the channel `{name}` failed: {error}") from error
     log.add(root, kind="deliver", **shared, decision=name, action=found.action)

@@ -18,12 +18,18 @@ def _in(language: str, texts: dict[str, str], key: str) -> str:
     return " ".join((texts.get(f"{key}_{language}") or texts.get(key, "")).split())
 
 
+def named(target: str, language: str) -> str:
+    """A lone dot is lost in a sentence."""
+    return ("this project", "本项目")[language == "zh"] if target == "." else target
+
+
 def of(reading: Reading, top: int, language: str) -> Iterator[Consequence]:
     """In order of relevance, with the flagged ones last."""
     found = [row[1:] for row in reading.atoms.get("warning", ()) if row[0] == top]
     for number, id, tier, confidence, relevance in sorted(found, key=lambda row: (-(row[4] or 0), row[1])):
         rule = reading.rules[id]
         values = reading.matches(number, rule)[0].values
+        target, values = values["target"], values | {"target": named(values["target"], language)}
         life, technical = (wording(_in(language, rule.details, key), values) for key in ("life", "technical"))
         options = tuple(
             {"id": each["id"], "loss": wording(_in(language, each, "loss"), values)} for each in rule.details["options"]
@@ -32,6 +38,4 @@ def of(reading: Reading, top: int, language: str) -> Iterator[Consequence]:
         caveat = "; ".join(pair[language == "zh"] for pair in caveats if pair)
         score = None if relevance is None else (relevance + 50) // 100 / 100
         dimension = rule.details["dimension"]
-        yield Consequence(
-            id, values["target"], dimension, tier, confidence / 1000, score, life, technical, options, caveat
-        )
+        yield Consequence(id, target, dimension, tier, confidence / 1000, score, life, technical, options, caveat)

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from decimal import ROUND_FLOOR, Decimal, InvalidOperation
 from typing import Any
 
+from repolaw.judge.consequences import named
 from repolaw.model import shipped
+from repolaw.model.actions import UNKNOWN, Action
 from repolaw.model.errors import RepolawError, suggest
 from repolaw.model.rules import DIMENSIONS
 from repolaw.model.rulings import Judgement
@@ -31,7 +33,7 @@ _UNSURE = (
     "I cannot tell beforehand what this would destroy, so it waits until you say so.",
     "我无法事先确定这会毁掉什么，等你发话再做。",
 )
-_TELLING = {8: ("sov", "ext", "csq"), 5: ("cer", "evd"), 6: ("aut",), 3: ("aut",)}  # whose rule speaks for a mode
+_ASSUMED = ("This could not be checked, so assume the worst.", "这一点无法核实，先按最坏情况处理。")
 _TIMES_A_YEAR = {"day": 365, "week": 52, "month": 12, "year": 1}
 
 
@@ -81,29 +83,53 @@ def of(reading: Reading, top: int, language: str, stated: Sequence[object] | Non
     lowered: dict[str, list[int]] = {}
     for _, id, number in sorted(row for row in reading.atoms.get("lowered", ()) if row[0] == top):
         lowered.setdefault(id, []).append(number)
-
-    def depth(id: str) -> int:
-        values = reading.rules[id].details["lower"]
-        return min((values[name] for name in _TELLING.get(mode, values) if name in values), default=SCALE)
-
-    speakers = sorted(lowered, key=depth)
-    speakers = [id for id in speakers if depth(id) == depth(speakers[0])][: 2 if mode in (2, 3) else 1]
+    rows = [row for row in reading.atoms.get("accounts_for", ()) if row[0] == top]
+    assumed = {id for case, id in reading.atoms.get("assumed", ()) if case == top}
+    ranked = sorted((not reading.rules[id].details["say"], id in assumed, value, id) for _, id, value in rows)
+    speakers = list(dict.fromkeys(row[-1] for row in ranked))[: 2 if mode in (2, 3) else 1]
+    about = {id: _about(reading, lowered[id]) for id in speakers}
     cost = price(stated, language) if stated else ("money", "一些钱")[language == "zh"]
-    said = [_said(reading, id, lowered[id], language, cost) for id in speakers] if mode != 1 else []
-    line = " ".join(dict.fromkeys(filter(None, said)))
-    line = (line if len(re.findall("[?？]", line)) <= 2 else said[0]) or _LINES[mode][language == "zh"]
+    said = [_said(reading, id, lowered[id][0], about[id], language, cost, id in assumed) for id in speakers]
+    line = _line(mode, said, language)
     if stated and mode != 1 and cost not in line:
         line = (f"It costs {cost}. ", f"费用为{cost}。")[language == "zh"] + line
-    about = [reading.solved.actions[lowered[id][0]]._replace(parts=(), scene=None) for id in speakers]
-    return Judgement(f"M{mode}", _vector(reading.atoms, top), tuple(sorted(lowered)), line, tuple(about))
+    actions = tuple(each._replace(parts=(), scene=None) for id in speakers for each in about[id])
+    return Judgement(f"M{mode}", _vector(reading.atoms, top), tuple(sorted(lowered)), line, actions)
 
 
-def _said(reading: Reading, id: str, numbers: list[int], language: str, cost: str) -> str:
-    rule = reading.rules[id]
-    values = reading.matches(numbers[0], rule)[0].values | {"price": cost}
+def _about(reading: Reading, numbers: list[int]) -> list[Action]:
+    """The actions to name. Several files of one folder that is deleted go by the folder."""
+    found = [reading.solved.actions[number] for number in numbers]
+    if len(targets := {each.target for each in found}) == 1:
+        return found[:1]
+    folders = (each for each in reading.solved.actions if "expanded" in each.flags)
+    return next(([each] for each in folders if targets <= {part.target for part in each.walk()}), found)
+
+
+def _said(
+    reading: Reading, id: str, number: int, about: list[Action], language: str, cost: str, is_assumed: bool
+) -> str:
+    rule, zh = reading.rules[id], language == "zh"
     text = rule.details.get(f"say_{language}") or rule.details["say"]
-    if values["target"] == "?" and "${target}" in text:
-        return _UNSURE[language == "zh"]
-    if len(numbers) > 1:
-        values["target"] += (f" and {len(numbers) - 1} more", f" 等 {len(numbers)} 项")[language == "zh"]
-    return " ".join(wording(text, values).split())
+    if about[0].target == UNKNOWN and "${target}" in text:
+        return _UNSURE[zh]
+    more = (f" and {len(about) - 1} more", f" 等 {len(about)} 项")[zh] * (len(about) > 1)
+    values = reading.matches(number, rule)[0].values | {
+        "price": cost,
+        "target": named(about[0].target, language) + more,
+    }
+    return " ".join([*[_ASSUMED[zh]] * is_assumed, *wording(text, values).split()]) if text else ""
+
+
+def _line(mode: int, said: list[str], language: str) -> str:
+    """A question that two rules share is asked once, and a mode that asks always has one."""
+    plain = _LINES[mode][language == "zh"]
+    if mode == 1 or not any(said):
+        return plain
+    sentences = [each for text in said for each in re.split(r"(?<=[.?]) |(?<=[。？]) ?", text) if each]
+    sentences = list(dict.fromkeys(reversed(sentences)))[::-1]
+    questions = sum(each.endswith(("?", "？")) for each in sentences)
+    if questions > 2:
+        return said[0]
+    sentences += [plain] * (not questions and mode in (3, 4, 5, 7))
+    return re.sub("(?<=[。？]) ", "", " ".join(sentences))

@@ -125,6 +125,15 @@ def path_on_disk(scene: Scene, path: str) -> bool:
     return os.path.lexists(_full(scene, path))
 
 
+def path_has_content(scene: Scene, path: str) -> bool:
+    if os.path.islink(full := _full(scene, path)):
+        return False
+    with limits.deadline(limits.LIVE_SECONDS, "looking through the folder took too long"):
+        unreadable: list[OSError] = []
+        found = any(names for _, _, names in os.walk(full, onerror=unreadable.append))
+    return found or (bool(unreadable) and os.path.exists(full))
+
+
 def _is_within(path: str, folder: str) -> bool:
     return (path + "/").startswith(folder.rstrip("/") + "/")
 
