@@ -22,8 +22,19 @@ def keep(view: View, path: str) -> Action:
     return Action("keep", path, parts=tuple(imports))
 
 
-def keeps(view: View, paths: Iterable[str]) -> list[Action]:
+def _only_chains(policy: Policy) -> bool:
+    """Whether rules meet imports only by following chains, which read just the files that they pass through."""
+    rules = [rule for rule in policy.rules if rule.in_force and rule.id != "allowed-by-default"]
+    follows = any(policy.facts[fact].scope == "import chains" for rule in rules for fact, _ in rule.reads)
+    is_quiet = any(rule.id == "allowed-by-default" and rule.status == "active" for rule in policy.rules)
+    return follows and is_quiet and not any("import" in rule.kinds for rule in rules)
+
+
+def keeps(view: View, paths: Iterable[str], *, sparing: bool = False) -> list[Action]:
+    """`sparing` leaves out imports that no rule could speak of."""
     judged = [path for path in paths if is_judged(view.policy, path)]
+    if sparing and _only_chains(view.policy):
+        return [Action("keep", path) for path in judged]
     view.graph.read(judged)
     return [keep(view, path) for path in progress.through("Resolving imports", judged)]
 

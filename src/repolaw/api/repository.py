@@ -72,7 +72,7 @@ class Repository:
         quoted, broken = quotes.verify(self.policy.rules, documents or scene.snapshot)
         return Case(self.program, actions, scene, instructions.in_force(self.root), broken, quoted)
 
-    def survey(self, scene: Scene, paths: Sequence[str] = (), action: str = "keep") -> Case:
+    def survey(self, scene: Scene, paths: Sequence[str] = (), action: str = "keep", sparing: bool = False) -> Case:
         """The question that `check` asks."""
         if action not in (kinds := ("keep", "write", "delete", "read")):
             raise RepolawError(f"`check --action` cannot take `{action}`", suggest(action, kinds))
@@ -81,7 +81,8 @@ class Repository:
             below = tuple("" if path == "." else path + "/" for path in paths)
             listed = [path for path in listed if (path + "/").startswith(below)]
         if action == "keep":
-            return self.case([*[files.REPO] * (not paths or "." in paths), *files.keeps(scene.view, listed)], scene)
+            keeps = files.keeps(scene.view, listed, sparing=sparing and "import" not in scene.spoken)
+            return self.case([*[files.REPO] * (not paths or "." in paths), *keeps], scene)
         if action != "write":
             return self.case([Action(action, path, ("direct",)) for path in listed], scene)
         scene.view.graph.read(listed)
@@ -130,7 +131,7 @@ class Repository:
         wanted = [
             questions.located(scene, str(path), folder) for path in ([paths] if isinstance(paths, str) else paths)
         ]
-        case = self.survey(scene, wanted, action)
+        case = self.survey(scene, wanted, action, sparing=not all)
         unknown = [ruling for path in wanted if (ruling := _outside(case, Action(action, path)))]
         solved = judge(case)
         report = solved.report(all)

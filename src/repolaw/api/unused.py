@@ -36,8 +36,9 @@ def _exceptions(solved: Solved) -> Iterator[Note]:
             yield Note(f"the exception expired on {show_date(exception.until)}", *exception.place, exception.rule)
         elif exception not in solved.records.used and rule and set(rule.kinds) <= set(FINDING_KINDS):
             chained = any(view.policy.facts[fact].scope.startswith("import ") for fact, _ in rule.reads)
-            imports = (action for action in solved.run.actions if action.kind == "import")
-            if not (chained and any(view.excepts(exception, action.file, action.target) for action in imports)):
+            files = (path for path in view.snapshot.files if not exception.file or view.matches(path, exception.file))
+            imports = ((path, found.target) for path in files for found in view.graph.of(path))
+            if not (chained and any(view.excepts(exception, *pair) for pair in imports)):
                 yield Note("the exception matches nothing", *exception.place, exception.rule)
         elif exception.file and not any(view.matches(path, exception.file) for path in view.snapshot.files):
             yield Note("the exception matches nothing", *exception.place, exception.rule)

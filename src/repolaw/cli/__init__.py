@@ -7,6 +7,7 @@ import sys
 from typing import NoReturn
 
 from repolaw.hosts import HOSTS
+from repolaw.model import limits
 
 
 def main() -> NoReturn:
@@ -21,18 +22,38 @@ def main() -> NoReturn:
         from repolaw.hosts.hook import serve
 
         serve(rest[1], arguments[1] if rest is not arguments else ".")
-    sys.exit(_run(arguments))
+    limits.watch(limits.RUN_SECONDS, _give_up)
+    code = _run(arguments, rest)
+    if rest[:1] != ["check"]:
+        sys.exit(code)
+    sys.stderr.flush()
+    os._exit(code)  # taking a large repository's facts apart again would take seconds
 
 
-def _run(arguments: list[str]) -> int:
+def _give_up(reason: str) -> NoReturn:
+    os.write(2, f"repolaw gave no verdict: {reason}\n".encode())
+    os._exit(2)
+
+
+def _dispatch(arguments: list[str], rest: list[str]) -> None:
+    if rest[:1] == ["check"] and os.path.isdir(folder := "." if rest is arguments else arguments[1]):
+        from repolaw.cli import checking
+
+        if (given := checking.plainly(rest[1:])) is not None:
+            os.chdir(folder)
+            checking.run(**given)
+    from repolaw.cli.app import app
+
+    app(arguments, prog_name="repolaw")
+
+
+def _run(arguments: list[str], rest: list[str]) -> int:
     """An expected failure is a message, and a bug is a log file. Both exit 2."""
     from repolaw.model.errors import RepolawError
 
     try:
         try:
-            from repolaw.cli.app import app
-
-            app(arguments, prog_name="repolaw")
+            _dispatch(arguments, rest)
         except SystemExit as done:
             sys.stdout.flush()
             return done.code if isinstance(done.code, int) else 2
@@ -41,6 +62,8 @@ def _run(arguments: list[str]) -> int:
 
         lines = [safe(line.replace("\t", " ")) for line in str(error).split("\n")]
         print(*(line.replace("::", ": :", line.lstrip().startswith("::")) for line in lines), sep="\n", file=sys.stderr)
+    except MemoryError:
+        _give_up("it ran out of memory")
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever is still buffered cannot be written either
         if not isinstance(error, BrokenPipeError):

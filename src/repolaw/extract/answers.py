@@ -6,6 +6,7 @@ from importlib import import_module
 from itertools import product
 from typing import Any, NamedTuple
 
+from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Hit, Scene
 from repolaw.model import patterns
 from repolaw.model.conditions import Constant, Lookup, Template, Term, Variable, fill
@@ -35,6 +36,9 @@ class Answers:
         """A group or a pattern, for many paths at once."""
         view = self.scene.view
         if lookup.fact != "path.matches":
+            written = [text for member in view.policy.groups[lookup.fact].members for text in member.patterns]
+            if all(text.startswith("pkg:") for text in written):  # only code has an import name
+                subjects = [path for path in subjects if family_of(path) or path[-1] == "/" or path.startswith("pkg:")]
             return ((path, as_value(name)) for path in subjects for name in view.members(lookup.fact, path))
         wanted = _listed(lookup.arguments[1][0])
         starts = tuple(patterns.beginning(pattern) for pattern in wanted)

@@ -15,7 +15,8 @@ from repolaw.repo.snapshots import Snapshot
 if TYPE_CHECKING:
     from repolaw.extract.languages.go import Go
 
-_ONE_BY_ONE = 60  # after this many files it is quicker to open the cache and take them all
+# After this many files of a language it is quicker to open the cache and take them all.
+_ONE_BY_ONE = {"python": 400, "go": 400, "javascript": 40}
 
 
 class Import(NamedTuple):
@@ -35,7 +36,7 @@ class Graph:
         self.resolver = cache(self._resolver)
         self._scanned: dict[str, Scan] = {}
         self._imports: dict[str, list[Import]] = {}
-        self._singly = 0
+        self._singly = dict.fromkeys(_ONE_BY_ONE, 0)
 
     @cached_property
     def go(self) -> Go:
@@ -61,7 +62,7 @@ class Graph:
             if self.snapshot.link(path) is not None:
                 self._scanned[path] = Scan([], "it is a symbolic link")
         sources = [path for path in sources if path not in self._scanned]
-        self._scanned |= self.scans.of(self.snapshot, sources, many=len(sources) > _ONE_BY_ONE)
+        self._scanned |= self.scans.of(self.snapshot, sources, many=len(sources) > min(_ONE_BY_ONE.values()))
 
     def adopt(self, other: Graph, paths: Iterable[str]) -> None:
         """Take over the scans of files that are the same in another snapshot."""
@@ -74,8 +75,9 @@ class Graph:
 
     def _resolved(self, path: str, family: str) -> list[Import]:
         if path not in self._scanned:
-            self._singly += 1
-            self.read([path, *(self.snapshot.files if self._singly == _ONE_BY_ONE else ())])
+            self._singly[family] += 1
+            others = self.snapshot.files if self._singly[family] == _ONE_BY_ONE[family] else ()
+            self.read([path, *(other for other in others if family_of(other) == family)])
         statements, fault, hides = self._scanned[path]
         resolve, folder = self.resolver(family).resolve, path.rpartition("/")[0]
         found = []

@@ -114,7 +114,9 @@ class View:
 
     def _members(self, group: str, path: str) -> tuple[str, ...]:
         """The first member that matches wins. A Go package is in every member that one of its files is in."""
-        classify, packages = self.keep(("group", group), lambda: patterns.classifier(self.policy.groups[group].members))
+        classify, needles = self.keep(("group", group), lambda: patterns.classifier(self.policy.groups[group].members))
+        # A Python module's name is made of its path, so it is worked out only for a path that could have it.
+        packages = any(needle in path for needle in needles) if path.endswith(".py") else bool(needles)
         found = [classify(names) for names in self._spellings(path, packages)]
         return tuple(dict.fromkeys(name for name in found if name is not None))
 

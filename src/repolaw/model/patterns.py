@@ -196,8 +196,8 @@ def fault(text: str) -> tuple[str, str] | None:
     return None
 
 
-def classifier(members: Sequence[Member]) -> tuple[Callable[[list[str]], str | None], bool]:
-    """A function from a thing's names to the first member that matches, and whether it wants package names."""
+def classifier(members: Sequence[Member]) -> tuple[Callable[[list[str]], str | None], set[str]]:
+    """A function from a thing's names to the first member that matches, and a word of each package pattern."""
     by_start: dict[str, list[Member]] = {}
 
     def candidates(folder: str) -> list[Member]:
@@ -218,7 +218,8 @@ def classifier(members: Sequence[Member]) -> tuple[Callable[[list[str]], str | N
         return None
 
     beginnings = [[beginning(pattern) for pattern in member.patterns] for member in members]
-    return classify, any("pkg:" in pattern for member in members for pattern in member.patterns)
+    packages = [pattern for member in members for pattern in member.patterns if PACKAGE in pattern]
+    return classify, {found[1] if (found := re.fullmatch(r"!?pkg:(?:\w+\.)*(\w+)", each)) else "" for each in packages}
 
 
 def beginning(pattern: str) -> str:

@@ -24,18 +24,20 @@ class Chains:
         self.group = group  # none for cycles, which type-only and dynamic imports do not close
         self.stops = stops  # a chain ends at the first member that it meets
         self.edges = cache(self._edges)
+        self.labels = cache(self._labels)
         self.components = Components(self.successors, self.labels)
 
     def _edges(self, node: str) -> dict[str, tuple[str, int]]:
-        graph, found = self.view.graph, {}
-        for file in reversed(graph.files_of(node)) if not node.startswith("pkg:") else ():
-            for target, line, flags, _ in reversed(graph.of(file)):
-                if (self.group or not flags) and not any(self.view.excepts(each, file, target) for each in self.cut):
-                    found[target] = (file, line)
+        graph, found = self.view.graph, dict[str, tuple[str, int]]()
+        for file in graph.files_of(node) if not node.startswith("pkg:") else ():
+            for target, line, flags, _ in graph.of(file):
+                is_cut = self.cut and any(self.view.excepts(each, file, target) for each in self.cut)
+                if (self.group or not flags) and not is_cut:
+                    found.setdefault(target, (file, line))
         return found
 
     def successors(self, node: str, start: str = "") -> list[str]:
-        return [] if self.stops and node != start and self.labels(node) else list(reversed(self.edges(node)))
+        return [] if self.stops and node != start and self.labels(node) else list(self.edges(node))
 
     def reached(self, start: str) -> Iterator[Hit | UndecidedError]:
         members = {name for node in self.edges(start) for name in (*self.labels(node), *self.components.reached(node))}
@@ -43,7 +45,7 @@ class Chains:
             chain = partial(self.towards, start, member)
             yield UndecidedError(_HIDDEN) if member == UNKNOWN else Hit((member,), start, 0, member, chain=chain)
 
-    def labels(self, node: str) -> tuple[str, ...]:
+    def _labels(self, node: str) -> tuple[str, ...]:
         return (UNKNOWN,) if node == UNKNOWN else self.view.members(self.group, node) if self.group else ()
 
     def places(self, nodes: list[str]) -> list[tuple[str, int]]:

@@ -38,7 +38,7 @@ _SCRIPT = re.compile(r"(<script\b[^>]*>)(.*?)</script>", re.DOTALL)
 
 def scan(path: str, data: bytes) -> Scan:
     text = decode(data)
-    if not re.search("import|require|from", text):
+    if not re.search(r"""import\b|require\s*[(/?]|from\s*["'/]""", text):
         return Scan([])
     if not (grammar := grammar_of(path)):
         grammar, text = "typescript", _scripts(text)
