@@ -21,10 +21,6 @@ from repolaw.repo.snapshots import Content, Edited, relative
 from repolaw.store.journal import Entry
 
 
-def spelt(call: Call) -> list[str]:
-    return [word.replace(HOLE, UNKNOWN) for word in call.words]
-
-
 def shell(scene: Scene, line: Line) -> Action:
     scene = scene._replace(line=line.text)
     builder, runs = _Builder(scene), []
@@ -34,13 +30,13 @@ def shell(scene: Scene, line: Line) -> Action:
         if scene.journal is not None and done:
             own = own._replace(journal=[*scene.journal, *(e for at, e in done if at is None or at in call.earlier)])
         parts = tuple(builder.effects(own, call))
-        words = [word if re.fullmatch(r"[^\s'\"]+", word) else repr(word) for word in spelt(call)]
+        words = [word if re.fullmatch(r"[^\s'\"]+", word) else repr(word) for word in call.spelt]
         runs.append(
             Action("run", " ".join(words) or "(redirection)", tuple(sorted(call.flags)), parts=parts, scene=own)
         )
         on_files = (each for part in parts if part.kind in ("write", "delete") for each in part.walk())
         edited = (each.target for each in on_files if each.kind in ("write", "delete"))
-        done += [*((None, Entry("edited", [path])) for path in edited), (index, Entry("ran", spelt(call)))]
+        done += [*((None, Entry("edited", [path])) for path in edited), (index, Entry("ran", call.spelt))]
     return Action("shell", line.text, parts=tuple(runs), scene=scene)
 
 

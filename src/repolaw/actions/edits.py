@@ -91,9 +91,6 @@ def patch(text: str, locate: Callable[[str], str | None]) -> list[Effect]:
         else:
             moved = re.match(r"\*\*\* Move to: *(.*\S)", body)
             goal = locate(moved[1]) or UNKNOWN if moved else path
-            effects += [
-                Effect("read", path, ("direct",)),
-                Effect("write", goal, ("direct",), partial(_patched, path, body)),
-            ]
             effects += [Effect("delete", path, ("direct", "moved"))] * (goal != path)
+            effects.append(Effect("write", goal, ("direct",), partial(_patched, path, body), detail=path))
     return effects

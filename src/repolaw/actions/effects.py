@@ -16,6 +16,11 @@ class Effect(NamedTuple):
     only: list[str] | None = None  # the paths below a folder that are meant, if not all
     detail: object = None
 
+    @property
+    def source(self) -> str | None:
+        """For a write, the file that it is copied or moved from. A patch may change it on the way."""
+        return next((each for each in (self.content, self.detail) if isinstance(each, str)), None)
+
 
 class Committing(NamedTuple):
     message: str | None

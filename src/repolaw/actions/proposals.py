@@ -50,23 +50,16 @@ class Proposal:
         if name.startswith("/") and name not in self.edits:
             raise _UNSEEN
         edit = self.gone.get(name, self.edits.get(name, self.start))
-        return (
-            Edited(self.start, {name: edit}).raw(name)
-            if name.startswith("/")
-            else Edited(self.start, {name: edit}).read(name)
-        )
+        snapshot = Edited(self.start, {name: edit})
+        return snapshot.raw(name) if name.startswith("/") else snapshot.read(name)
 
     def _content(self, effect: Effect) -> Content:
         try:
             if isinstance(effect.content, str):
                 return _UNSEEN if (copied := self.read(effect.content)) is None else copied
-            return (
-                effect.content(self.read)
-                if callable(effect.content)
-                else _UNSEEN
-                if effect.content is None
-                else effect.content
-            )
+            if callable(effect.content):
+                return effect.content(self.read)
+            return _UNSEEN if effect.content is None else effect.content
         except UndecidedError as error:
             return error
 
@@ -83,7 +76,7 @@ class Proposal:
                 content = self._content(effect) if effect.kind == "write" else None
                 if effect.kind == "delete":
                     self.gone.setdefault(name, self.edits.get(name, self.start))
-                elif isinstance(effect.content, str) and (origin := relative(self.root, effect.content)) in self.gone:
+                elif effect.source and (origin := relative(self.root, os.path.realpath(effect.source))) in self.gone:
                     self.origins[name] = origin
                 self.edits[name] = content
                 touched.append(name)

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from repolaw.actions.effects import Effect
-from repolaw.actions.proposals import ON_PATHS, Proposal, names_of
+from repolaw.actions.proposals import ON_PATHS, Proposal
+from repolaw.api import plans
 from repolaw.api.judging import judge
 from repolaw.api.repository import Repository
 from repolaw.extract.scene import Scene
-from repolaw.model.actions import UNKNOWN, Action
+from repolaw.model.actions import Action
 from repolaw.model.errors import NoPolicyError
 from repolaw.model.rulings import Report
 from repolaw.repo.snapshots import find_root
@@ -42,13 +42,10 @@ def _root(folder: str) -> str | None:
 
 def roots(call: ToolCall | None, homes: list[str]) -> list[str]:
     """The policies of the paths that a call touches. The one where the agent is answers for everything else."""
-    paths = (
-        [each.target for each in call.all_effects() if each.kind in ON_PATHS and each.target[0] == "/"] if call else []
-    )
+    effects = call.all_effects() if call else []
+    paths = {each.target for each in effects if each.kind in ON_PATHS and each.target.startswith("/")}
     folders = {
-        name if os.path.isdir(name) else os.path.dirname(name)
-        for path in paths
-        for name in (path, os.path.realpath(path))
+        path if os.path.isdir(path) else os.path.dirname(path) for path in {*paths, *map(os.path.realpath, paths)}
     }
     folders |= {each.folder for each in call.line.calls if each.folder} if call and call.line else set()
     found = {_root(folder) for folder in folders}
@@ -70,7 +67,9 @@ class Conversation:
         return Repository(self.root, Cache(self.root))
 
     def scene(self) -> Scene:
-        return self.repository.scene("agent", actor=self.host)._replace(journal=self.journal.entries)
+        """A new branch is always an action here, since a suspended policy asks about it."""
+        scene = self.repository.scene("agent", actor=self.host)
+        return scene._replace(journal=self.journal.entries, spoken=scene.spoken | {"create-ref"})
 
     def start(self) -> None:
         if not self.journal.of("start"):
@@ -92,36 +91,23 @@ class Conversation:
             return judge(case._replace(families=("lower", "warn"))).report(everything=True)
         return report
 
-    def new_paths(self, call: ToolCall) -> list[str]:
-        written = [effect for effect in call.all_effects() if effect.kind == "write" and effect.target != UNKNOWN]
-        moved = {effect.target for effect in call.all_effects() if "moved" in effect.flags}
-        made = [effect for effect in written if not os.path.lexists(effect.target) and effect.content not in moved]
-        return [name for effect in made for name in names_of(self.root, effect)]
+    def expect(self, call: ToolCall, notes: list[Entry], advice: str) -> None:
+        """Keep what the journal and the agent are to be told if the call runs."""
+        opaque = [each.words[:1] for each in call.line.calls if "opaque" in each.flags] if call.line else []
+        if opaque:
+            self.start()  # in case the host sent no start event
+        may_make_files = opaque and ["git"] not in opaque  # what git brings back, such as a stash, is a person's
+        entries = [*plans.entries(self.root, self.journal, call), *notes]
+        if entries or advice or opaque:
+            untracked = plans.untracked(self.root) if may_make_files else None
+            plans.keep(self.journal, call, plans.Plan(entries, advice, untracked))
 
-    def after(self, call: ToolCall, succeeded: bool, new: list[str] | None) -> None:
-        """`new` is what did not exist before the call, if the call was seen beforehand."""
-        if call.line:
-            from repolaw.actions.commands import spelt
-
-            for index, each in enumerate(call.line.calls):
-                ran = [Entry("ran", spelt(each))] * (succeeded and index in call.line.succeeded)
-                self.journal.add([*self._entries(each.effects, new, succeeded), *ran])
-        elif succeeded:
-            self.journal.add(self._entries(list(call.effects), new, succeeded))
-
-    def _entries(self, effects: list[Effect], new: list[str] | None, succeeded: bool) -> Iterator[Entry]:
-        for effect in effects:
-            if effect.kind in ("write", "delete", "read")[: 2 + succeeded] and effect.target != UNKNOWN:
-                for name in names_of(self.root, effect):
-                    created = name in new if new is not None else "replaces" in effect.flags and self._is_new(name)
-                    yield Entry("read" if effect.kind == "read" else "created" if created else "edited", [name])
-
-    def _is_new(self, path: str) -> bool:
-        from repolaw.api import turns
-
-        git = self.scene().snapshot.git
-        is_tracked = git and not path.startswith("/") and git.run("ls-files", "-z", "--", path)
-        return not is_tracked and not turns.was_there(self.journal, path)
+    def after(self, call: ToolCall, succeeded: bool) -> str:
+        """Returns the advice that was held back. A command that failed may still have changed files."""
+        plan = plans.take(self.root, self.journal, call)
+        if succeeded or call.line:
+            self.journal.add(entry for entry in plan.entries if succeeded or entry.did not in ("ran", "read"))
+        return plan.advice
 
     def finish(self) -> Report:
         from repolaw.api import turns

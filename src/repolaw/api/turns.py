@@ -1,6 +1,7 @@
 """What has really changed since an agent started, committed or not."""
 
 import os
+import time
 from contextlib import suppress
 
 from repolaw.actions import history
@@ -45,18 +46,25 @@ def remember(scene: Scene, journal: Journal) -> None:
         words += [path, _mark(content := _content(scene.snapshot, path))]
         if content is not None and not ignored and len(content) < 2_000_000:
             folders.write_whole(os.path.join(journal.folder, words[-1]), content, durable=False)
-    journal.add([Entry("start", [(git and git.resolve("HEAD")) or "", *words])])
+    journal.add([Entry("start", [(git and git.resolve("HEAD")) or "", *words]), Entry("time", [str(int(time.time()))])])
     journal.forget_others()
-
-
-def was_there(journal: Journal, path: str) -> bool:
-    return any(path in start[1::2] for start in journal.of("start"))
 
 
 def _kept(journal: Journal, mark: str) -> Content:
     with suppress(OSError), open(os.path.join(journal.folder, mark), "rb") as file:
         return file.read()
     return _NOT_KEPT if mark else None
+
+
+def _arrived(scene: Scene, journal: Journal, head: str, paths: set[str]) -> set[str]:
+    """The paths that a pull or a switch of branch changed: they are as in another commit from before the start."""
+    if not (git := scene.snapshot.git) or not head or not paths or not (times := journal.of("time")):
+        return set()
+    older = git.line("rev-list", "-1", f"--min-age={int(times[0][0]) - 1}", "HEAD", "--not", head, "--")
+    if not older:
+        return set()
+    theirs = Stored(git, older)
+    return {path for path in paths if _content(scene.snapshot, path) == _content(theirs, path)}
 
 
 def finish(scene: Scene, journal: Journal | None = None) -> Action:
@@ -71,15 +79,12 @@ def finish(scene: Scene, journal: Journal | None = None) -> Action:
     paths |= {path for _, *names in differences for path in names} if head else set(tree.files)
     if not starts and not git:  # nothing says how it was, so only what the agent was seen to touch is its own
         paths &= {entry.words[0] for entry in scene.journal or () if entry.did in ("created", "edited")}
-    changed = [p for p in paths if _mark(_content(tree, p)) != (marks[p] if p in marks else _mark(_content(base, p)))]
-    before = Edited(
-        base,
-        {
-            path: _kept(journal, mark) if path in changed else tree if mark else None
-            for path, mark in marks.items()
-            if journal
-        },
-    )
-    change = Change.of(before, tree, changed)
+    changed = {p for p in paths if _mark(_content(tree, p)) != (marks[p] if p in marks else _mark(_content(base, p)))}
+    earlier: dict[str, Content] = {}
+    if journal:
+        changed -= (arrived := _arrived(scene, journal, head, changed - marks.keys()))
+        earlier = {path: tree if tree.exists(path) else None for path in {*marks, *arrived} - changed}
+        earlier |= {path: _kept(journal, marks[path]) for path in changed & marks.keys()}
+    change = Change.of(Edited(base, earlier), tree, changed)
     change.renamed.update({new: old for state, old, new in differences if state == "R" and new in change.written})
     return history.whole_change("finish", ".", scene.after(change))

@@ -13,6 +13,7 @@ from repolaw.store.folders import digest
 from repolaw.store.journal import Entry
 
 MOST_CHARACTERS = 6000
+_ENTRIES_BETWEEN_DIGESTS = 100
 
 
 def answer(host: str, event: Event, advises_before: bool) -> Answer:
@@ -25,11 +26,9 @@ def answer(host: str, event: Event, advises_before: bool) -> Answer:
     answers = [
         _Conduct(Conversation(root, host, event.conversation), event, advises_before).answer(call) for root in roots
     ]
-    decisions = [each.decision for each in answers]
-    texts = (
-        "\n".join(dict.fromkeys(filter(None, each)))[:MOST_CHARACTERS] for each in list(zip(*answers, strict=True))[1:]
-    )
-    return Answer("deny" if "deny" in decisions else "ask" if "ask" in decisions else "", *texts)
+    decisions, *texts = (dict.fromkeys(filter(None, field)) for field in zip(*answers, strict=True))
+    decision = "deny" if "deny" in decisions else next(iter(decisions), "")
+    return Answer(decision, *("\n".join(each)[:MOST_CHARACTERS] for each in texts))
 
 
 def _key(item: items.Item) -> str:
@@ -58,7 +57,8 @@ class _Conduct:
         if call:
             found = self.before(call) if self.event.moment == "before" else self.after(call)
         else:
-            found = {"start": self.start, "compact": self.compact, "stop": self.stop}[self.event.moment]()
+            moments = {"start": self.start, "compact": self.compact, "may compact": self.may_compact, "stop": self.stop}
+            found = moments[self.event.moment]()
         return found._replace(notice="\n".join(self.notices))
 
     def start(self) -> Answer:
@@ -71,43 +71,36 @@ class _Conduct:
         self.journal.add([Entry("compacted", [])])
         return Answer()
 
-    def identity(self, call: ToolCall) -> str:
-        return digest(ascii(call.line.text if call.line else [effect[:2] for effect in call.effects]).encode())
+    def may_compact(self) -> Answer:
+        """For a host that does not say whether it did. The digest is repeated now and then."""
+        recent = self.journal.entries[-_ENTRIES_BETWEEN_DIGESTS:]
+        is_due = len(recent) == _ENTRIES_BETWEEN_DIGESTS and all(entry.did != "reminded" for entry in recent)
+        return self.compact() if is_due else Answer()
 
     def before(self, call: ToolCall) -> Answer:
         report = self.conversation.before(call)
         found = items.items(report)
-        modes = [ruling.judgement for ruling in report.rulings if ruling.judgement]
         decision = "deny" if report.verdict == "forbidden" else "ask" if report.asks else ""
         advice = agent.advice(found)
         with self.keeping_records():
             self.conversation.record(report, decision or "none")
-        with self.keeping_records():
-            if call.line and any("opaque" in each.flags for each in call.line.calls):
-                self.conversation.start()  # in case the host sent no start event
-            told = " ".join(each.line for each in modes if each.mode == "M2")
-            asked = " ".join(_key(item) for item in found if item.level in items.FAILING)
-            plan = [advice * (not self.advises_before), told, asked, *self.conversation.new_paths(call)]
-            if decision != "deny" and (any(plan) or any("replaces" in each.flags for each in call.all_effects())):
-                self.journal.add([Entry("planned", [self.identity(call), *plan])])
+        if decision != "deny":
+            judgements = filter(None, (ruling.judgement for ruling in report.rulings))
+            notes = [Entry("report", [each.line]) for each in judgements if each.mode == "M2"]
+            # If the call runs, a person has said yes to these, and the turn's end need not ask again.
+            notes += [Entry("raised", [_key(item)]) for item in found if item.level in items.FAILING]
+            with self.keeping_records():
+                self.conversation.expect(call, notes, "" if self.advises_before else advice)
         return Answer(decision, agent.objection(report, found) if decision else "", advice * self.advises_before)
 
     def after(self, call: ToolCall) -> Answer:
-        """The call ran, so a person said yes to whatever was asked about it."""
-        identity = self.identity(call)
-        own = [
-            entry for entry in self.journal.entries if entry.did in ("planned", "done") and entry.words[0] == identity
-        ]
-        plan = own[-1].words if own and own[-1].did == "planned" else None
-        _, advice, told, asked, *new = plan or ["", "", "", ""]
-        self.conversation.after(call, succeeded(self.event), new if plan else None)
-        notes = [Entry("done", [identity])] * bool(plan) + [Entry("report", [told])] * bool(told)
-        notes += [Entry("raised", asked.split())] * bool(asked)
-        if len(self.journal.of("compacted")) > len(self.journal.of("reminded")):
-            notes += [Entry("reminded", [])] * (len(self.journal.of("compacted")) - len(self.journal.of("reminded")))
-            advice = f"{agent.digest(self.conversation.repository.policy)}\n{advice}".strip()
-        self.journal.add(notes)
-        return Answer(context=advice)
+        advice = self.conversation.after(call, succeeded(self.event))
+        if [entry.did for entry in self.journal.entries if entry.did in ("compacted", "reminded")][-1:] != [
+            "compacted"
+        ]:
+            return Answer(context=advice)
+        self.journal.add([Entry("reminded", [])])
+        return Answer(context=f"{agent.digest(self.conversation.repository.policy)}\n{advice}".strip())
 
     def stop(self) -> Answer:
         """Each finding blocks once, and a stop that follows a block never does."""
@@ -139,6 +132,7 @@ class _Conduct:
             self.journal.add([Entry("raised", sorted(keys))])
         elif keys or not report:
             self.notices.append(reason)
-        with self.keeping_records():
-            self.conversation.record(report, "block" if blocks else "none") if report else None
+        if report:
+            with self.keeping_records():
+                self.conversation.record(report, "block" if blocks else "none")
         return Answer("deny", reason) if blocks else Answer()

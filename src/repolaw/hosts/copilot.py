@@ -8,6 +8,7 @@ FILE = ".github/hooks/repolaw.json"
 MOMENTS = {
     "preToolUse": "before",
     "postToolUse": "after",
+    "postToolUseFailure": "after",
     "sessionStart": "start",
     "preCompact": "compact",
     "agentStop": "stop",
@@ -17,6 +18,7 @@ AFTER_INSTALL = "Where repolaw is not installed, Copilot denies every tool: inst
 # Its own payloads name no event, so a field tells them apart.
 _TELLTALES = {
     "toolResult": "postToolUse",
+    "error": "postToolUseFailure",
     "toolName": "preToolUse",
     "stopReason": "agentStop",
     "trigger": "preCompact",
@@ -38,7 +40,9 @@ def settings(command: str) -> dict[str, Any]:
 
 def reply(event: Event, answer: Answer) -> Payload:
     if not answer.decision:
-        return {"additionalContext": answer.context} if answer.context and event.moment != "before" else {}
+        if answer.context and event.moment != "before":
+            return {"additionalContext": answer.context}
+        return {"type": "progress", "message": answer.notice} if answer.notice else {}  # shown, and no decision
     if event.moment == "stop":
         return {"decision": "block", "reason": answer.reason}
     return {"permissionDecision": answer.decision, "permissionDecisionReason": answer.reason}

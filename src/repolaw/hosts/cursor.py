@@ -7,14 +7,14 @@ from repolaw.hosts.events import Answer, Event, Payload, event_of
 FILE = ".cursor/hooks.json"
 MOMENTS = {
     **dict.fromkeys(("preToolUse", "beforeShellExecution", "beforeMCPExecution", "beforeReadFile"), "before"),
-    **dict.fromkeys(("postToolUse", "afterFileEdit"), "after"),
+    "postToolUse": "after",
     "sessionStart": "start",
     "preCompact": "compact",
     "stop": "stop",
 }
 ADVISES_BEFORE = False
 AFTER_INSTALL = ""
-_TOOLS = {"beforeShellExecution": "Shell", "beforeReadFile": "Read", "afterFileEdit": "Edit"}
+_TOOLS = {"beforeShellExecution": "Shell", "beforeReadFile": "Read"}
 
 
 def event(payload: Payload) -> Event:

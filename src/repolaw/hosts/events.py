@@ -20,7 +20,7 @@ TOOLS = {
         "edit": "write write_file create edit multiedit replace strreplace str_replace str_replace_editor apply_patch",
         "notebook": "notebookedit",
         "read": "read read_file view",
-        "search": "grep grep_search search_file_content",
+        "search": "grep rg grep_search search_file_content",
         "delete": "delete delete_file",
     }.items()
     for name in names.split()
@@ -30,7 +30,7 @@ _NEW = ("new_string", "new_str")
 
 
 class Event(NamedTuple):
-    moment: str  # before, after, start, compact, stop or other
+    moment: str  # before, after, start, compact, may compact, stop or other
     name: str  # as the host calls it
     conversation: str
     folders: list[str]  # where the agent is, then where else its project may be
@@ -81,18 +81,15 @@ def succeeded(event: Event) -> bool:
     """Hosts report a failure by another event, by a field, or only in the text that the agent sees."""
     result, arguments = _parsed(event.result), _parsed(event.arguments)
     fields = result if isinstance(result, dict) else {}
-    code = first(fields, "exit_code", "exitCode", "returncode")
-    told = first(fields, "llmContent", "textResultForLlm") or (result if isinstance(result, str) else "")
-    codes = re.findall(r"(?im)^(?:exit code|process exited with code|<exited with exit code):? *(-?\d+)", str(told))
-    waiting = isinstance(arguments, dict) and first(arguments, "run_in_background", "is_background")
-    failed = (
-        fields.get("error") or fields.get("interrupted") or fields.get("success") is False or "Failure" in event.name
-    )
-    is_shell = TOOLS.get(event.tool.lower()) == "shell"
-    return (
-        not (failed or waiting or code or (is_shell and set(codes) - {"0"}))
-        and fields.get("resultType", "success") == "success"
-    )
+    if "Failure" in event.name or fields.get("error") or fields.get("interrupted") or fields.get("success") is False:
+        return False
+    if isinstance(arguments, dict) and first(arguments, "run_in_background", "is_background"):
+        return False  # it has only begun
+    if TOOLS.get(event.tool.lower()) != "shell":
+        return fields.get("resultType") in (None, "success")
+    told = first(fields, "llmContent", "textResultForLlm", "text_result_for_llm") if fields else result
+    failed = re.search(r"(?im)^(exit code|process exited with code|<exited with exit code):? *-?[1-9]", str(told))
+    return not (failed or first(fields, "exit_code", "exitCode", "returncode") or fields.get("backgroundTaskId"))
 
 
 def _parsed(value: Any) -> Any:
@@ -134,7 +131,7 @@ def call_of(event: Event) -> ToolCall:
     if role == "edit" and first(arguments, *_PATH) is None:
         if not (effects := edits.patch(_text(arguments, "command", "input", "patch"), locate)):
             raise RepolawError("the patch names no file")
-        return ToolCall(event.tool, tuple(effect for effect in effects if effect.kind != "read"))
+        return ToolCall(event.tool, tuple(effects))
     return ToolCall(event.tool, (_effect(role, locate(_text(arguments, *_PATH)), arguments),))
 
 

@@ -17,7 +17,10 @@ AFTER_INSTALL = "Gemini CLI will ask you to trust the changed project hooks."
 
 
 def event(payload: Payload) -> Event:
-    return event_of(payload, MOMENTS)
+    """It sends an automatic `PreCompress` before each request to the model, and only then sees if there is a need."""
+    found = event_of(payload, MOMENTS)
+    is_routine = found.moment == "compact" and payload.get("trigger") == "auto"
+    return found._replace(moment="may compact") if is_routine else found
 
 
 def settings(command: str) -> dict[str, Any]:

@@ -30,18 +30,19 @@ def _without_ours(entries: list[Any], host: str) -> list[Any]:
     return kept
 
 
-def _read(path: str) -> dict[str, Any]:
+def _read(path: str) -> tuple[dict[str, Any], str]:
+    """The settings, and what they are indented with."""
     hint = "nothing was changed; mend the file (comments would be lost, so they are refused too) and run this again"
     try:
         with open(path, "rb") as file:
-            found = json.loads(decode(file.read(), "strict").strip() or "{}")
+            found = json.loads(text := decode(file.read(), "strict").strip() or "{}")
     except FileNotFoundError:
-        return {}
+        return {}, "  "
     except ValueError as error:
         raise RepolawError(f"{path} is not plain JSON: {error}", hint) from None
     if not isinstance(found, dict) or not isinstance(found.get("hooks", {}), dict):
         raise RepolawError(f"{path} does not have the shape of a settings file", hint)
-    return found
+    return found, indent[0] if (indent := re.search(r"(?m)^[ \t]+", text)) else "  "
 
 
 def install(name: str, root: str, remove: bool) -> list[str]:
@@ -50,7 +51,7 @@ def install(name: str, root: str, remove: bool) -> list[str]:
     program = (
         "repolaw" if shutil.which("repolaw") else shlex.quote(os.path.join(os.path.dirname(sys.executable), "repolaw"))
     )
-    found, ours = _read(path), host.settings(f"{program} hook {name}")
+    (found, indent), ours = _read(path), host.settings(f"{program} hook {name}")
     hooks = dict(found.get("hooks", {}))
     for event, entries in ours["hooks"].items():
         if not isinstance(old := hooks.get(event, []), list):
@@ -60,14 +61,14 @@ def install(name: str, root: str, remove: bool) -> list[str]:
             del hooks[event]
     if remove and hooks == found.get("hooks", {}):
         return [f"repolaw's hooks were not in {path}"]
-    merged = {key: value for key, value in (ours | found | {"hooks": hooks}).items() if key != "hooks" or value}
+    merged = {**found, **ours, **found, "hooks": hooks}  # their order, and their values
+    if not hooks:
+        del merged["hooks"]
     if set(merged) <= {"version"} and not os.path.islink(path):
         os.remove(path)
     else:
-        write_whole(path, (json.dumps(merged, indent=2, ensure_ascii=False) + "\n").encode())
+        write_whole(path, (json.dumps(merged, indent=indent, ensure_ascii=False) + "\n").encode())
     if remove:
         return [f"removed repolaw from {path}"]
-    warning = "repolaw is not on PATH, so the file names this machine's copy: do not commit it." * (
-        program != "repolaw"
-    )
+    warning = "" if program == "repolaw" else "repolaw is not on PATH, so the file names this copy: do not commit it."
     return [f"installed the hooks in {path}", *filter(None, [host.AFTER_INSTALL, warning])]

@@ -22,15 +22,12 @@ def objection(report: Report, found: list[Item]) -> str:
     failing = sorted(
         (item for item in found if item.level in items.FAILING), key=lambda item: item.level != "forbidden"
     )
-    lines = ["repolaw forbids this." if report.verdict == "forbidden" else "repolaw needs a person to decide."] * bool(
-        failing
-    )
-    lines += _listed(failing)
+    heading = "repolaw forbids this." if report.verdict == "forbidden" else "repolaw needs a person to decide."
+    lines = [heading, *_listed(failing)] if failing else []
     for ruling in report.rulings:
-        said = [ruling.judgement.line] if ruling.judgement and ruling.judgement.mode not in ("M1", "M2") else []
-        said = said * (report.verdict != "forbidden")
-        said += [items.cost(each) for each in (*ruling.consequences, *ruling.flagged)]
-        lines += map(safe, said)
+        if report.verdict != "forbidden" and ruling.judgement and ruling.judgement.mode not in ("M1", "M2"):
+            lines.append(safe(ruling.judgement.line))
+        lines += [safe(items.cost(each)) for each in (*ruling.consequences, *ruling.flagged)]
     if not failing:
         lines += [
             safe(f"To allow it, a person can run `{items.instruction_for(each)}`.") for each in _asked_about(report)[:2]
@@ -57,12 +54,9 @@ def unfinished(found: list[Item]) -> str:
 
 
 def _gist(rule: Rule) -> str:
-    said = (
-        (rule.source and rule.source.quote) or rule.details.get("rationale") or PLACEHOLDER.sub(r"<\1>", rule.message)
-    )
-    return safe(f"- {rule.id} ({rule.verb} {', '.join(rule.kinds)}): {prose(said or rule.remedy)}"[:240]).removesuffix(
-        ": "
-    )
+    quote = rule.source and rule.source.quote
+    said = prose(quote or rule.details.get("rationale") or PLACEHOLDER.sub(r"<\1>", rule.message) or rule.remedy)
+    return safe(f"- {rule.id} ({rule.verb} {', '.join(rule.kinds)}): {said}"[:240]).removesuffix(": ")
 
 
 def digest(policy: Policy) -> str:

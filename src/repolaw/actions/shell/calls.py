@@ -77,6 +77,10 @@ class Call:
         self.branch: str | None = None  # where an earlier command in the line has switched to
         self.earlier: frozenset[int] = frozenset()  # the calls that must have succeeded for this one to run
 
+    @property
+    def spelt(self) -> list[str]:
+        return [word.replace(HOLE, UNKNOWN) for word in self.words]
+
     def path(self, word: str) -> str | None:
         """Absolute, and not yet normalised: `link/..` is not where it seems."""
         if HOLE in word or (self.folder is None and not word.startswith("/")):

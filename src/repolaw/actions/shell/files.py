@@ -185,12 +185,12 @@ _RG = "-g -t -T -r -j -M --glob --iglob --type --type-not --replace --max-depth 
 PROGRAMS = table(
     {
         "true|false|:|test|[|ls|tree|stat|file|du|df|which|type|whereis|whoami|id|date|uname|sleep|seq": Program(),
-        "printenv|ps|pgrep|top|free|uptime|lsof|basename|dirname|realpath|readlink|tr|expr|yes|clear|wait|hostname": Program(),
+        "printenv|ps|pgrep|top|free|uptime|lsof|basename|dirname|realpath|readlink|tr|expr|yes": Program(),
         "exit|return|break|continue|set|shopt|shift|umask|ulimit|hash|alias|jobs|history|fd": Program(),
         "echo": Program(handler=_echo),
         "printf": Program(valued="-v", leading=True, handler=_printf),
         "cat": Program("read", handler=_cat),
-        "man|nproc|tput": Program(),
+        "man|nproc|tput|clear|wait|hostname": Program(),
         "md5sum|sha1sum|sha256sum|cksum|zcat|bat|hexdump": Program("read"),
         "less|more|tac|rev|wc|diff|cmp|comm|strings": Program("read", "-U -x"),
         "head|tail|od|nl|fold|shasum": Program("read", "-n -c -w -a -t -N --lines --bytes"),

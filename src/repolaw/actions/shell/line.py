@@ -85,13 +85,9 @@ class Line:
             self.succeeded = sure
         if piece.kind == "variable":
             return self.variables.get(piece.text, HOLE) or output or ""
-        return (
-            "/dev/fd/63"
-            if piece.kind == "pipe"
-            else output.rstrip("\n")
-            if piece.kind == "output" and output is not None
-            else HOLE
-        )
+        if piece.kind == "pipe":
+            return "/dev/fd/63"
+        return output.rstrip("\n") if piece.kind == "output" and output is not None else HOLE
 
     def joined(self, word: Word) -> str:
         """For where the shell neither splits nor globs."""

@@ -3,10 +3,10 @@
 import os
 import re
 
-from repolaw.actions.shell import files, git, packages, system, wrappers
+from repolaw.actions.shell import files, find, git, packages, system, wrappers
 from repolaw.actions.shell.calls import HOLE, Call, Program, options_of
 
-PROGRAMS = files.PROGRAMS | wrappers.PROGRAMS | git.PROGRAMS | packages.PROGRAMS | system.PROGRAMS
+PROGRAMS = files.PROGRAMS | find.PROGRAMS | wrappers.PROGRAMS | git.PROGRAMS | packages.PROGRAMS | system.PROGRAMS
 _UNKNOWN = Program(flags="opaque")
 _ON_PATHS = ("read", "write", "delete")
 # The options that may stand before a subcommand and take a value. For git and repolaw, `-C` changes folder.

@@ -1,8 +1,12 @@
 """The programs that act on processes, the machine, the cloud and repolaw itself."""
 
+import os
 import re
+from contextlib import suppress
 
 from repolaw.actions.shell.calls import HOLE, Call, Options, Program, table
+from repolaw.model.errors import NoPolicyError
+from repolaw.repo.snapshots import find_root
 
 
 def _kill(call: Call, options: Options) -> None:
@@ -20,27 +24,35 @@ def _service(call: Call, options: Options) -> None:
         call.do("service", name, *["stops"] * (verb in ("stop", "restart")))
 
 
-def _policy_file(call: Call, options: Options) -> None:
-    call.touch("write", ".repolaw/baseline.yaml" if call.words[1] == "baseline" else ".repolaw/project.yaml")
+def _at_root(call: Call, name: str) -> str:
+    """repolaw works on the root, wherever below it it is run."""
+    with suppress(NoPolicyError):
+        return os.path.join(find_root(call.folder), name) if call.folder else name
+    return name
+
+
+def _init(call: Call, options: Options) -> None:
+    call.touch("write", ".repolaw/project.yaml")
 
 
 def _baseline(call: Call, options: Options) -> None:
-    if options.has("--add") or not call.disk.exists(call.path(".repolaw/baseline.yaml")):
-        _policy_file(call, options)
+    path = _at_root(call, ".repolaw/baseline.yaml")
+    if options.has("--add") or not call.disk.exists(call.path(path)):
+        call.touch("write", path)
 
 
 def _unhook(call: Call, options: Options) -> None:
+    """One hook stands for whichever are taken out."""
     if options.has("--remove") or call.words[1] == "uninstall":
-        call.touch("delete", ".git/hooks/pre-commit")
+        call.touch("delete", _at_root(call, ".git/hooks/pre-commit"))
 
 
 def _cloud(call: Call, options: Options) -> None:
     """aws, gcloud and az name their verbs alike."""
     words = options.operands[:4]
     name = " ".join([call.words[0], *words]).replace(HOLE, "?")
-    if any(re.match(r"(run-instances|purchase-|register-domain)", word) for word in words) or words[-2:-1] == [
-        "register"
-    ]:
+    is_purchase = any(re.match(r"(run-instances|purchase-|register-domain)", word) for word in words)
+    if is_purchase or words[-2:-1] == ["register"]:
         call.do("purchase", name)
     elif any(re.match(r"(delete|terminate|destroy|rb$|rm$)", word) for word in words):
         call.do("deploy", name, "destroys")
@@ -100,7 +112,7 @@ PROGRAMS = table(
         "vercel domains buy": Program("purchase"),
         "aws|gcloud|az|doctl": Program(valued="--region --profile --project", dry="--dry-run --dryrun", handler=_cloud),
         "repolaw": Program(),
-        "repolaw init": Program(handler=_policy_file),
+        "repolaw init": Program(handler=_init),
         "repolaw baseline": Program(handler=_baseline),
         "repolaw install": Program(handler=_unhook),
         "pre-commit uninstall": Program(handler=_unhook),
