@@ -91,6 +91,7 @@ def patch(text: str, locate: Callable[[str], str | None]) -> list[Effect]:
         else:
             moved = re.match(r"\*\*\* Move to: *(.*\S)", body)
             goal = locate(moved[1]) or UNKNOWN if moved else path
+            effects.append(Effect("read", path, ("direct",)))
             effects += [Effect("delete", path, ("direct", "moved"))] * (goal != path)
             effects.append(Effect("write", goal, ("direct",), partial(_patched, path, body), detail=path))
     return effects

@@ -131,7 +131,7 @@ def call_of(event: Event) -> ToolCall:
     if role == "edit" and first(arguments, *_PATH) is None:
         if not (effects := edits.patch(_text(arguments, "command", "input", "patch"), locate)):
             raise RepolawError("the patch names no file")
-        return ToolCall(event.tool, tuple(effects))
+        return ToolCall(event.tool, tuple(effect for effect in effects if effect.kind != "read"))
     return ToolCall(event.tool, (_effect(role, locate(_text(arguments, *_PATH)), arguments),))
 
 
