@@ -9,7 +9,8 @@ from conftest import TOP
 
 import repolaw
 from repolaw import PolicyError, RepolawError
-from repolaw.api.authoring import examples, gaps, library
+from repolaw.api import gaps, library
+from repolaw.api.authoring import examples
 from repolaw.store import log
 
 SCHEMA = """\

@@ -23,7 +23,7 @@ SOURCES = {
     "strings and comments": ('"""\nimport p.a\n"""\n# import p.a\nx = "import p.a"; reimport = important = 1', []),
     "windows line breaks": (b"import p.a\r\nimport p.b\r\n", ["p/a.py", "p/b.py"]),
     "a module of ours that is gone": ("from p.gone import f", ["!p.gone", "p/gone.py"]),
-    "above the root": ("from .... import x", ["!...."]),
+    "above the root": ("from .... import x", ["!....x"]),
     "type-only through an alias": (
         "import typing as t\nif t.TYPE_CHECKING: import p.a",
         ["p/a.py type-only", "pkg:typing"],

@@ -183,8 +183,9 @@ class Repository:
         solved = judge(case)
         report = solved.report(everything=True)
         if report.verdict != "permitted":
-            from repolaw.api import ways_out
+            from repolaw.api import gaps, ways_out
 
+            gaps.record(self.root, report)
             report = report._replace(ways_out=ways_out.of(case, report))
         return report._replace(proof=_proof(solved, report, tree, rule)) if tree or rule else report
 

@@ -87,7 +87,8 @@ class Graph:
                 continue
             for target, missing in resolve(folder, module, tuple(members)):
                 if missing:
-                    self.unresolved.append(Note("no such file in the repository", path, line, target=module))
+                    name = module + ", ".join(members) * (not module.strip("."))
+                    self.unresolved.append(Note("no such file in the repository", path, line, target=name))
                 if target == path and family == "python" and module == path.rpartition("/")[2][:-3]:
                     target = f"pkg:{module}"  # a `redis.py` that imports `redis` does not mean itself
                 if target and target != path:

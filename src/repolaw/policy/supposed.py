@@ -50,4 +50,5 @@ def parse(text: str, facts: dict[str, Fact]) -> Supposition:
         if parameter.choices and word not in parameter.choices:
             raise refuse(f"`{word}` is not a known {parameter.name}", suggest(word, parameter.choices))
         values.append(read.replace("\\n", "\n") if isinstance(read, str) else read)
+    values += ["" for parameter in fact.parameters[len(words) :] if not parameter.given]
     return Supposition(fact.name, tuple(values), holds)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
-from repolaw.model.lifting import exception_for
+from repolaw.model.lifting import exception_for, exception_keys
 from repolaw.model.lifting import instruction_for as instruction_for
 from repolaw.model.rules import PROJECT, Finding, Source
 from repolaw.model.rulings import Bearing, Consequence, Coverage, Match, Report, Ruling
@@ -75,6 +75,8 @@ def lift(report: Report, above: tuple[Action, ...], bearing: Bearing, path: str)
     if bearing.strength == "instruction":
         return f"a person can run `repolaw instruct revoke {bearing.rule}`"
     exception = f"add {exception_for(bearing.rule, action, path)} to `exceptions` in {PROJECT}"
+    if not exception_keys(action, path) and action.target == UNKNOWN:
+        return "write the target out, so that it can be judged"
     if report.gate:
         exception += ", on the base branch"
         return f"an owner of {path} can approve, or {exception}" if bearing.verb == "ask" and path else exception

@@ -16,7 +16,6 @@ from repolaw.solve import terms
 from repolaw.solve.program import Program, Query
 
 ENGINE = ("input.lp", "bearing.lp", "verdicts.lp", "circle.lp")
-_VAGUE_REASON = "the target or a value cannot be known, or is not a usable number"
 _FIRST_BIT, _LAST_BIT = 2, 30
 
 
@@ -45,15 +44,19 @@ def search(text: str, context: object = None) -> dict[str, list[Any]] | None:
 def _last_answer(text: str, context: object) -> str | None:
     """A message from clingo means that it dropped a term, so that no answer can be trusted."""
     messages: list[str] = []
-    control = clingo.Control(["--warn=no-atom-undefined"], logger=lambda _, message: messages.append(message))
+    # Proving that no answer is better can take minutes, so a search settles for the best after so many dead ends.
+    control = clingo.Control(
+        ["--warn=no-atom-undefined", "--opt-strategy=bb,hier", "--solve-limit=3000"],
+        logger=lambda _, message: messages.append(message),
+    )
     try:
         control.add(text)
         control.ground([("base", [])], context)
     except RuntimeError as error:
         raise RuntimeError(f"{error}: {' '.join(messages)}") from error
     found: list[str] = []
-    control.solve(on_model=lambda model: found.append(str(model)))
-    if messages:
+    result = control.solve(on_model=lambda model: found.append(str(model)))
+    if messages or result.unknown:
         raise RuntimeError(f"clingo gave no sound answer: {' '.join(messages)}")
     return found[-1] if found else None
 
@@ -162,6 +165,8 @@ class Pass:
             self.reasons.append(reason)
         return 1 << min(_FIRST_BIT + self.reasons.index(reason), _LAST_BIT)
 
-    def reason(self, doubt: int) -> str:
+    def reason(self, doubt: int, number: int = 0) -> str:
         reasons = [text for index, text in enumerate(self.reasons) if doubt >> min(_FIRST_BIT + index, _LAST_BIT) & 1]
-        return "; ".join(reasons[:3]) or _VAGUE_REASON
+        if not reasons and (action := self.actions[number]).target == UNKNOWN:
+            return f"{action.file} could not be read in full" if action.file else "its target cannot be known"
+        return "; ".join(reasons[:3]) or "a value cannot be known, or is not a usable number"

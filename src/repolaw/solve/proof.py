@@ -53,7 +53,7 @@ def why_not(solved: Pass, reached: Sequence[list[Any]], rule: Rule) -> Proof:
         action, steps = solved.actions[number], rule.steps
         stopped = steps[passed[number]] if passed[number] < len(steps) else None
         held = dict.fromkeys(step.text for step in steps[: passed[number]] if not stopped or step.text != stopped.text)
-        because = [Proof(f"not false: {text}") for text in held]
+        because = [Proof(f"true, or undecided: {text}") for text in held]
         because += [Proof(f"false: {stopped.text}  ({rule.place.file}:{stopped.line})")] if stopped else []
         found.append(Proof(f"{action}: {'it did not bear' if stopped else 'no condition is false'}", tuple(because)))
     more = [Proof(f"and {len(numbers) - _MOST} more, none of which got further")] * (len(numbers) > _MOST)

@@ -78,7 +78,7 @@ class Reading:
                 yield number, Ruling(bare, verdict, own, self.causes.get(key), circle, parts)
 
     def _bearing(self, number: int, rule: Rule, outcome: str) -> Bearing:
-        by, reasons = [], [self.solved.reason(doubt) for doubt in self.doubts.get(number, {}).get(rule.id, ())]
+        by, reasons = [], [self.solved.reason(doubt, number) for doubt in self.doubts.get(number, {}).get(rule.id, ())]
         for other in self.by.get(self._stand_in(number), {}).get(rule.id, ()):
             by.append(other[0] if isinstance(other, list) else other)
             if isinstance(other, list):
@@ -126,7 +126,8 @@ class Reading:
             action = self.solved.actions[number]
             for rule, doubts in rules.items():
                 notes |= {
-                    Note(self.solved.reason(doubt), action.path, action.line, rule, action.target) for doubt in doubts
+                    Note(self.solved.reason(doubt, number), action.path, action.line, rule, action.target)
+                    for doubt in doubts
                 }
         return tuple(sorted(notes))
 

@@ -38,6 +38,12 @@ _SCRIPT = re.compile(r"(<script\b[^>]*>)(.*?)</script>", re.DOTALL)
 
 def scan(path: str, data: bytes) -> Scan:
     text = decode(data)
+    found = _scan(path, text)
+    is_amd = not found.fault and "define" in text and re.search(r"""(?m)^\s*define\s*\([^()\[]*\[\s*["']""", text)
+    return found._replace(fault="it is an AMD module, whose imports are not read") if is_amd else found
+
+
+def _scan(path: str, text: str) -> Scan:
     if not re.search(r"""import\b|require\s*[(/?]|from\s*["'/]""", text):
         return Scan([])
     if not (grammar := grammar_of(path)):
