@@ -162,7 +162,11 @@ def path_is_temporary(scene: Scene, path: str) -> bool:
 
 
 def path_agent_made(scene: Scene, path: str) -> bool:
-    return any(entry.did == "created" and _is_within(path, entry.words[0]) for entry in scene.journal or ())
+    """A person's file that was moved into the agent's folder is still the person's."""
+    edits = [entry for entry in scene.journal or () if entry.did in ("created", "edited")]
+    if first := next((entry for entry in edits if entry.words[0] == path), None):
+        return first.did == "created"
+    return any(entry.did == "created" and _is_within(path, entry.words[0]) for entry in edits)
 
 
 def path_shared_resource(scene: Scene, path: str) -> bool:
