@@ -5,35 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 
-from repolaw.actions import files
-from repolaw.api import policies, questions
+from repolaw.api import questions
 from repolaw.api.judging import Case, Solved, judge
-from repolaw.extract.scanning import Scans
-from repolaw.extract.scene import Scene, View
+from repolaw.api.workspace import Workspace
 from repolaw.model.actions import Action
 from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rules import VERBS
+from repolaw.model.rules import FOLDER, VERBS
 from repolaw.model.rulings import VERDICTS, Consultation, Coverage, LibraryEntry, Proof, Report, Ruling
-from repolaw.policy import quotes, sources, supposed
 from repolaw.repo.git import Git
-from repolaw.repo.snapshots import Snapshot, WorkTree, find_root
-from repolaw.solve.program import Program
-from repolaw.store import instructions
+from repolaw.repo.snapshots import Stored, find_root
 from repolaw.store.cache import Cache
 
-AGENTS = ("agent", "claude", "codex", "gemini", "cursor", "copilot")
 
-
-class Repository:
-    """A root and its policy. The policy is read once; every question reads the files afresh."""
-
-    def __init__(self, root: str, cache: Cache, policy_files: dict[str, bytes] | None = None) -> None:
-        self.root = root
-        self.cache = cache
-        self.policy_files = sources.read(WorkTree(root, None)) if policy_files is None else policy_files
-        self.program = policies.cached(self.policy_files, cache)
-        self.policy = self.program.policy
-        self.scans = Scans(cache)
+class Repository(Workspace):
+    """The Python API."""
 
     @classmethod
     def open(cls, start: str | os.PathLike[str] = ".", *, cache: bool = True) -> Repository:
@@ -41,52 +26,6 @@ class Repository:
             raise RepolawError(f"{start} does not exist")
         root = find_root(os.fspath(start))
         return cls(root, Cache(root, cache))
-
-    @property
-    def prefix(self) -> str:
-        """From git's top level to the root."""
-        return git.prefix if (git := Git.at(self.root)) else ""
-
-    def under(self, policy_files: dict[str, bytes]) -> Repository:
-        """The same repository under another version of its policy."""
-        if policy_files == self.policy_files:
-            return self
-        other = Repository(self.root, Cache(self.root, enabled=False), policy_files)
-        other.scans = self.scans
-        return other
-
-    def whole(self) -> Program:
-        return self.program if any(rule.steps for rule in self.policy.rules) else policies.whole(self.policy_files)
-
-    def scene(
-        self, stage: str, snapshot: Snapshot | None = None, actor: str | None = None, facts: Iterable[str] = ()
-    ) -> Scene:
-        view = View(snapshot or WorkTree(self.root, Git.at(self.root)), self.policy, self.scans)
-        given = tuple(supposed.parse(text, self.policy.facts) for text in facts)
-        spoken = {kind for rule in self.policy.rules if rule.strength != "default" for kind in rule.kinds}
-        spoken |= {each.kind for each in instructions.in_force(self.root)} if stage != "merge" else set()
-        actor = actor and actor.removeprefix("@")
-        return Scene(view, stage, actor, actor in AGENTS, supposed=given, spoken=frozenset(spoken))
-
-    def case(self, actions: Sequence[Action], scene: Scene, documents: Snapshot | None = None) -> Case:
-        quoted, broken = quotes.verify(self.policy.rules, documents or scene.snapshot)
-        return Case(self.program, actions, scene, instructions.in_force(self.root), broken, quoted)
-
-    def survey(self, scene: Scene, paths: Sequence[str] = (), action: str = "keep", sparing: bool = False) -> Case:
-        """The question that `check` asks."""
-        if action not in (kinds := ("keep", "write", "delete", "read")):
-            raise RepolawError(f"`check --action` cannot take `{action}`", suggest(action, kinds))
-        listed = list(scene.snapshot.files)
-        if paths:
-            below = tuple("" if path == "." else path + "/" for path in paths)
-            listed = [path for path in listed if (path + "/").startswith(below)]
-        if action == "keep":
-            keeps = files.keeps(scene.view, listed, sparing=sparing and "import" not in scene.spoken)
-            return self.case([*[files.REPO] * (not paths or "." in paths), *keeps], scene)
-        if action != "write":
-            return self.case([Action(action, path, ("direct",)) for path in listed], scene)
-        scene.view.graph.read(listed)
-        return self.case([files.write(scene, path, ("direct",)) for path in listed], scene)
 
     def check(
         self,
@@ -246,3 +185,14 @@ def _proof(solved: Solved, report: Report, tree: bool, id: str | None) -> tuple[
             raise RepolawError(f"there is no rule `{id}`", suggest(id, rules, "see `repolaw rules list`"))
         found.append(proof.why_not(solved.run, solved.reading.atoms.get("reached", ()), rules[id]))
     return tuple(found)
+
+
+def open_at_base(start: str, base: str, cache: bool) -> Repository | None:
+    """A change that deletes the policy is still judged by it."""
+    folder = os.path.realpath(start)
+    while git := Git.at(folder):
+        if (commit := git.resolve(base)) and Stored(git, commit).below(FOLDER):
+            return Repository(folder, Cache(folder, cache), {})
+        if (folder := os.path.dirname(folder)) == "/":
+            break
+    return None

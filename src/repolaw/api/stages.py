@@ -7,7 +7,7 @@ from contextlib import suppress
 from repolaw.actions import history
 from repolaw.api.judging import Case
 from repolaw.api.questions import UnknownError
-from repolaw.api.repository import Repository
+from repolaw.api.workspace import Workspace
 from repolaw.extract.scene import Scene
 from repolaw.model.actions import Action
 from repolaw.model.errors import RepolawError, UndecidedError
@@ -16,7 +16,6 @@ from repolaw.policy import quotes, sources
 from repolaw.repo.changes import Change
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Edited, Stored, WorkTree
-from repolaw.store.cache import Cache
 
 File = str | os.PathLike[str] | None
 
@@ -29,7 +28,7 @@ def git_of(scene: Scene) -> Git:
     return scene.snapshot.git
 
 
-def staged(repository: Repository, scene: Scene, message: str | None, flags: tuple[str, ...] = ()) -> Case:
+def staged(repository: Workspace, scene: Scene, message: str | None, flags: tuple[str, ...] = ()) -> Case:
     git = git_of(scene)
     # git sets this editor when it opens none, and then it keeps lines such as `#12 mend it`.
     keeps_comments = os.environ.get("GIT_EDITOR") == ":" and git.config("commit.cleanup") != "strip"
@@ -45,7 +44,7 @@ def staged(repository: Repository, scene: Scene, message: str | None, flags: tup
     return repository.case([action], action.scene, Edited(index, dict(untracked)))
 
 
-def pushed(repository: Repository, scene: Scene, remote: str, lines: str) -> Case:
+def pushed(repository: Workspace, scene: Scene, remote: str, lines: str) -> Case:
     """`lines` is what git writes to the `pre-push` hook."""
     git, scene = git_of(scene), scene._replace(stage="push")
     actions = []
@@ -81,17 +80,6 @@ def _lines_from_pre_commit(git: Git) -> str:
     return f"- {new} {ref} {old or '0' * 40}"
 
 
-def open_at_base(start: str, base: str, cache: bool) -> Repository | None:
-    """A change that deletes the policy is still judged by it."""
-    folder = os.path.realpath(start)
-    while git := Git.at(folder):
-        if (commit := git.resolve(base)) and Stored(git, commit).below(FOLDER):
-            return Repository(folder, Cache(folder, cache), {})
-        if (folder := os.path.dirname(folder)) == "/":
-            break
-    return None
-
-
 def _base_of(git: Git, base: str) -> tuple[str, str, str]:
     """The commits of the base and of HEAD, and the one where they parted."""
     if git.is_shallow:
@@ -115,7 +103,7 @@ def _branch_name(git: Git, base: str, commit: str, claimed: str | None) -> str:
 
 
 def merged(
-    repository: Repository, base: str, request: File, actor: str | None, facts: list[str], own_policy: bool = False
+    repository: Workspace, base: str, request: File, actor: str | None, facts: list[str], own_policy: bool = False
 ) -> Case:
     """The base's policy judges, so that a change cannot loosen the rules that it is judged by."""
     from repolaw.extract import pull_request
@@ -133,7 +121,7 @@ def merged(
         pr.values["tip"] = tip
     change, at_base = Change.between(git, fork, head), Stored(git, commit)
 
-    def scene_of(judge: Repository) -> Scene:
+    def scene_of(judge: Workspace) -> Scene:
         scene = judge.scene("merge", change.after, actor, facts)
         return scene._replace(pull_request=pr, change=change, owned=scene.view.on(at_base))
 
@@ -166,7 +154,7 @@ def _policy_approved(scene: Scene, change: Change) -> bool:
 
 
 def asked(
-    repository: Repository, scene: Scene, action: Action, message: str | None, request: File, facts: list[str]
+    repository: Workspace, scene: Scene, action: Action, message: str | None, request: File, facts: list[str]
 ) -> Case:
     """A question to `why`, with what git knows of it."""
     git, kind, target = scene.snapshot.git, action.kind, action.target

@@ -17,13 +17,13 @@ def main() -> NoReturn:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
-    rest = arguments[2:] if arguments[:1] == ["-C"] else arguments
+    folder, rest = (arguments[1], arguments[2:]) if arguments[:1] == ["-C"] and arguments[1:] else (".", arguments)
     if len(rest) == 2 and rest[0] == "hook" and rest[1] in HOSTS:
         from repolaw.hosts.hook import serve
 
-        serve(rest[1], arguments[1] if rest is not arguments else ".")
+        serve(rest[1], folder)
     limits.watch(limits.RUN_SECONDS, _give_up)
-    code = _run(arguments, rest)
+    code = _run(folder, rest)
     if rest[:1] != ["check"]:
         sys.exit(code)
     sys.stderr.flush()
@@ -35,8 +35,8 @@ def _give_up(reason: str) -> NoReturn:
     os._exit(2)
 
 
-def _dispatch(arguments: list[str], rest: list[str]) -> None:
-    if rest[:1] == ["check"] and os.path.isdir(folder := "." if rest is arguments else arguments[1]):
+def _dispatch(folder: str, rest: list[str]) -> None:
+    if rest[:1] == ["check"] and os.path.isdir(folder):
         from repolaw.cli import checking
 
         if (given := checking.plainly(rest[1:])) is not None:
@@ -44,16 +44,16 @@ def _dispatch(arguments: list[str], rest: list[str]) -> None:
             checking.run(**given)
     from repolaw.cli.app import app
 
-    app(arguments, prog_name="repolaw")
+    app(prog_name="repolaw")
 
 
-def _run(arguments: list[str], rest: list[str]) -> int:
+def _run(folder: str, rest: list[str]) -> int:
     """An expected failure is a message, and a bug is a log file. Both exit 2."""
     from repolaw.model.errors import RepolawError
 
     try:
         try:
-            _dispatch(arguments, rest)
+            _dispatch(folder, rest)
         except SystemExit as done:
             sys.stdout.flush()
             return done.code if isinstance(done.code, int) else 2

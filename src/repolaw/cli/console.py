@@ -4,7 +4,7 @@ import os
 import sys
 from typing import NoReturn
 
-from repolaw.api.repository import Repository
+from repolaw.api.repository import Repository, open_at_base
 from repolaw.model.errors import NoPolicyError, RepolawError, suggest
 
 
@@ -22,8 +22,6 @@ def repository(cache: bool = True, base: str | None = None) -> Repository:
     try:
         return Repository.open(os.getcwd(), cache=cache)
     except NoPolicyError:
-        from repolaw.api.stages import open_at_base
-
         if base and (found := open_at_base(os.getcwd(), base, cache)):
             return found
         raise

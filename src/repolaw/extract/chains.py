@@ -71,12 +71,13 @@ def shortest(start: str, successors: Successors, arrived: Callable[[str], bool])
     queue = deque([start])
     while queue:
         for other in successors(node := queue.popleft()):
+            if other in came_from:
+                continue
             if arrived(other):
                 chain = [other, node]
                 while chain[-1] != start:
                     chain.append(came_from[chain[-1]])
                 return chain[::-1]
-            if other not in came_from and other != start:
-                came_from[other] = node
-                queue.append(other)
+            came_from[other] = node
+            queue.append(other)
     return []

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from decimal import ROUND_FLOOR, Decimal, InvalidOperation
 from typing import Any
 
 from repolaw.judge.consequences import named
@@ -44,9 +43,9 @@ def scaled(vector: Mapping[str, object]) -> dict[str, int | None]:
         if name not in DIMENSIONS:
             raise RepolawError(f"`{name}` is not a dimension", suggest(name, DIMENSIONS))
         try:
-            number = Decimal(str(value))
-            found[name] = int((number * SCALE).to_integral_value(ROUND_FLOOR)) if 0 <= number <= 1 else None
-        except InvalidOperation:
+            number = float(str(value))
+            found[name] = int(round(number * SCALE, 6)) if 0 <= number <= 1 else None
+        except ValueError:
             found[name] = None
     return found
 
@@ -73,7 +72,7 @@ def price(stated: Sequence[object], language: str) -> str:
     amount, currency, period = map(str, (*stated, "once")[:3])
     if period not in _TIMES_A_YEAR or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", amount):
         return f"{amount} {currency}"
-    yearly = Decimal(amount) * _TIMES_A_YEAR[period]
+    yearly = float(amount) * _TIMES_A_YEAR[period]
     month, year = (f"{f'{each:.2f}'.removesuffix('.00')} {currency}" for each in (yearly / 12, yearly))
     return f"每月 {month}（每年 {year}）" if language == "zh" else f"{month} a month, {year} a year"
 

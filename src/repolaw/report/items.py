@@ -77,6 +77,8 @@ def lift(report: Report, above: tuple[Action, ...], bearing: Bearing, path: str)
     exception = f"add {exception_for(bearing.rule, action, path)} to `exceptions` in {PROJECT}"
     if not exception_keys(action, path) and action.target == UNKNOWN:
         return "write the target out, so that it can be judged"
+    if report.gate and bearing.outcome == "undecided":
+        return ""  # what is wanted is the missing fact
     if report.gate:
         exception += ", on the base branch"
         return f"an owner of {path} can approve, or {exception}" if bearing.verb == "ask" and path else exception
