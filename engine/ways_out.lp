@@ -20,5 +20,8 @@ adds_to(Proposal) :- tried(Proposal, _), chosen(Change), not tried(Proposal, Cha
 % Once an effort of one rank has worked, the next proposal does without that rank.
 :- worked(Proposal), tried(Proposal, Earlier), effort(Earlier, Rank), Rank > 0, chosen(Change), effort(Change, Rank).
 
-#minimize { 1@2, Change : chosen(Change); Rank@1, Change : chosen(Change), effort(Change, Rank) }.
+% The fewest changes; then the fewest sorts of change; then the least effort.
+#minimize { 1@3, Change : chosen(Change) }.
+#minimize { 1@2, Rank : chosen(Change), effort(Change, Rank) }.
+#minimize { Rank@1, Change : chosen(Change), effort(Change, Rank) }.
 #show chosen/1.

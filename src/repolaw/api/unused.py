@@ -1,5 +1,6 @@
 """What a policy says that matched nothing in a whole-repository check."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from repolaw.api.judging import Solved
@@ -16,8 +17,6 @@ def notes(solved: Solved) -> tuple[Note, ...]:
 
 def _patterns(solved: Solved) -> Iterator[Note]:
     """Package patterns are left alone: a ban on a package is meant to match nothing."""
-    from bisect import bisect_left
-
     view = solved.case.scene.view
     paths = list(view.snapshot.files)
     for text, place in view.policy.patterns:

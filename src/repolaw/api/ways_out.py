@@ -1,5 +1,6 @@
 """The smallest changes that would make an action permitted. Each is checked by judging again."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from repolaw.extract.scene import Scene
 from repolaw.model import lifting, shipped
 from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
 from repolaw.model.errors import Place
-from repolaw.model.rules import PROJECT, Exemption, Instruction, Rule
+from repolaw.model.rules import PROJECT, Exemption, Instruction
 from repolaw.model.rulings import Bearing, Report, Ruling
 from repolaw.policy.supposed import Supposition
 from repolaw.solve import grounding
@@ -19,11 +20,11 @@ _MOST_TRIALS = 12
 _MOST_OBJECTIONS = 40
 _MOST_PEOPLE = 20
 _REMOVABLE = {
-    "import": "drop the",
-    "add-dependency": "do without",
-    "run": "leave out",
-    "write": "leave out",
-    "delete": "leave out",
+    "import": "drop the import of {0.target} at {0.file}:{0.line}",
+    "add-dependency": "do without {0.target}",
+    "run": "leave out `{0.target}`",
+    "write": "leave {0.target} as it was",
+    "delete": "keep {0.target}",
 }
 
 
@@ -85,59 +86,43 @@ def _objections(report: Report) -> list[tuple[tuple[Action, ...], Bearing | None
     return list(walk(report.rulings[0], ()))
 
 
-def _approvals(case: Case, report: Report, rules: dict[str, Rule]) -> tuple[Step, int] | None:
-    """Suppose that everyone approves, then let each go who is not needed. Gives how many objections are left."""
-    scene, policy = case.scene, case.scene.policy
-    tables = [
-        policy.tables[fact]
-        for rule in rules.values()
-        for fact, _ in rule.reads
-        if fact in policy.tables and any(f.startswith("pr.") for f, _ in rule.reads)
-    ]
-    known = [
-        str(hit.values[0])
-        for above, _ in _objections(report)
-        if above[-1].path
-        for hit in people.owner(scene, above[-1].path)
-    ]
-    known += [row[-1] for table in tables for row in table.rows if isinstance(row[-1], str)]
+def _reviewers(scene: Scene, report: Report) -> list[str]:
+    """The owners of the paths in question, and the people in the tables that rules about pull requests read."""
+    paths = [above[-1].path for above, _ in _objections(report) if above[-1].path]
+    known = [str(hit.values[0]) for path in paths for hit in people.owner(scene, path)]
+    for rule in scene.policy.rules:
+        if any(fact.startswith("pr.") for fact, _ in rule.reads):
+            tables = [scene.policy.tables[fact] for fact, _ in rule.reads if fact in scene.policy.tables]
+            known += [row[-1] for table in tables for row in table.rows if isinstance(row[-1], str)]
     author = scene.pull_request.values.get("author") if scene.pull_request else None
-    named = [who for who in dict.fromkeys(known) if who != author and "/" not in who and not who[0].isdigit()][
-        :_MOST_PEOPLE
-    ]
-    anyone = [f"anyone {number}" for number in range(5)]
+    return [who for who in dict.fromkeys(known) if who != author and re.fullmatch(r"[^\d/][^/]*", who)][:_MOST_PEOPLE]
+
+
+def _approvals(case: Case, report: Report) -> Step | None:
+    """Suppose that everyone approves, then let each go who is not needed."""
 
     def left(approving: list[str]) -> int:
         return len(_objections(judge(_supposing("pr.approved_by", approving, case)).report(everything=True)))
 
-    needed = named + anyone
-    if (fewest := left(needed)) >= len(_objections(report)):
+    named, anyone = _reviewers(case.scene, report), [f"anyone {number}" for number in range(5)]
+    if (fewest := left(needed := named + anyone)) >= len(_objections(report)):
         return None
     for who in named[::-1] + anyone:
         if left(rest := [other for other in needed if other != who]) <= fewest:
             needed = rest
-    sure = [who for who in needed if who in named]
-    stand_ins = [
-        who
-        for who in named
-        if sure and who not in sure and left([who if w == sure[-1] else w for w in needed]) <= fewest
-    ]
-    whom = [
-        *sure[:-1],
-        " or ".join([*sure[-1:], *stand_ins]),
-        f"{len(needed) - len(sure)} more {'person' if len(needed) - len(sure) == 1 else 'people'}"
-        * (len(needed) > len(sure)),
-    ]
-    return Step(
-        f"get an approval from {', and '.join(filter(None, whom))}", 1, partial(_supposing, "pr.approved_by", needed)
-    ), fewest
+    whom = [who for who in needed if who in named]
+    if whom:
+        rest = [who for who in needed if who != whom[-1]]
+        whom[-1] = " or ".join(who for who in named if who not in rest and left([*rest, who]) <= fewest)
+    if more := len(needed) - len(whom):
+        whom.append(f"{more} more {'person' if more == 1 else 'people'}")
+    return Step(f"get an approval from {', and '.join(whom)}", 1, partial(_supposing, "pr.approved_by", needed))
 
 
 def _steps(report: Report, above: tuple[Action, ...], bearing: Bearing | None) -> Iterator[Step]:
     action = above[-1]
     if action.kind in _REMOVABLE and len(above) > 1 and action.target != UNKNOWN and above[-2].kind != "run":
-        what = f"import of {action.target} at {action.file}:{action.line}" if action.kind == "import" else str(action)
-        yield Step(f"{_REMOVABLE[action.kind]} {what}", 0, partial(_without, action))
+        yield Step(_REMOVABLE[action.kind].format(action), 0, partial(_without, action))
     if bearing and bearing.strength == "instruction":
         yield Step(f"have a person run `repolaw instruct revoke {bearing.rule}`", 2, partial(_revoked, bearing.rule))
     elif not bearing or bearing.strength != "strict":
@@ -148,7 +133,7 @@ def _steps(report: Report, above: tuple[Action, ...], bearing: Bearing | None) -
         if bearing and len(paths := {match.path for match in bearing.matches}) == 1:
             keys = lifting.exception_keys(action, path := min(paths))
             said = f"add {lifting.exception_for(bearing.rule, action, path)} to `exceptions` in {PROJECT}"
-            yield Step(said, 3, partial(_excepted, bearing.rule, keys))
+            yield Step(said + " on the base branch" * report.gate, 3, partial(_excepted, bearing.rule, keys))
 
 
 def of(case: Case, report: Report) -> tuple[tuple[str, ...], ...]:
@@ -157,10 +142,10 @@ def of(case: Case, report: Report) -> tuple[tuple[str, ...], ...]:
         return ()
     case = case._replace(families=(), vector={}, traced=False)
     offers = [list(_steps(report, *objection)) for objection in objections]
-    if report.gate and (found := _approvals(case, report, {rule.id: rule for rule in case.program.policy.rules})):
-        remaining = {(above, b and b.rule) for above, b in _objections(judge(found[0].apply(case)).report(True))}
+    if report.gate and (approval := _approvals(case, report)):
+        remaining = {(above, b and b.rule) for above, b in _objections(judge(approval.apply(case)).report(True))}
         for offer, (above, bearing) in zip(offers, objections, strict=True):
-            offer += [found[0]] * ((above, bearing and bearing.rule) not in remaining)
+            offer += [approval] * ((above, bearing and bearing.rule) not in remaining)
     steps = list({step.said: step for offer in offers for step in offer}.values())
     numbers = {step.said: number for number, step in enumerate(steps)}
     facts = [

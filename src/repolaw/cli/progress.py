@@ -17,6 +17,7 @@ def _show(done: threading.Event) -> None:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False) as bar:
+        bar.console.show_cursor()  # Ctrl-C ends the process at once, and would leave it hidden
         task = bar.add_task("")
         while not done.wait(0.1):
             what, completed, total = (*progress.stages[:1], ("Judging", 0, 0))[0]

@@ -11,7 +11,11 @@ _ROW, _BOX, _WIDTH = 54, 32, 170
 
 
 def _label(edge: Edge) -> str:
-    return f"{edge.imports or 'chain'}{f' {edge.state}' * (edge.state != 'permitted')}"
+    if edge.state == "permitted":
+        return str(edge.imports)
+    if not edge.marked:
+        return f"{edge.state} chain"
+    return f"{edge.marked}{f' of {edge.imports}' * (edge.marked < edge.imports)} {edge.state}"
 
 
 def mermaid(pictures: list[Picture]) -> str:
@@ -51,8 +55,8 @@ def dot(pictures: list[Picture]) -> str:
 
 
 def _tag(name: str, inside: str = "", **attributes: object) -> str:
-    listed = " ".join(f'{key.replace("_", "-")}="{value}"' for key, value in attributes.items())
-    return f"<{name} {listed}>{inside}</{name}>"
+    listed = "".join(f' {key.replace("_", "-")}="{value}"' for key, value in attributes.items())
+    return f"<{name}{listed}>{inside}</{name}>"
 
 
 def _arrow(edge: Edge, x: int, start: int, end: int, room: float, labelled: bool) -> list[str]:
@@ -63,10 +67,20 @@ def _arrow(edge: Edge, x: int, start: int, end: int, room: float, labelled: bool
     title = _tag("title", escape(safe(f"{edge.source} → {edge.target}: {_label(edge)}")))
     curve = f"M{side} {start}C{bulge} {start} {bulge} {end} {side + sign * 6} {end}"
     width, dashes = 1 + (edge.state != "permitted"), "none" if edge.state in ("permitted", "forbidden") else "5 4"
+    opacity = 1 if labelled or edge.state != "permitted" else 0.45
     at = {"x": (side + 3 * bulge) // 4 + sign * 5, "y": (start + end) // 2 + 4}
     label = _tag("text", _label(edge), **at, text_anchor="start" if sign > 0 else "end", style=f"fill:{colour}")
     return [
-        _tag("path", title, d=curve, fill="none", stroke=colour, stroke_width=width, stroke_dasharray=dashes),
+        _tag(
+            "path",
+            title,
+            d=curve,
+            fill="none",
+            stroke=colour,
+            stroke_width=width,
+            stroke_dasharray=dashes,
+            opacity=opacity,
+        ),
         _tag("path", d=f"M{side} {end}l{sign * 8} -4v8z", fill=colour),
         *[label] * labelled,
     ]
@@ -75,14 +89,15 @@ def _arrow(edge: Edge, x: int, start: int, end: int, room: float, labelled: bool
 def svg(pictures: list[Picture]) -> str:
     shapes, left, grey = [], 0, _COLOURS["permitted"]
     for group, members, edges in pictures:
-        reach = 130 + min(16 * len(members), 220)
+        reach = min(110 + 28 * len(members), 350)
         x, rows = left + reach, {member: 48 + _ROW * number for number, member in enumerate(members)}
         shapes.append(_tag("text", escape(group), x=x + _WIDTH // 2, y=18, text_anchor="middle", font_weight="bold"))
         for name, y in rows.items():
             box = {"x": x, "y": y - _BOX // 2, "width": _WIDTH, "height": _BOX, "rx": 6}
             shapes.append(_tag("rect", "", **box, fill=f"{grey}22", stroke=grey))
-            shapes.append(_tag("text", escape(safe(name)[-22:]), x=x + _WIDTH // 2, y=y + 5, text_anchor="middle"))
-        room = (reach - 110) / (_ROW * max(len(members) - 1, 1))
+            label = escape(safe(name if len(name) <= 22 else f"…{name[-21:]}")) + _tag("title", escape(safe(name)))
+            shapes.append(_tag("text", label, x=x + _WIDTH // 2, y=y + 5, text_anchor="middle"))
+        room = (reach - 125) / (_ROW * max(len(members) - 1, 1))
         for edge in sorted(edges, key=lambda edge: edge.state != "permitted"):
             shapes += _arrow(edge, x, rows[edge.source], rows[edge.target], room, labelled=len(edges) <= 12)
         left += _WIDTH + 2 * reach

@@ -11,9 +11,10 @@ from repolaw.report.items import Item, prose, safe
 
 _STYLE = """
 :root { color-scheme: light dark; --line: #7d859055; --faint: #7d8590 }
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem }
+figure { display: flex; flex-wrap: wrap; justify-content: center; align-items: start; gap: 1rem 0; margin: 2rem 0 }
 svg { max-width: 100%; height: auto }
-form { display: flex; flex-wrap: wrap; gap: 1rem; align-items: center; margin: 1rem 0 }
+form:not([hidden]) { display: flex; flex-wrap: wrap; gap: 1rem; align-items: center; margin: 1rem 0 }
 input[type=search] { flex: 1; min-width: 14rem; padding: .4rem .6rem; font: inherit }
 details { border-top: 1px solid var(--line); padding: .6rem 0; overflow-wrap: anywhere }
 summary { cursor: pointer }
@@ -83,8 +84,8 @@ def render(report: Report, pictures: list[Picture]) -> str:
             f"<title>repolaw: {report.verdict}</title><style>{_STYLE}</style>",
             f'<h1>repolaw: <span class="{report.verdict}">{report.verdict}</span></h1>',
             f"<p>{_text(items.summary(report, found))}</p>",
-            *(graph.svg([picture]) for picture in pictures),
-            "<h2>Findings</h2><form>",
+            f"<figure>{''.join(graph.svg([picture]) for picture in pictures)}</figure>" * bool(pictures),
+            "<h2>Findings</h2><form>" if found else "<h2>No findings</h2><form hidden>",
             '<input type="search" name="words" aria-label="Filter" placeholder="Filter by file, rule or text">',
             f'{levels}<output name="shown"></output></form>',
             *map(_finding, found),

@@ -11,6 +11,7 @@ from repolaw.model.conditions import (
     AnyOf,
     Comparison,
     Constant,
+    Count,
     Lookup,
     Node,
     Not,
@@ -33,6 +34,7 @@ _TESTS = {
     ">=": operator.ge,
 }
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_PRIME = "'"
 STATIC = ("the action", "the name", "the decisions", "its arguments")
 
 
@@ -54,6 +56,7 @@ class _Formulas:
         self.tests: dict[str, list[tuple[str, str, Constant]]] = {}
         self.names: dict[str, str] = {}
         self.unbound: set[str] = set()  # the variables that no fact binds, which are names for other values
+        self.mark = ""  # keeps one rule's variables apart from another's of the same name
         self.size = 0
 
     def join(self, how: str, parts: Sequence[str]) -> str:
@@ -64,7 +67,11 @@ class _Formulas:
     def spelt(self, item: Any) -> str:
         """The same words for the same thing in any rule: helpers give way to the facts whose values they name."""
         if isinstance(item, Variable):
-            return self.names.get(item.name, re.sub(r"^_\d+_?", "", item.name) or "_")
+            name = re.sub(r"^_\d+_?", "", item.name)
+            return self.names.get(item.name, name + self.mark * (name not in OWN) if name else "_")
+        if isinstance(item, Count):
+            self.names |= {name: "X" + "'" * number for number, name in enumerate(item.counted)}
+            return f"count({', '.join(self.names[name] for name in item.counted)} where {self.spelt(item.body)})"
         if isinstance(item, Lookup):
             given = item.arguments[: len(item.arguments) - self.facts[item.fact].valued]
             return item.fact + f"({', '.join(map(self.spelt, given))})" * bool(given)
@@ -72,6 +79,15 @@ class _Formulas:
             return str(item[0] if isinstance(item, Constant) else item)
         name = type(item).__name__.lower().replace("tuple", "")
         return f"{name}({' '.join(map(self.spelt, item))})" if name else " ".join(map(self.spelt, item))
+
+    def rule(self, steps: Sequence[Step], mark: str) -> str:
+        nodes = tuple(step.node for step in steps)
+        self.names, self.mark = {}, mark
+        self.unbound = variables(nodes) - variables(tuple(lookups(nodes))) - set(OWN)
+        for lookup in lookups(nodes):
+            if self.facts[lookup.fact].valued and isinstance(value := lookup.arguments[-1], Variable):
+                self.names[value.name] = self.spelt(lookup)
+        return self.body(nodes)
 
     def body(self, nodes: Sequence[Node]) -> str:
         return self.join("all_of", [formula for node in nodes if (formula := self.formula(node))])
@@ -82,10 +98,8 @@ class _Formulas:
         if isinstance(node, AnyOf):
             return self.join("any_of", [self.body(branch) for branch in node.branches])
         if isinstance(node, Lookup) and self.facts[node.fact].valued:
-            if isinstance(value := node.arguments[-1], Variable):
-                self.names[value.name] = self.spelt(node)
-                return None
-            return self.test(self.spelt(node), "==", Constant(value[0]))
+            value = node.arguments[-1]
+            return None if isinstance(value, Variable) else self.test(self.spelt(node), "==", Constant(value[0]))
         if isinstance(node, Comparison):
             for one, sign, other in (
                 (node.left, node.operator, node.right),
@@ -139,10 +153,8 @@ def witness(
 ) -> Witness | None:
     formulas = _Formulas(facts)
     for word, rules in (("wanted", wanted), ("unwanted", unwanted)):
-        for steps in rules:
-            nodes = tuple(step.node for step in steps)
-            formulas.names, formulas.unbound = {}, variables(nodes) - variables(tuple(lookups(nodes))) - set(OWN)
-            formulas.lines.append(f"{word}({formulas.body(nodes)}).")
+        for number, steps in enumerate(rules):
+            formulas.lines.append(f"{word}({formulas.rule(steps, _PRIME * number)}).")
     answer = grounding.search("\n".join([shipped.read("engine/possible.lp"), *formulas.lines, *formulas.quantities()]))
     if answer is None:
         return None

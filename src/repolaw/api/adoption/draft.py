@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain, count
 
+from repolaw.model.rules import FOLDER, PROJECT
 from repolaw.policy.baseline import scalar
 
 
@@ -14,22 +16,33 @@ class Draft:
     def __init__(self) -> None:
         self.sections: dict[str, list[str]] = {"groups": [], "orders": [], "exceptions": [], "tables": []}
         self.rules: dict[str, list[str]] = {}  # by the tool that they come from
+        self.seen: list[str] = []  # what the header says of the repository
         self.notes: list[str] = []
         self.untranslated: list[str] = []
         self._names: set[str] = set()
+
+    def header(self) -> list[str]:
+        return [" ".join(line.split()) for line in (*self.seen, *(f"Not translated: {it}" for it in self.untranslated))]
+
+    def files(self) -> dict[str, bytes]:
+        lines = ["# The team's decisions. `repolaw rules list` shows what they switch on."]
+        lines += [f"# {line}" for line in self.header()]
+        lines += ["version: 1", "use: [codebase]  # also: process, and for agents consequences and judge"]
+        lines += [line for name, body in self.sections.items() if body for line in ("", f"{name}:", *body)]
+        texts = {PROJECT: [*lines, ""]} | {f"{FOLDER}/rules/{tool}.yaml": rules for tool, rules in self.rules.items()}
+        return {path: "\n".join(text).encode(errors="backslashreplace") for path, text in texts.items()}
 
     def name(self, text: str, joint: str = "_") -> str:
         """A name for a rule or a group that is not yet taken."""
         stem = re.sub(r"[^a-z0-9]+", joint, text.lower())[:60].strip(joint)
         stem = stem if stem[:1].isalpha() else f"the{joint}{stem}"
-        name = next(
-            each for number in range(1, 10_000) if (each := stem + f"{joint}{number}" * (number > 1)) not in self._names
-        )
+        numbered = chain([stem], (f"{stem}{joint}{number}" for number in count(2)))
+        name = next(each for each in numbered if each not in self._names)
         self._names.add(name)
         return name
 
     def group(self, name: str, members: dict[str, list[str]] | list[str], comment: str = "") -> None:
-        lines = [f"  # {comment}"] * bool(comment)
+        lines = [f"  # {' '.join(comment.split())}"] * bool(comment)
         if isinstance(members, list):
             lines.append(f"  {name}: {listed(members)}")
         else:

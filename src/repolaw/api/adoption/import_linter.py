@@ -42,8 +42,9 @@ def _is_on(value: object) -> bool:
 
 
 class _Translation:
-    def __init__(self, view: View, draft: Draft, file: str) -> None:
+    def __init__(self, view: View, draft: Draft, file: str, roots: list[str]) -> None:
         self.draft = draft
+        self.roots = roots
         self.file = file
         sources = [path for path in view.snapshot.files if path.endswith(".py")]
         self.files = {view.graph.names(path)[0].removeprefix("pkg:"): path for path in sources}
@@ -85,7 +86,8 @@ class _Translation:
         guarded, allowed = self.draft.name("protected"), self.draft.name("allowed_importer")
         self.draft.group(guarded, {name: [f"pkg:{name}"] for name in self.modules(contract.get("protected_modules"))})
         self.draft.group(allowed, self.packages(contract.get("allowed_importers")))
-        when = [f"{guarded}(target, To)", f"not {guarded}(file, To)", f"not {allowed}(file)"]
+        self.draft.group(inside := self.draft.name("root_package"), self.packages(self.roots))
+        when = [f"{guarded}(target, To)", f"{inside}(file)", f"not {guarded}(file, To)", f"not {allowed}(file)"]
         self.rule(contract, "import", when, "${To} is protected from ${file}")
 
     def independence(self, contract: dict[str, Any]) -> None:
@@ -120,7 +122,7 @@ def translate(view: View, draft: Draft) -> None:
     file, top, contracts = _settings(view)
     if not contracts:
         return
-    translation = _Translation(view, draft, file)
+    translation = _Translation(view, draft, file, _lines(top.get("root_packages") or top.get("root_package")))
     if _is_on(top.get("exclude_type_checking_imports")):
         draft.untranslated.append(f"{file}: exclude_type_checking_imports; type-only imports count here")
     for contract in contracts:

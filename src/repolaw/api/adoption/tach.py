@@ -4,11 +4,12 @@ import re
 from typing import Any
 
 from repolaw.api.adoption.draft import Draft
+from repolaw.api.adoption.markers import marked
 from repolaw.extract import data
 from repolaw.extract.scene import View
 from repolaw.model import patterns
 
-FILE = "tach.toml"
+TOOL, FILE = "tach", "tach.toml"
 _KNOWN = ("modules", "exclude", "source_roots", "ignore_type_checking_imports", "layers")
 _KNOWN_IN_MODULE = ("path", "paths", "depends_on", "cannot_depend_on", "utility", "unchecked", "layer")
 
@@ -31,34 +32,22 @@ def translate(view: View, draft: Draft) -> None:
     draft.untranslated += [path for path in view.snapshot.files if path.endswith("tach.domain.toml")]
     if not (modules := {name: entry for name, entry in modules.items() if name not in odd}):
         return
-    excluded = [f"!{text}" for text in top.get("exclude", []) if not patterns.fault(text)]
     group, table, id = draft.name("module"), draft.name("may_import"), draft.name("modules-declare-dependencies", "-")
     draft.group(group, {name: [f"pkg:{name}"] for name in sorted(modules, key=lambda name: (-name.count("."), name))})
     rows = [
         [name, other] for name in modules for other in _allowed(name, modules, _names(top.get("layers", []), "name"))
     ]
+    rows = rows or [[min(modules)] * 2]  # an empty table would not show that it has two columns
     draft.table(table, rows, f"Which module may import which, from {FILE}.")
     when = [f"{group}(file, From)", f"{group}(target, To)", "From != To", f"not {table}(From, To)", "not is(dynamic)"]
     when += ["not is(type-only)"] * top.get("ignore_type_checking_imports", True)
-    if skipped := [
-        text[1:] for text in excluded if any(patterns.winner([text[1:]], [path]) for path in view.snapshot.files)
-    ]:
+    excluded = [text for text in top.get("exclude", []) if not patterns.fault(text)]
+    if skipped := [text for text in excluded if any(patterns.winner([text], [path]) for path in view.snapshot.files)]:
         draft.group(left_out := draft.name("left_out"), skipped)
         when += [f"not {left_out}(file)", f"not {left_out}(target)"]
-    draft.rule(
-        "tach", FILE, id, "import", when, "${From} may not import ${To}", f"Remove it, or add a row to `{table}`."
-    )
-    for path in [path for path in view.snapshot.files if path.endswith(".py")]:
-        lines = (view.text(path) or "").split("\n")
-        marked = {
-            n + line.lstrip().startswith("#") for n, line in enumerate(lines, 1) if re.search(r"# *tach-ignore", line)
-        }
-        if (
-            targets := [patterns.exactly(each.target) for each in view.graph.of(path) if each.line in marked]
-            if marked
-            else []
-        ):
-            draft.exception(id, [patterns.exactly(path)], targets, "marked tach-ignore")
+    draft.rule(TOOL, FILE, id, "import", when, "${From} may not import ${To}", f"Remove it, or add a row to `{table}`.")
+    for path, target in marked(view, ".py", r"# *tach-ignore"):
+        draft.exception(id, [patterns.exactly(path)], [patterns.exactly(target)], "marked tach-ignore")
 
 
 def _allowed(name: str, modules: dict[str, Any], layers: list[str]) -> list[str]:
