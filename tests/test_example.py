@@ -81,3 +81,12 @@ def test_plain_clingo_solves_the_compiled_program_to_the_same_verdicts(example, 
         (ruling["action"]["kind"], ruling["action"]["target"], ruling["verdict"]) for ruling in rulings
     }
     assert re.search(r"Models\s+: 1\n", solved.stdout)
+
+
+def test_a_large_cycle_is_told_by_the_import_that_closes_it(repo):
+    files = {f"m{number:02}.py": "import z" for number in range(20)} | {"z.py": "import top"}
+    repo.policy("", "use: codebase").write(
+        files | {"top.py": "\n".join(f"import m{number:02}" for number in range(20))}
+    )
+    said = repo.run("check").stdout
+    assert ("z.py:1  forbidden" in said, said.count("  forbidden  "), "29 more imports" in said) == (True, 12, True)

@@ -1,6 +1,7 @@
 """What an agent proposes is applied in memory, and the result is judged."""
 
 import json
+import random
 
 import pytest
 from conftest import Repo
@@ -151,3 +152,22 @@ def test_under_a_suspended_policy_an_agent_reads_and_runs_and_asks_before_a_chan
 def test_a_person_s_instruction_lets_one_write_through(project):
     project.run("instruct", "allow", "write", "vault/key")
     assert_answers(Agent(project.root), [(write("vault/key"), ""), (write("vault/other"), GUARDED)])
+
+
+def test_passing_over_unmoved_rules_changes_no_answer(repo):
+    rules = """
+        - {id: no-os, forbid: import, target: 'pkg:os'}
+        - {id: no-bad, forbid: keep, when: 'text.matches(target, bad)'}
+        - {id: no-marks, forbid: keep, when: file.generated(target)}
+    """
+    lines = ["import os", "import a", "import b", "x = 'bad'", "y = 1", "# @generated", "import 'oops"]
+    chance, agent, seen = random.Random(2), Agent(repo.root), set()
+    repo.policy(rules, "use: codebase")
+    for _ in range(40):
+        old = chance.sample(lines, 3)
+        new = "\n".join(chance.choice([old[::-1], [*old, chance.choice(lines)], [chance.choice(lines), *old[1:]]]))
+        repo.write({"a.py": "\n".join(old), "b.py": chance.choice(lines)})
+        seen.add(verdict := repo.load().why("write", "a.py", content=new).verdict)
+        decision = agent.propose(write(repo.root / "a.py", new)).decision
+        assert decision == {"permitted": "", "forbidden": "deny", "undetermined": "ask"}[verdict], (old, new)
+    assert len(seen) == 3

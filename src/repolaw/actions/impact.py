@@ -10,11 +10,24 @@ from repolaw.extract.facts import files, imports
 from repolaw.extract.languages.statements import ancestors
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Scene
+from repolaw.model.actions import UNKNOWN
+from repolaw.model.errors import UndecidedError
 from repolaw.model.rules import SCOPES
 from repolaw.repo.changes import Change
 
 _SETTINGS = re.compile(r"(^|/)(go\.(mod|work)|\.git(attributes|ignore)|pnpm-workspace\.yaml|[^/]*\.json)$")
 _NOT_FROM_FILES = ("the action", "the decisions", "the command", "the commit", "the pull request", "the journal", "git")
+# What an edit leaves alone if it changes no import, and adds and deletes no file.
+_STEADY = (
+    "the action",
+    "the name",
+    "the decisions",
+    "its arguments",
+    "the tests",
+    "the imports",
+    "import chains",
+    "import cycles",
+)
 
 
 def _needs(scene: Scene) -> Iterator[str]:
@@ -76,3 +89,35 @@ def _through_imports(scene: Scene, change: Change, moved: list[str], needs: set[
             nodes = imports.chains(view, ()).components.together(map(imports.node_of, rewired))
             found |= {path for node in nodes for path in view.graph.files_of(node)}
     return found
+
+
+def unmoved(scene: Scene) -> set[str]:
+    """The rules on `keep` and `import` whose facts an edit leaves as they were, so that all they find is inherited.
+
+    Most edits change no import, and passing over these rules spares the hook a walk through the whole repository.
+    """
+    change, policy = scene.change, scene.policy
+    if not change or change.deleted or any(change.written.values()) or any(map(_SETTINGS.search, change.paths)):
+        return set()
+    rules = [rule for rule in policy.rules if rule.in_force and not {"keep", "import"}.isdisjoint(rule.kinds)]
+    if any(rule.verb == "permit" and rule.strength != "default" for rule in rules):
+        return set()  # what such a rule overruled before is not inherited
+    earlier = scene._replace(view=scene.before, change=None)
+    try:
+        before, after = (
+            [i[::2] for path in change.paths for i in view.graph.of(path)] for view in (scene.before, scene.view)
+        )
+        marks = {files.file_generated(earlier, path) == files.file_generated(scene, path) for path in change.paths}
+    except UndecidedError:
+        return set()
+    if (UNKNOWN, ()) in after or before != after or False in marks or any(map(scene.view.later.get, change.paths)):
+        return set()
+    return {
+        rule.id
+        for rule in rules
+        if rule.verb in ("forbid", "ask", "advise")
+        and set(rule.kinds) <= {"keep", "import"}
+        and all(
+            policy.facts[fact].scope in _STEADY or fact in ("file.generated", "file.vendored") for fact, _ in rule.reads
+        )
+    }

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from repolaw.actions import impact
 from repolaw.actions.effects import Effect
 from repolaw.actions.proposals import ON_PATHS, Proposal
 from repolaw.api import plans
@@ -86,6 +87,8 @@ class Conversation:
         else:
             actions = Proposal(scene).actions(scene, call.effects) or [Action("tool", call.tool)]
         case = self.repository.case(actions, scene)
+        if not call.line and isinstance(edited := actions[0].scene, Scene):
+            case = case._replace(unmoved=frozenset(impact.unmoved(edited)))
         report = judge(case._replace(families=("lower",))).report(everything=True)
         if report.asks and any(rule.verb == "warn" for rule in scene.policy.rules):  # only then are they shown
             return judge(case._replace(families=("lower", "warn"))).report(everything=True)

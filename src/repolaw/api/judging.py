@@ -33,6 +33,7 @@ class Case(NamedTuple):
     broken: tuple[Note, ...] = ()  # the quotations that no longer stand
     quoted: dict[str, int] = {}  # noqa: RUF012  # the line of each that does
     baseline: bool = True
+    unmoved: frozenset[str] = frozenset()  # rules that can find nothing new
     traced: bool = False
     families: tuple[str, ...] = ()  # `warn` for consequences, and `lower` for a mode
     vector: dict[str, object] = {}  # noqa: RUF012
@@ -130,6 +131,7 @@ class Solved:
 def judge(case: Case) -> Solved:
     policy = case.program.policy
     rules = [rule for rule in policy.rules if rule.in_force and rule.verb in (*VERBS, *case.families)]
+    rules = [rule for rule in rules if rule.id not in case.unmoved]
     verbs, engine, facts = {rule.verb for rule in rules}, ["output.lp"], list[str]()
     if "warn" in verbs:
         engine, facts = [*engine, "parts.lp", "consequences.lp"], families.interests(policy)

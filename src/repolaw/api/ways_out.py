@@ -18,6 +18,7 @@ from repolaw.solve import grounding
 
 _MOST_TRIALS = 12
 _MOST_OBJECTIONS = 40
+_MOST_STEPS = 8  # a longer list helps nobody
 _MOST_PEOPLE = 20
 _REMOVABLE = {
     "import": "drop the import of {0.target} at {0.file}:{0.line}",
@@ -159,6 +160,8 @@ def of(case: Case, report: Report) -> tuple[tuple[str, ...], ...]:
         if len(ways) == 3 or not (answer := grounding.search("\n".join(facts))):
             break
         chosen, changed = sorted(number for [number] in answer["chosen"]), case
+        if len(chosen) > _MOST_STEPS:
+            break
         for number in chosen:
             changed = steps[number].apply(changed)
         facts += [f"tried({trial}, {number})." for number in chosen]

@@ -1,5 +1,6 @@
 """For a terminal or a pipe."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from repolaw.model.rules import Source
@@ -16,6 +17,7 @@ _CAUSES = {
     "gap": "no rule speaks of it",
 }
 _MOST = 5
+_MOST_LINKS = 12
 
 
 class Text:
@@ -54,13 +56,16 @@ class Text:
         """A rule's quotation and remedy are given in full for its first few findings, and advice is kept short."""
         found, lines = items.items(report), []
         seen: dict[str, int] = {}
-        for item in found:
+        hidden = set() if self.everything else _lesser_links(found)
+        for item in (item for item in found if (item.rule, item.place) not in hidden):
             seen[item.rule] = times = seen.get(item.rule, 0) + 1
             if item.level in items.FAILING or times <= _MOST or self.everything:
                 lines += [*self.item(item, brief=times > _MOST), ""]
         for rule in {item.rule: None for item in found if item.level not in items.FAILING}:
             if seen[rule] > _MOST and not self.everything:
                 lines += [self.paint(f"{rule}: {seen[rule] - _MOST} more; --all lists them", "2"), ""]
+        if hidden:
+            lines += [self.paint(f"{len(hidden)} more imports lie on cycles; --all lists them", "2"), ""]
         if self.everything:
             permitted = [ruling.action for ruling in report.rulings if ruling.verdict == "permitted"]
             lines += [
@@ -137,3 +142,12 @@ class Text:
         for index, below in enumerate(proof.because, 1):
             last = index == len(proof.because)
             yield from self.tree(below, rest + ("└─ " if last else "├─ "), rest + ("   " if last else "│  "))
+
+
+def _lesser_links(found: list[Item]) -> set[tuple[str, str]]:
+    """One import can put hundreds on a cycle. Those that the most cycles pass through are the ones to show."""
+    links = [
+        item for item in found if item.chain and item.level in items.FAILING and item.finding and not item.finding.text
+    ]
+    passes = Counter(place for item in links for place in item.chain)
+    return {(item.rule, item.place) for item in sorted(links, key=lambda item: -passes[item.place])[_MOST_LINKS:]}
