@@ -7,6 +7,9 @@ import random
 import pytest
 from conftest import CASES, outcomes
 
+from repolaw.api.judging import judge
+from repolaw.model.actions import Action
+
 CONDITIONS = {"yes": "now > 2001-01-01", "no": "now < 2001-01-01", "undecided": "actor == ada"}
 RANK = {"default": 0, "defeasible": 1, "strict": 2}
 
@@ -26,7 +29,8 @@ def judge_all(repo, cases):
     ]
     kinds = [f"case{number}" for number in range(len(cases))]
     policy = repo.policy(json.dumps(rules), json.dumps({"actions": kinds})).load()
-    return [policy.why(kind, "x").rulings[0] for kind in kinds]
+    case = policy.case([Action(kind, "x") for kind in kinds], policy.scene("why"))
+    return judge(case).report(everything=True).rulings
 
 
 def test_the_published_cases_give_their_verdicts(repo):
