@@ -25,6 +25,8 @@ from repolaw.store.journal import Entry, Journal
 if TYPE_CHECKING:
     from repolaw.actions.shell.line import Line
 
+_EVERYDAY = ("shell", "run", "tool", "read", "write", "keep", "import", "repo", "commit", "send", "install")
+
 
 class ToolCall(NamedTuple):
     tool: str
@@ -89,10 +91,12 @@ class Conversation:
         case = self.repository.case(actions, scene)
         if not call.line and isinstance(edited := actions[0].scene, Scene):
             case = case._replace(unmoved=frozenset(impact.unmoved(edited)))
-        report = judge(case._replace(families=("lower",))).report(everything=True)
-        if report.asks and any(rule.verb == "warn" for rule in scene.policy.rules):  # only then are they shown
-            return judge(case._replace(families=("lower", "warn"))).report(everything=True)
-        return report
+        # Consequences are shown only with a question, so for everyday work they wait until there is one.
+        if all(part.kind in _EVERYDAY for action in actions for part in action.walk()):
+            report = judge(case._replace(families=("lower",))).report(everything=True)
+            if not report.asks or not any(rule.verb == "warn" for rule in scene.policy.rules):
+                return report
+        return judge(case._replace(families=("lower", "warn"))).report(everything=True)
 
     def expect(self, call: ToolCall, notes: list[Entry], advice: str) -> None:
         """Keep what the journal and the agent are to be told if the call runs."""

@@ -83,6 +83,8 @@ class Text:
         lines = [self.paint(str(ruling.action), "1"), ""]
         if ruling.verdict == "unknown":
             return "\n".join([*lines, f"{self.verdict('unknown')}: {self.paint(ruling.help, '')}", ""])
+        if ruling.action.kind == "shell":
+            lines += ["runs", *self.runs(ruling), ""]
         circle = [(part, above, bearing) for part, above in items.walk(ruling) for bearing in part.circle]
         for heading, verbs in (("for", ("permit",)), ("against", ("forbid", "ask")), ("advice", ("advise",))):
             side = [(part, bearing) for part, _, bearing in circle if bearing.verb in verbs]
@@ -108,6 +110,12 @@ class Text:
         return "\n".join(
             [*lines, *[""] * bool(notes), *notes, *["", "it would be permitted if you:"] * bool(ways), *ways, ""]
         )
+
+    def runs(self, shell: Ruling) -> Iterator[str]:
+        """What the line was understood to do."""
+        for run in shell.parts:
+            yield self.detail(run.action.target + "  (opaque: it may do more)" * ("opaque" in run.action.flags))
+            yield from (self.detail(str(effect.action), "2", 2) for effect in run.parts)
 
     def side(self, side: Sequence[tuple[Ruling, Bearing]]) -> Iterator[str]:
         for rule, first in {bearing.rule: bearing for _, bearing in side}.items():
