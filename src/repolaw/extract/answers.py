@@ -1,6 +1,7 @@
 """Answers a rule's question about one fact: finds its collector, runs it once for each key, and fits the rows."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from itertools import product
@@ -172,7 +173,7 @@ def _choices(
 def _comparable(parameter: Parameter, value: object) -> object:
     """Logins have no letter case, and neither have the names of packages in their registries."""
     if parameter.type in ("person", "caseless"):
-        return str(value).removeprefix("@").casefold()
+        return unicodedata.normalize("NFC", str(value)).strip().removeprefix("@").casefold()
     if parameter.type == "any" and isinstance(value, str) and value.startswith("pkg:"):
         return re.sub(r"[-_.]+", "-", value.casefold())
     return value

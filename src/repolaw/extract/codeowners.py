@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from repolaw.extract.scene import View
+from repolaw.model.patterns import STAR, joined
 
 PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 _OWNER = r"@[\w.-]+(/[\w./-]+)?|[^@\s]+@[^@\s]+\.\w+"
@@ -23,7 +24,8 @@ class Owners(NamedTuple):
 
     def line_for(self, path: str) -> Line | None:
         """The last line that matches wins, even if it names nobody."""
-        return next((line for line in reversed(self.lines) if re.fullmatch(line.regex, self.prefix + path)), None)
+        name = self.prefix + path.removeprefix("./")
+        return next((line for line in reversed(self.lines) if re.fullmatch(line.regex, name)), None)
 
 
 def regex(pattern: str) -> str:
@@ -32,7 +34,7 @@ def regex(pattern: str) -> str:
     pieces = []
     for segment in segments:
         tokens = re.findall(r"\\.|\*+|.", segment)
-        piece = "".join("[^/]*" if t[0] == "*" else "[^/]" if t == "?" else re.escape(t[-1]) for t in tokens)
+        piece = joined([STAR if t[0] == "*" else "[^/]" if t == "?" else re.escape(t[-1]) for t in tokens])
         pieces.append("(?:.+/)?" if segment == "**" else piece + "/")
     anchored = pattern.startswith("/") or len(segments) > 1
     start = "(?s)" + ("" if anchored else "(?:.+/)?") + "".join(pieces)

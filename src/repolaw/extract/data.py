@@ -9,11 +9,12 @@ from repolaw.model.languages import language_of
 from repolaw.model.values import decode
 from repolaw.repo.snapshots import Snapshot
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 
 
 def _without_comments(text: str) -> str:
-    text = re.sub(rf"({_STRING})|//[^\n]*|/\*.*?\*/", lambda found: found[1] or " ", text, flags=re.DOTALL)
+    """A string or comment that never closes is kept whole, so that it is scanned once and then refused."""
+    text = re.sub(rf"(?s)//[^\n]*|/\*.*?\*/|({_STRING}|/\*.*)", lambda found: found[1] or " ", text)
     return re.sub(rf"({_STRING})|,(?=\s*[}}\]])", lambda found: found[1] or "", text)
 
 

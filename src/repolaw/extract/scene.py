@@ -10,6 +10,7 @@ from repolaw.extract.graph import Graph
 from repolaw.extract.scanning import Scans
 from repolaw.model import patterns
 from repolaw.model.errors import UndecidedError
+from repolaw.model.languages import LANGUAGES, language_of
 from repolaw.model.rules import Exemption, Policy
 from repolaw.model.values import Value, decode, is_binary
 from repolaw.repo.snapshots import Snapshot, WorkTree
@@ -33,6 +34,10 @@ class Hit(NamedTuple):
     text: str = ""
     captured: dict[str, Value] | None = None
     chain: Callable[[], list[tuple[str, int]]] | None = None  # costly, so worked out only if it is shown
+
+
+def _is_code(path: str) -> bool:
+    return (language := language_of(path)) is not None and LANGUAGES[language].is_code
 
 
 class View:
@@ -91,7 +96,7 @@ class View:
             if is_binary(self.snapshot.raw(path) or b""):
                 return None
             raise
-        if content is None or is_binary(content):
+        if content is None or (is_binary(content) and not _is_code(path)):  # a NUL must not hide code from a rule
             return None
         if path.endswith(".py"):
             from repolaw.extract.languages.python_scan import source

@@ -16,6 +16,9 @@ from repolaw.model.rules import Member
 
 PACKAGE = "pkg:"
 _TOKEN = re.compile(r"\\.|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|\{\w+\}|.", re.DOTALL)
+_FILE = r"(?!pkg:)(?:\./(?=pkg:|\?\Z))?+"  # see `values.as_target`
+STAR = "[^/]*"
+_CAPTURE = "([^/]+)"
 _CLASSES = {
     "digit": "0-9",
     "xdigit": "0-9a-fA-F",
@@ -67,17 +70,25 @@ def exactly(path: str) -> str:
     return ("/" if "/" not in path or path.startswith("/") else "") + escape(path)
 
 
+def joined(pieces: list[str]) -> str:
+    """One segment's regex. What lies between two stars is matched once, or many stars would take for ever."""
+    runs = "".join(pieces).split(STAR)
+    if len(runs) < 4 or _CAPTURE in pieces:
+        return STAR.join(runs)
+    return runs[0] + "".join(f"(?>{STAR}?{run})" for run in runs[1:-1]) + STAR + runs[-1]
+
+
 def _segment(text: str) -> str:
     pieces = []
     for token in _TOKEN.findall(text):
         if token[0] == "*":
-            pieces.append("[^/]*")
+            pieces.append(STAR)
         elif token == "?":
             pieces.append("[^/]")
         elif len(token) == 1 or token[0] == "\\":
             pieces.append(re.escape(token[-1]))
         elif token[0] == "{":
-            pieces.append("([^/]+)")
+            pieces.append(_CAPTURE)
         else:
             negated = token[1] in "!^" and len(token) > 3
             inside = re.sub(
@@ -86,7 +97,7 @@ def _segment(text: str) -> str:
                 token[1 + negated : -1],
             )
             pieces.append(f"[{'^/' if negated else ''}{inside}]")
-    return "".join(pieces)
+    return joined(pieces)
 
 
 def _path_regex(text: str) -> str:
@@ -117,7 +128,7 @@ def _package_regex(name: str) -> str:
 def compiled(text: str) -> re.Pattern[str]:
     """One pattern, without its `!`. Paths outside the root are absolute, and only `~/` and `//` reach them."""
     choices = [
-        _package_regex(choice.removeprefix(PACKAGE)) if choice.startswith(PACKAGE) else "(?!pkg:)" + _path_regex(choice)
+        _package_regex(choice.removeprefix(PACKAGE)) if choice.startswith(PACKAGE) else _FILE + _path_regex(choice)
         for choice in alternatives(unicodedata.normalize("NFC", text))
     ]
     return re.compile("|".join(f"(?:{choice})" for choice in choices), re.DOTALL)

@@ -35,6 +35,11 @@ def is_binary(data: bytes) -> bool:
     return b"\0" in data[:8000] and encoding_of(data) == "utf-8"
 
 
+def as_target(path: str) -> str:
+    """A file named `?` or `pkg:x` gets `./` before it, or it would be an unknown target or a package."""
+    return "./" + path if path == "?" or path.startswith("pkg:") else path
+
+
 def as_value(value: Value) -> Value:
     """Plain digits are a number wherever they come from, so `"3"` and `3` can never differ."""
     if isinstance(value, int):

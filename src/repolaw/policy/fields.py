@@ -111,4 +111,5 @@ class Fields:
 
     def version(self, node: Node | None) -> None:
         if node is not None and self.text(node, "`version`") not in ("1", "1.0"):
-            self.refuse(node.place, f"this repolaw reads version 1, not `{node}`", "upgrade repolaw")
+            hint = "upgrade repolaw" if node else "write `version: 1`"
+            self.refuse(node.place, f"this repolaw reads version 1, not `{node}`", hint)

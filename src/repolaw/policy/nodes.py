@@ -10,6 +10,7 @@ from repolaw.model.errors import Place, PolicyError, Problem
 from repolaw.model.values import decode, encoding_of
 
 LOADER: type = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NO_BREAK = r"[ -]*(\w+:)?\xa0"
 
 
 class Text(str):
@@ -74,7 +75,11 @@ def _explain(file: str, lines: list[str], error: yaml.MarkedYAMLError) -> Proble
     if error.context_mark and re.search("flow|quoted|simple key", error.context or ""):
         mark = error.context_mark
     number = min(mark.line if mark else 0, len(lines) - 1)
+    # YAML reads a no-break space as part of a word, and stumbles only on a later line.
+    number = next((index for index, line in enumerate(lines[: number + 2]) if re.match(_NO_BREAK, line)), number)
     hints = (
+        (r"^```", "remove the Markdown fence"),
+        (_NO_BREAK, "there is a no-break space on this line; type an ordinary one"),
         (r"^ *\t", "indent with spaces, not tabs"),
         (r"\w\(.*: |=~.*: ", "YAML splits at `: `. Write `name=value` and `:\\s`, or put the condition under `>-`"),
         (r'"[^"]*\\[^"]*"', "a backslash is an escape between double quotes; use single quotes"),

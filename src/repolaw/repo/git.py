@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
+from repolaw.model.values import as_target
 
 if TYPE_CHECKING:
     import subprocess
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 _DROPPED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 # A repository's own configuration may name programs for git to run.
 _COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks")
+_EMPTY = "REPOLAW_EMPTY"
 _MISSING = RepolawError("git is not installed, and this folder is a git repository", "install git and put it on PATH")
 
 
@@ -44,7 +47,7 @@ class Git:
         self.root = root
         self.top = top
         self.prefix = "" if root == top else os.path.relpath(root, top) + "/"
-        self.environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+        self.environment = {name: value for name, value in os.environ.items() if name not in _DROPPED} | {_EMPTY: ""}
         if index := self.environment.get("GIT_INDEX_FILE"):
             self.environment["GIT_INDEX_FILE"] = os.path.join(top, index)
         self._servers: dict[str, subprocess.Popen[bytes]] = {}
@@ -62,6 +65,7 @@ class Git:
     def run(self, *arguments: str, seconds: float = limits.GIT_SECONDS, fine: tuple[int, ...] = (0,)) -> bytes:
         import subprocess
 
+        verb = next(argument for argument in arguments if not argument.startswith("-"))
         try:
             done = subprocess.run(
                 (*_COMMAND, "--literal-pathspecs", *arguments),
@@ -74,9 +78,9 @@ class Git:
         except FileNotFoundError:
             raise _MISSING from None
         except subprocess.TimeoutExpired:
-            raise GitError(f"git {arguments[0]} gave no answer in {seconds:g} seconds") from None
+            raise GitError(f"git {verb} gave no answer in {seconds:g} seconds") from None
         if done.returncode not in fine:
-            raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+            raise GitError(f"git {verb} failed: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout
 
     def line(self, *arguments: str) -> str:
@@ -100,7 +104,8 @@ class Git:
                 raise _MISSING from None
         server = self._servers[arguments[0]]
         assert server.stdin
-        os.write(server.stdin.fileno(), question)
+        with suppress(BrokenPipeError):  # it has died, and the missing answer says so
+            os.write(server.stdin.fileno(), question)
         return server
 
     def blob(self, name: str) -> bytes:
@@ -115,6 +120,8 @@ class Git:
         left = size + 1 - len(data)
         while left and (skipped := len(answer.read(min(left, 1 << 20)))):
             left -= skipped
+        if left:
+            raise GitError(f"git stopped in the middle of the object {name}", "run `git fsck`")
         return data
 
     def size(self, name: str) -> int:
@@ -127,9 +134,11 @@ class Git:
         assert server.stdout
         answer = b""
         while answer.count(b"\0") < 4:
-            if not (more := os.read(server.stdout.fileno(), 65536)):  # it gives up on a path behind a link
-                self._servers.pop("check-ignore").communicate()
-                return True
+            if not (more := os.read(server.stdout.fileno(), 65536)):
+                said = self._servers.pop("check-ignore").communicate()[1]
+                if os.path.realpath(folder := os.path.dirname(f"{self.root}/{path}")) != folder:
+                    return True  # it gives up on a path behind a link
+                raise GitError(f"git check-ignore failed: {said.decode(errors='replace').strip()}")
             answer += more
         pattern = answer.split(b"\0")[2]
         return bool(pattern) and not pattern.startswith(b"!") and not self.run("ls-files", "-z", "--", path)
@@ -171,14 +180,23 @@ class Git:
         parents = (self.resolve("HEAD"), self.resolve("MERGE_HEAD"))
         return Commit("staged", tuple(filter(None, parents)), name, rest.partition(">")[0], message)
 
+    @cached_property
+    def _filters_off(self) -> tuple[str, ...]:
+        """Options that keep `status` from running the filters that the repository's own configuration names."""
+        listed = self.run("config", "-z", "--show-scope", "--name-only", "--get-regexp", r"^filter\.", fine=(0, 1))
+        fields = os.fsdecode(listed).split("\0")[:-1]
+        own = [key for scope, key in zip(fields[::2], fields[1::2], strict=True) if scope in ("local", "worktree")]
+        return tuple(f"--config-env={key}={_EMPTY}" for key in own)  # `-c` would split a name at its `=`
+
     def status(self, seconds: float = limits.GIT_SECONDS, below: str = ".") -> dict[str, str]:
         """Each changed, untracked or ignored path below the root, with its two status letters."""
         options = ("--porcelain", "-z", "-uall", "--no-renames", "--ignored=matching")
-        lines = self.fields("status", *options, "--", below, seconds=seconds)
-        return {line[3:].removeprefix(self.prefix): line[:2] for line in lines}
+        lines = self.fields(*self._filters_off, "status", *options, "--", below, seconds=seconds)
+        return {as_target(line[3:].removeprefix(self.prefix)): line[:2] for line in lines}
 
     def differences(self, *between: str) -> list[tuple[str, str, str]]:
         """A status letter, the old path and the new path for each file that differs."""
         options = ("--name-status", "-z", "-M", "--relative", "--no-ext-diff", "--no-textconv")
         fields = iter(self.fields("diff", *options, "--ignore-submodules=dirty", *between, "--"))
-        return [(state[0], old := next(fields), next(fields) if state[0] in "RC" else old) for state in fields]
+        names = map(as_target, fields)
+        return [(state[0], old := next(names), next(names) if state[0] in "RC" else old) for state in fields]

@@ -10,7 +10,7 @@ from functools import cached_property
 from repolaw.model import limits
 from repolaw.model.errors import NoPolicyError, RepolawError, UndecidedError
 from repolaw.model.rules import FOLDER
-from repolaw.model.values import decode
+from repolaw.model.values import as_target, decode
 from repolaw.repo.git import Git
 
 LINK = "120000"
@@ -29,7 +29,11 @@ def find_root(start: str) -> str:
 def relative(root: str, path: str) -> str:
     """An absolute path as the policy names it: from the root if it is inside, else as it is."""
     path = "/" + os.path.normpath(path).lstrip("/")
-    return "." if path == root else path.removeprefix(root.rstrip("/") + "/")
+    return "." if path == root else as_target(path.removeprefix(root.rstrip("/") + "/"))
+
+
+def _joined(folder: str, name: str) -> str:
+    return as_target(posixpath.join(folder, name))
 
 
 class Snapshot:
@@ -61,6 +65,7 @@ class Snapshot:
             is_folder = False
             while True:
                 folder, _, name = path.rpartition("/")
+                folder = "" if folder == "." else folder
                 known = folder in folders
                 folders.setdefault(folder, {})[name] = is_folder
                 if known:
@@ -80,7 +85,7 @@ class Snapshot:
     def children(self, folder: str, *, folders: bool) -> list[str]:
         """The folders, or the files, directly in a folder. The root is `""`."""
         names = self._folders.get(folder, {})
-        return sorted(posixpath.join(folder, name) for name in names if names[name] == folders)
+        return sorted(_joined(folder, name) for name in names if names[name] == folders)
 
     def below(self, folder: str) -> list[str]:
         """Every file below a folder, listed or not."""
@@ -128,7 +133,8 @@ class WorkTree(Snapshot):
         if not self.git:
             return self._walk("", skip_ignored=True)
         listed = self.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return list({path.rstrip("/") for path in listed} - set(self.git.fields("ls-files", "-z", "--deleted")))
+        gone = self.git.fields("ls-files", "-z", "--deleted")
+        return list(map(as_target, {path.rstrip("/") for path in listed}.difference(gone)))
 
     def _walk(self, folder: str, skip_ignored: bool) -> list[str]:
         found: list[str] = []
@@ -136,7 +142,7 @@ class WorkTree(Snapshot):
         while todo:
             current = todo.pop()
             for name, is_folder in self._scan(current).items():
-                path = posixpath.join(current, name)
+                path = _joined(current, name)
                 if not (skip_ignored and self.ignored(path)):
                     (todo if is_folder else found).append(path)
         return found
@@ -152,7 +158,9 @@ class WorkTree(Snapshot):
 
     def ignored(self, path: str) -> bool:
         if path not in self._ignored:
-            self._ignored[path] = self.git.ignores(path) if self.git else self._ignored_without_git(path)
+            self._ignored[path] = (
+                self.git.ignores(path) if self.git else self._ignored_without_git(path.removeprefix("./"))
+            )
         return self._ignored[path]
 
     def _ignored_without_git(self, path: str) -> bool:
@@ -161,7 +169,7 @@ class WorkTree(Snapshot):
             return True
         name = path + "/" * os.path.isdir(os.path.join(self.root, path))
         while True:
-            if os.path.isfile(file := os.path.join(self.root, folder, ".gitignore")):
+            if os.path.isfile(file := os.path.join(self.root, folder, ".gitignore")) and not os.path.islink(file):
                 from repolaw.repo.gitignore import verdict
 
                 if (said := verdict(file, name[len(folder) + bool(folder) :])) is not None:
@@ -189,7 +197,7 @@ class WorkTree(Snapshot):
     def children(self, folder: str, *, folders: bool) -> list[str]:
         if self._listed:
             return super().children(folder, folders=folders)
-        paths = (posixpath.join(folder, name) for name, is_folder in self._scan(folder).items() if is_folder == folders)
+        paths = (_joined(folder, name) for name, is_folder in self._scan(folder).items() if is_folder == folders)
         return sorted(path for path in paths if not self.ignored(path))
 
     def below(self, folder: str) -> list[str]:
@@ -236,7 +244,8 @@ class Stored(Snapshot):
     @cached_property
     def _objects(self) -> dict[str, str]:
         listing = ("ls-tree", "-r", "-z", self.commit) if self.commit else ("ls-files", "--stage", "-z")
-        return {path: about for about, _, path in (line.partition("\t") for line in self.git.fields(*listing))}
+        entries = (line.partition("\t") for line in self.git.fields(*listing))
+        return {as_target(path): about for about, _, path in entries}
 
     def _list(self) -> list[str]:
         return list(self._objects)
@@ -310,9 +319,9 @@ class Edited(Snapshot):
         found = {path for path in self.base.children(folder, folders=folders) if path not in self.edits}
         start = folder + "/" if folder else ""
         for path, edit in self.edits.items():
-            name, slash, _ = path[len(start) :].partition("/")
+            name, slash, _ = (path[len(start) :] if folder else path.removeprefix("./")).partition("/")
             if edit is not None and name and path.startswith(start) and bool(slash) == folders:
-                found.add(start + name)
+                found.add(_joined(folder, name))
         return sorted(found)
 
     def below(self, folder: str) -> list[str]:
