@@ -97,3 +97,37 @@ def test_under_suspension_an_agent_may_still_read(repo, stage, kind, cause):
 def test_a_condition_can_read_an_instruction(repo, word):
     repo.policy(f"{{id: r, advise: deploy, when: 'instructed({word})'}}").run("instruct", word, "deploy", "shop")
     assert ["r" in outcomes(repo.load().why("deploy", name)) for name in ("shop", "other")] == [True, False]
+
+
+def test_each_action_has_one_ruling_and_those_that_meet_no_rule_share_one(repo):
+    policy = repo.policy("{id: r, forbid: keep, target: a}").write({"a": "", "b": "", "c": ""}).load()
+    rulings = judge(policy.survey(policy.scene("check"))).reading.atoms["ruling"]
+    assert [ruling[1:] for ruling in rulings if isinstance(ruling[0], int)] == [["forbidden", "forbidden"]]
+
+
+def test_the_ethical_dimension_is_flagged_and_not_ranked(repo):
+    [ruling] = repo.policy("", "use: consequences").load().why("shell", "mail a@example.invalid").rulings
+    assert [(each.dimension, each.tier, each.confidence) for each in ruling.flagged] == [("ethical", "2-3", 0.4)]
+
+
+def test_an_exception_excuses_a_library_entry_in_its_circle(repo):
+    entry = "{rule_id: e, type: delivery, domain: all, applies_to: {agent: delivery, triggers: down}, action: page}"
+    found = repo.policy(entry, "exceptions: [{rule: e, reason: drill}]").load().consult("down")
+    assert (found.applied, [bearing.outcome for bearing in found.circle]) == (None, ["excused"])
+
+
+def test_the_rule_that_holds_back_authority_speaks_for_the_mode(repo):
+    rules = """
+        - {id: a, lower: {rel: 0.1}, action: deploy, say: Not this.}
+        - {id: b, lower: {aut: 0.5}, action: deploy, say: "This one?"}
+    """
+    judgement = repo.policy(rules).load().why("deploy", "shop").rulings[0].judgement
+    assert (judgement.mode, judgement.line) == ("M3", "This one?")
+
+
+def test_an_undecided_perception_is_not_told_as_fact(repo):
+    rule = "{id: a, lower: {sov: 0.1}, action: deploy, when: actor == ada, say: It breaks.}"
+    lines = [
+        repo.policy(rule).load().why("deploy", "shop", actor=who).rulings[0].judgement.line for who in ("ada", None)
+    ]
+    assert lines[0] == "It breaks." != lines[1]

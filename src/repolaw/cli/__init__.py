@@ -23,7 +23,10 @@ def main() -> NoReturn:
 
         serve(rest[1], folder)
     limits.watch(limits.RUN_SECONDS, _give_up)
-    code = _run(folder, rest)
+    try:
+        code = _run(folder, rest)
+    except OSError:  # not even the message could be written
+        os._exit(2)
     if rest[:1] != ["check"]:
         sys.exit(code)
     sys.stderr.flush()
@@ -31,8 +34,10 @@ def main() -> NoReturn:
 
 
 def _give_up(reason: str) -> NoReturn:
-    os.write(2, f"repolaw gave no verdict: {reason}\n".encode())
-    os._exit(2)
+    try:
+        os.write(2, f"repolaw gave no verdict: {reason}\n".encode())
+    finally:
+        os._exit(2)
 
 
 def _dispatch(folder: str, rest: list[str]) -> None:
@@ -56,7 +61,8 @@ def _run(folder: str, rest: list[str]) -> int:
             _dispatch(folder, rest)
         except SystemExit as done:
             sys.stdout.flush()
-            return done.code if isinstance(done.code, int) else 2
+            # Typer exits 1 when it gives up, and here 1 means forbidden.
+            return int(done.code or 0) if type(done) is not SystemExit or not done.code else 2
     except RepolawError as error:
         from repolaw.report.items import safe
 

@@ -8,6 +8,10 @@ from repolaw.api.repository import Repository, open_at_base
 from repolaw.model.errors import NoPolicyError, RepolawError, suggest
 
 
+class Finished(SystemExit):
+    """A command has given its answer."""
+
+
 def one_of(option: str, value: str, *choices: str) -> str:
     if value not in choices:
         raise RepolawError(f"{option} cannot take `{value}`", suggest(value, choices))
@@ -50,4 +54,4 @@ def finish(text: str, code: int = 0) -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if not isinstance(error, BrokenPipeError):
             raise RepolawError(f"the report cannot be written: {error.strerror}") from None
-    raise SystemExit(code)
+    raise Finished(code)

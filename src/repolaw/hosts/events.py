@@ -100,7 +100,9 @@ def _parsed(value: Any) -> Any:
 
 
 def _text(arguments: Payload, *keys: str) -> str:
-    if not isinstance(found := first(arguments, *keys), str) or (keys == _PATH and (not found or "\0" in found)):
+    if not isinstance(found := first(arguments, *keys), str) or (
+        keys == _PATH and (not found or re.search(r"[\0\ud800-\udc7f\udd00-\udfff]", found))
+    ):
         raise RepolawError(f"the tool's input has no usable `{keys[0]}`")
     return found
 

@@ -10,7 +10,7 @@ _DANGEROUS = ("forced", "deletes", "no-verify")
 
 
 def exception_keys(action: Action, path: str) -> dict[str, str]:
-    keys = {"file": patterns.exactly(path)} if path and not path.startswith(("pkg:", UNKNOWN)) else {}
+    keys = {"file": patterns.exactly(path)} if path and path != UNKNOWN and not path.startswith("pkg:") else {}
     if action.kind != "repo" and (action.target != path or not keys) and action.target != UNKNOWN:
         is_path = KINDS.get(action.kind, OWN_KIND).target == "path"
         keys["target"] = patterns.exactly(action.target) if is_path else action.target
