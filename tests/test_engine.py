@@ -131,3 +131,9 @@ def test_an_undecided_perception_is_not_told_as_fact(repo):
         repo.policy(rule).load().why("deploy", "shop", actor=who).rulings[0].judgement.line for who in ("ada", None)
     ]
     assert lines[0] == "It breaks." != lines[1]
+
+
+@pytest.mark.parametrize(("least", "verdict"), [(5, "undetermined"), (0, "forbidden")])
+def test_a_count_of_what_cannot_be_listed_has_no_upper_bound(repo, least, verdict):
+    rule = f"{{id: r, forbid: deploy, when: 'count(Name where git.ref(Name)) >= {least}'}}"
+    assert repo.policy(rule).load().why("deploy", "shop").verdict == verdict

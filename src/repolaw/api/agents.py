@@ -12,7 +12,7 @@ from repolaw.actions.effects import Effect
 from repolaw.actions.proposals import ON_PATHS, Proposal
 from repolaw.api import plans
 from repolaw.api.judging import judge
-from repolaw.api.repository import Repository
+from repolaw.api.workspace import Workspace
 from repolaw.extract.scene import Scene
 from repolaw.model.actions import Action
 from repolaw.model.errors import NoPolicyError
@@ -66,8 +66,8 @@ class Conversation:
         self.journal = Journal(root, id)
 
     @cached_property
-    def repository(self) -> Repository:
-        return Repository(self.root, Cache(self.root))
+    def repository(self) -> Workspace:
+        return Workspace(self.root, Cache(self.root))
 
     def scene(self) -> Scene:
         """A new branch is always an action here, since a suspended policy asks about it."""
@@ -106,8 +106,8 @@ class Conversation:
         may_make_files = opaque and ["git"] not in opaque  # what git brings back, such as a stash, is a person's
         entries = [*plans.entries(self.root, self.journal, call), *notes]
         if entries or advice or opaque:
-            untracked = plans.untracked(self.root) if may_make_files else None
-            plans.keep(self.journal, call, plans.Plan(entries, advice, untracked))
+            beside = plans.beside(self.root, call) if may_make_files else None
+            plans.keep(self.journal, call, plans.Plan(entries, advice, beside))
 
     def after(self, call: ToolCall, succeeded: bool) -> str:
         """Returns the advice that was held back. A command that failed may still have changed files."""

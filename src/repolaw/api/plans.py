@@ -7,17 +7,12 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from repolaw.actions.proposals import names_of
-from repolaw.model import limits
 from repolaw.model.actions import UNKNOWN
-from repolaw.model.errors import UndecidedError
-from repolaw.model.locations import BUILD_OUTPUT, TOOL_FOLDERS
-from repolaw.repo.git import Git
 from repolaw.repo.snapshots import relative
 from repolaw.store import folders
 from repolaw.store.journal import Entry, Journal
@@ -29,7 +24,7 @@ if TYPE_CHECKING:
 class Plan(NamedTuple):
     entries: list[Entry]
     advice: str = ""  # for a host that takes none before the call
-    untracked: list[str] | None = None  # before an opaque command, to tell afterwards which files it made
+    beside: list[str] | None = None  # before an opaque command, to tell afterwards which files it made
 
 
 def entries(root: str, journal: Journal, call: ToolCall) -> Iterator[Entry]:
@@ -50,13 +45,15 @@ def entries(root: str, journal: Journal, call: ToolCall) -> Iterator[Entry]:
             yield Entry("ran", call.line.calls[index].spelt)
 
 
-def untracked(root: str) -> list[str] | None:
-    """Without what its name already shows to be a tool's output."""
-    with suppress(UndecidedError):
-        if git := Git.at(root):
-            found = [path for path, state in git.status(limits.LIVE_SECONDS).items() if state in ("??", "!!")]
-            return [path.rstrip("/") for path in found if not re.search(f"{TOOL_FOLDERS}|{BUILD_OUTPUT}", path)]
-    return None
+def beside(root: str, call: ToolCall) -> list[str]:
+    """The files directly in the folders where opaque commands run. Looking deeper would slow every call."""
+    found = []
+    for folder in (
+        {each.folder for each in call.line.calls if each.folder and "opaque" in each.flags} if call.line else ()
+    ):
+        with suppress(OSError), os.scandir(os.path.realpath(folder)) as scan:
+            found += [relative(root, entry.path) for entry in scan if entry.is_file(follow_symlinks=False)]
+    return found
 
 
 def _path(journal: Journal, call: ToolCall) -> str:
@@ -81,7 +78,7 @@ def take(root: str, journal: Journal, call: ToolCall) -> Plan:
     planned = [Entry(*entry) for entry in listed]
     made = []
     if before is not None:
-        for name in sorted({*(untracked(root) or ())} - {*before, *(entry.words[0] for entry in planned)}):
+        for name in sorted({*beside(root, call)} - {*before, *(entry.words[0] for entry in planned)}):
             with suppress(OSError):
                 if os.lstat(os.path.join(root, name)).st_mtime_ns >= began:  # else it was only moved here
                     made.append(Entry("created", [name]))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Self
 
 from repolaw.actions import files
@@ -15,6 +17,7 @@ from repolaw.model.errors import RepolawError, suggest
 from repolaw.policy import quotes, sources, supposed
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Snapshot, WorkTree
+from repolaw.solve import grounding
 from repolaw.solve.program import Program
 from repolaw.store import instructions
 from repolaw.store.cache import Cache
@@ -67,7 +70,7 @@ class Workspace:
         """The question that `check` asks."""
         if action not in (kinds := ("keep", "write", "delete", "read")):
             raise RepolawError(f"`check --action` cannot take `{action}`", suggest(action, kinds))
-        listed = list(scene.snapshot.files)
+        listed = _listed(scene.snapshot)
         if paths:
             below = tuple("" if path == "." else path + "/" for path in paths)
             listed = [path for path in listed if (path + "/").startswith(below)]
@@ -78,3 +81,17 @@ class Workspace:
             return self.case([Action(action, path, ("direct",)) for path in listed], scene)
         scene.view.graph.read(listed)
         return self.case([files.write(scene, path, ("direct",)) for path in listed], scene)
+
+
+def _listed(snapshot: Snapshot) -> list[str]:
+    """git takes about as long to list the files as clingo does to load, so the two go side by side."""
+
+    def fetch() -> None:
+        with suppress(Exception):  # it is raised again below
+            len(snapshot.files)
+
+    lister = threading.Thread(target=fetch)
+    lister.start()
+    grounding.warm_up()
+    lister.join()
+    return list(snapshot.files)

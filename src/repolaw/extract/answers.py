@@ -42,7 +42,8 @@ class Answers:
                 subjects = [path for path in subjects if family_of(path) or path[-1] == "/" or path.startswith("pkg:")]
             return ((path, as_value(name)) for path in subjects for name in view.members(lookup.fact, path))
         wanted = _listed(lookup.arguments[1][0])
-        starts = tuple(patterns.beginning(pattern) for pattern in wanted)
+        choices = [choice for pattern in wanted if pattern[0] != "!" for choice in patterns.alternatives(pattern)]
+        starts = tuple("/" if choice.startswith("~/") else patterns.beginning(choice) for choice in choices)
         return ((path, "") for path in subjects if path.startswith((*starts, "./")) and view.matches(path, wanted))
 
     def fresh(self, scene: object, hit: Hit) -> bool:

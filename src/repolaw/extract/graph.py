@@ -62,7 +62,7 @@ class Graph:
             if self.snapshot.link(path) is not None:
                 self._scanned[path] = Scan([], "it is a symbolic link")
         sources = [path for path in sources if path not in self._scanned]
-        self._scanned |= self.scans.of(self.snapshot, sources, many=len(sources) > min(_ONE_BY_ONE.values()))
+        self._scanned |= self.scans.of(self.snapshot, sources)
 
     def adopt(self, other: Graph, paths: Iterable[str]) -> None:
         """Take over the scans of files that are the same in another snapshot."""

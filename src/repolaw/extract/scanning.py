@@ -1,6 +1,5 @@
 """Finds the import statements of many files: from the cache where the content is known, else on every core."""
 
-import hashlib
 import os
 from collections.abc import Iterable
 from importlib import import_module
@@ -10,6 +9,7 @@ from repolaw.model import progress
 from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.languages import language_of
 from repolaw.repo.snapshots import Snapshot
+from repolaw.store import folders
 from repolaw.store.cache import Cache
 
 FAMILIES = {
@@ -18,7 +18,9 @@ FAMILIES = {
     **dict.fromkeys(("typescript", "javascript", "vue", "svelte"), "javascript"),
 }
 _SCANNERS = {"python": "python_scan", "go": "go", "javascript": "javascript_scan"}
-_WORTH_A_PROCESS = 20_000_000  # in bytes of Python; a syntax tree costs 50 times as much
+_WORTH_A_PROCESS = 80_000_000  # in bytes of Python; a syntax tree costs 50 times as much
+_FEW = 20
+_WORTH_A_SCAN = 8_000  # this many bytes of the cache are read in the time that one file is scanned
 _BATCH = 64_000_000
 
 
@@ -47,6 +49,12 @@ def _scan_all(files: list[tuple[str, bytes]]) -> list[Scan]:
         return list(pool.map(scan, *zip(*files, strict=True), chunksize=len(files) // 32 + 1))
 
 
+def _blob_id(content: bytes) -> str:
+    from hashlib import sha1
+
+    return sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
 class Scans:
     """Keyed by content, as git names it, so that the work tree, the index and commits all share it."""
 
@@ -54,15 +62,19 @@ class Scans:
         self.cache = cache
         self.known: dict[str, Scan] = {}
         self.stored: dict[str, Scan] | None = None
+        self.asked = 0
+        self.has_news = False
 
-    def of(self, snapshot: Snapshot, paths: Iterable[str], *, many: bool) -> dict[str, Scan]:
-        """The cache is opened only for `many`: for a few files, reading it takes longer than scanning them."""
-        if many and self.stored is None:
+    def of(self, snapshot: Snapshot, paths: Iterable[str]) -> dict[str, Scan]:
+        """The cache is opened only once so many files are asked about that it saves more time than it takes."""
+        self.asked += len(paths := list(paths))
+        is_wanted = self.stored is None and self.cache.enabled and self.asked > _FEW
+        if is_wanted and self.asked > self.cache.size("imports") // _WORTH_A_SCAN:
             self.stored = self.cache.get("imports") or {}
         keys: dict[str, str] = {}
         todo: dict[str, tuple[str, bytes]] = {}
-        waiting, scanned = 0, False
-        for path in progress.through("Reading", list(paths)):
+        waiting = 0
+        for path in progress.through("Reading", paths):
             try:
                 keys[path], content = self._look_up(snapshot, path)
             except UndecidedError as error:
@@ -70,22 +82,26 @@ class Scans:
                 self.known[keys.setdefault(path, f"?{error}")] = Scan([], str(error) * is_fault, hides=is_fault)
                 continue
             if content is not None:
-                todo[keys[path]], waiting, scanned = (path, content), waiting + len(content), True
+                todo[keys[path]], waiting = (path, content), waiting + len(content)
+                self.has_news |= self.stored is not None
             if waiting > _BATCH:
                 self.known.update(zip(todo, _scan_all(list(todo.values())), strict=True))
                 todo, waiting = {}, 0
         self.known.update(zip(todo, _scan_all(list(todo.values())), strict=True))
-        if many and scanned and self.stored is not None:
+        return {path: self.known[key] for path, key in keys.items()}
+
+    def save(self) -> None:
+        if self.has_news and self.stored is not None:
             kept = self.stored if len(self.stored) < 2 * len(self.known) + 5000 else {}
             self.cache.put("imports", kept | self.known)
-        return {path: self.known[key] for path, key in keys.items()}
+            self.has_news = False
 
     def _look_up(self, snapshot: Snapshot, path: str) -> tuple[str, bytes | None]:
         """A file's key, and its content if that has yet to be scanned."""
         content = None
         if not (name := snapshot.blob_id(path)):
             content = snapshot.read(path) or b""
-            name = hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+            name = folders.digest(content) if self.stored is None else _blob_id(content)
         key = name + path[path.rfind(".") :]
         if key not in self.known and self.stored and key in self.stored:
             self.known[key] = Scan(*self.stored[key])

@@ -26,6 +26,7 @@ TOOLS = {
     for name in names.split()
 }
 _PATH = ("file_path", "path", "notebook_path", "absolute_path", "filePath", "target_file")
+_NO_NAME = r"[\0\ud800-\udc7f\udd00-\udfff]"  # what no file's name can hold
 _NEW = ("new_string", "new_str")
 
 
@@ -101,7 +102,7 @@ def _parsed(value: Any) -> Any:
 
 def _text(arguments: Payload, *keys: str) -> str:
     if not isinstance(found := first(arguments, *keys), str) or (
-        keys == _PATH and (not found or re.search(r"[\0\ud800-\udc7f\udd00-\udfff]", found))
+        keys == _PATH and (not found or (not found.isprintable() and re.search(_NO_NAME, found)))
     ):
         raise RepolawError(f"the tool's input has no usable `{keys[0]}`")
     return found

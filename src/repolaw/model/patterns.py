@@ -235,5 +235,5 @@ def classifier(members: Sequence[Member]) -> tuple[Callable[[list[str]], str | N
 
 def beginning(pattern: str) -> str:
     """The plain folders that every match starts with. No slash closes them, as none closes the target `docs`."""
-    found = re.match(r"/?((?:[\w-][\w.-]*/)*)", pattern, re.ASCII)
+    found = re.match(r"/?((?:\.?[\w-][\w.-]*/)*)", pattern, re.ASCII)
     return found[1].rstrip("/") if found and not pattern.startswith("//") else ""

@@ -44,6 +44,8 @@ def as_value(value: Value) -> Value:
     """Plain digits are a number wherever they come from, so `"3"` and `3` can never differ."""
     if isinstance(value, int):
         return max(-limits.NUMBER, min(limits.NUMBER, value))
+    if len(value) > 11:
+        return value
     return int(value) if _INTEGER.fullmatch(value) and abs(int(value)) <= limits.NUMBER else value
 
 

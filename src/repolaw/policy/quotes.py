@@ -25,10 +25,13 @@ def line_of(snapshot: Snapshot, source: Source) -> int | None:
         return None if text is None else 0
     text, quote = _plain(text), _plain(source.quote)
     if (start := text.find(quote)) < 0:
-        found = re.search(_GAP.join(map(re.escape, quote.split())), text)
-        if not found:
+        words, flowed = quote.split(), " ".join(text.split())
+        if (at := flowed.find(" ".join(words))) >= 0:  # much quicker than compiling the expression
+            start = len(text) - len(text.split(None, flowed.count(" ", 0, at))[-1])
+        elif found := re.search(_GAP.join(map(re.escape, words)), text):
+            start = found.start()
+        else:
             return None
-        start = found.start()
     return text.count("\n", 0, start) + 1
 
 

@@ -14,7 +14,7 @@ from repolaw.model.values import counted
 from repolaw.store.folders import digest
 
 FAILING = ("forbidden", "undetermined", "unknown", "suspended")
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 class Item(NamedTuple):
@@ -60,7 +60,9 @@ class Item(NamedTuple):
 
 def safe(text: str) -> str:
     """Text from a repository as one inert line: no escape codes, no line breaks and no bytes that are not UTF-8."""
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROL, lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def prose(text: str) -> str:

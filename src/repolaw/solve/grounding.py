@@ -1,10 +1,10 @@
 """One clingo pass: the actions go in as facts, costly facts are asked for on the way, and one answer set comes out."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Protocol
-
-import clingo
+from typing import TYPE_CHECKING, Any, Protocol
 
 from repolaw.model import shipped
 from repolaw.model.actions import UNKNOWN, Action
@@ -14,6 +14,9 @@ from repolaw.model.rules import Rule
 from repolaw.model.values import Value
 from repolaw.solve import terms
 from repolaw.solve.program import Program, Query
+
+if TYPE_CHECKING:
+    import clingo
 
 ENGINE = ("input.lp", "bearing.lp", "verdicts.lp", "circle.lp")
 _FIRST_BIT, _LAST_BIT = 2, 30
@@ -27,6 +30,11 @@ class Collector(Protocol):
     ) -> tuple[list[tuple[dict[str, Value], Any]], UndecidedError | None]: ...
 
     def fresh(self, scene: object, hit: Any) -> bool: ...
+
+
+def warm_up() -> None:
+    """Load clingo now, for a caller that is waiting anyway."""
+    import clingo  # noqa: F401
 
 
 def run(text: str, context: object = None) -> str:
@@ -43,6 +51,8 @@ def search(text: str, context: object = None) -> dict[str, list[Any]] | None:
 
 def _last_answer(text: str, context: object) -> str | None:
     """A message from clingo means that it dropped a term, so that no answer can be trusted."""
+    import clingo
+
     messages: list[str] = []
     # Proving that no answer is better can take minutes, so a search settles for the best after so many dead ends.
     control = clingo.Control(
@@ -129,6 +139,8 @@ class Pass:
 
     def ask(self, which: clingo.Symbol, key: clingo.Symbol) -> list[clingo.Symbol]:
         """What `@ask` calls. clingo does not cache it, and a reply must never change."""
+        import clingo
+
         if (question := f"{which},{key}") not in self._replies:
             name, values = terms.decode(question)
             if name == "records":

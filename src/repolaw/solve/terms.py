@@ -10,7 +10,7 @@ from typing import Any
 from repolaw.model.values import Value, as_value
 
 UNKNOWN = "unknown"
-_UNSAFE = re.compile('["\\\\%\x00-\x1f\x7f\ud800-\udfff]')
+_UNSAFE = '["\\\\%\x00-\x1f\x7f\ud800-\udfff]'
 _ESCAPED = re.compile(r"%(u[0-9A-F]{4}|[0-9A-F]{2})")
 _BRACKETS = str.maketrans("() ", "[],")
 
@@ -20,7 +20,9 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def escaped(text: str) -> str:
-    return _UNSAFE.sub(_escape, text)
+    if text.isprintable() and '"' not in text and "%" not in text and "\\" not in text:
+        return text
+    return re.sub(_UNSAFE, _escape, text)
 
 
 def quote(text: str) -> str:

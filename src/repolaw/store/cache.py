@@ -25,6 +25,11 @@ class Cache:
         self.root = root
         self.enabled = enabled
 
+    def size(self, name: str) -> int:
+        with suppress(OSError):
+            return os.path.getsize(folders.cache(self.root, name))
+        return 0
+
     def get(self, name: str, key: bytes = b"", **options: Any) -> Any:
         if not self.enabled:
             return None

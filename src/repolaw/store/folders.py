@@ -1,14 +1,14 @@
 """Where a root's state and cache live, and how a file there is written."""
 
-import hashlib
 import os
+from _blake2 import blake2b  # what hashlib exports, without the wait for OpenSSL to load
 from contextlib import suppress
 
 from repolaw.model.errors import RepolawError
 
 
 def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:24]
+    return blake2b(data, digest_size=12).hexdigest()
 
 
 def _home(variable: str, fallback: str) -> str:

@@ -1,7 +1,6 @@
 """What an agent has done, kept for each conversation."""
 
 import os
-import shutil
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -33,6 +32,8 @@ class Journal:
 
     def forget_others(self) -> None:
         """Drop the conversations that have been still for a month."""
+        import shutil
+
         with suppress(OSError):
             for other in os.scandir(os.path.dirname(self.folder)):
                 if max(each.stat().st_mtime for each in (other, *os.scandir(other))) < time.time() - _KEPT_SECONDS:
