@@ -33,7 +33,7 @@ facts:
   file.ignored:
     given: {path: path}
     says: git ignores ${path}
-    scope: the content
+    scope: git
   file.is_test:
     given: {path: path}
     says: ${path} is a test

@@ -91,11 +91,13 @@ _READERS: dict[str, Callable[[Snapshot, str], Iterator[str]]] = {
     r"package\.json": _package,
     r"Cargo\.toml": _cargo,
 }
-_MANIFEST = re.compile(f"(^|/)({'|'.join(_READERS)})$")
 
 
 def is_manifest(path: str) -> bool:
-    return bool(_MANIFEST.search(path)) and not re.search(r"(^|/)(vendor|node_modules|third_party)/", path)
+    is_named = path.endswith((".mod", ".toml", ".txt", ".in", ".json")) and re.search(
+        f"(^|/)({'|'.join(_READERS)})$", path
+    )
+    return bool(is_named) and not re.search(r"(^|/)(vendor|node_modules|third_party)/", path)
 
 
 def declared(snapshot: Snapshot, path: str) -> set[str]:

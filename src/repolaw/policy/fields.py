@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable
-from decimal import Decimal
 
 from repolaw.model import patterns
 from repolaw.model.errors import Place, Problem, suggest
@@ -81,8 +80,8 @@ class Fields:
         """A number from 0 to `most`, times `scale`, because clingo has no fractions."""
         text = self.text(node, what, str(default))
         whole = scale == 1
-        if re.fullmatch(r"[0-9]+" if whole else r"[0-9]*\.?[0-9]+", text) and Decimal(text) <= Decimal(str(most)):
-            return round(Decimal(text) * scale)
+        if re.fullmatch(r"[0-9]+" if whole else r"[0-9]*\.?[0-9]+", text) and float(text) <= most:
+            return round(float(text) * scale)
         assert node is not None
         self.refuse(node.place, f"{what} is `{text}`", f"write a {'whole ' * whole}number from 0 to {most}")
         return round(default * scale)

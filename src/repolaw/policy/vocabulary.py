@@ -28,9 +28,16 @@ def _fact(module: str, name: str, entry: dict[str, Any]) -> Fact:
     return Fact(name, tuple(parameters), entry["says"], entry["scope"], "value" in entry, "located" in entry, *notes)
 
 
+def _plain(node: Any) -> Any:
+    """PyYAML's own constructor would take three times as long, at every run that has no cache."""
+    if isinstance(node, yaml.MappingNode):
+        return {key.value: _plain(value) for key, value in node.value}
+    return list(map(_plain, node.value)) if isinstance(node, yaml.SequenceNode) else node.value
+
+
 @cache
 def by_topic() -> dict[str, list[Fact]]:
-    files = {name[:-5]: yaml.load(shipped.read(f"facts/{name}"), LOADER) for name in shipped.names("facts")}
+    files = {name[:-5]: _plain(yaml.compose(shipped.read(f"facts/{name}"), LOADER)) for name in shipped.names("facts")}
     return {file["about"]: [_fact(name, *pair) for pair in file["facts"].items()] for name, file in files.items()}
 
 

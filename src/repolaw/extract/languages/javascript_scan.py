@@ -39,12 +39,12 @@ _SCRIPT = re.compile(r"(<script\b[^>]*>)(.*?)</script>", re.DOTALL)
 def scan(path: str, data: bytes) -> Scan:
     text = decode(data)
     found = _scan(path, text)
-    is_amd = not found.fault and "define" in text and re.search(r"""(?m)^\s*define\s*\([^()\[]*\[\s*["']""", text)
+    is_amd = not found.fault and re.search(r"""define(?<![\w.]define)\s*\([^()\[]*\[\s*["']""", text)
     return found._replace(fault="it is an AMD module, whose imports are not read") if is_amd else found
 
 
 def _scan(path: str, text: str) -> Scan:
-    if not re.search(r"""import\b|require\s*[(/?]|from\s*["'/]""", text):
+    if not any(re.search(word, text) for word in (r"import\b", r"require\s*[(/?]", r"""from\s*["'/]""")):
         return Scan([])
     if not (grammar := grammar_of(path)):
         grammar, text = "typescript", _scripts(text)
@@ -113,8 +113,7 @@ def _mended(text: str, statements: list[Statement], faults: list[SgNode]) -> Sca
     """Keep what was found, read the lines of each error by their shape, and own up to what is left."""
     lines = text.split("\n")
     known = {module for module, *_ in statements}
-    for fault in faults:
-        first, last = fault.range().start.line, fault.range().end.line
+    for first, last in sorted({(fault.range().start.line, fault.range().end.line) for fault in faults}):
         shaped, rest = _by_shape("\n".join(lines[first : last + 1]), first + 1, known)
         statements += shaped
         if _KEYWORD.search(re.sub(r"""\bfrom\s*(["']).+?\1|(["']).*?\2""", "", rest)):
