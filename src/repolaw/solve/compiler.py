@@ -197,6 +197,11 @@ class _Compiler:
             vague += [] if negated else [f"{member} = {UNKNOWN}"]
         else:
             member = '""' if key.arguments else term(str(second[0]))
+            if not negated and state.literal.startswith("action("):
+                # clingo starts a join from the atom with the most constants. Without these zeros it would go
+                # through every action for every rule, and not through the few paths that match.
+                self.emit(few := f"{self.fresh('paths')}({path}, 0, 0, 0, 0, 0)", f"{predicate}({path}, {member})")
+                return [["0", few], vague]
         return [["0", f"{sign}{predicate}({path}, {member})", *[f"{path} != {UNKNOWN}"] * negated], vague]
 
     def ask(self, lookup: Lookup, start: State, outputs: tuple[str, ...], rows: str) -> None:
