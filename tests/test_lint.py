@@ -180,3 +180,14 @@ def test_a_fault_fails_the_command(repo):
         "rules", "lint", "--format", "json"
     )
     assert (done.returncode, '"clash"' in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "more", "kinds"),
+    [("prnt", "", ["untried"]), ("print", "", []), ("eval", ", examples: {action: keep a.py, verdict: forbidden}", [])],
+)
+def test_a_code_pattern_that_never_matched_needs_an_example(repo, pattern, more, kinds):
+    repo.policy(f"{{id: r, forbid: keep, when: 'code.matches(target, \"{pattern}($A)\")'{more}}}").write(
+        {"a.py": "print(1)"}
+    )
+    assert [fault.kind for fault in lint.of(repo.load())] == kinds

@@ -145,8 +145,19 @@ def _beats(winner: Rule, loser: Rule) -> bool:
 
 
 def of(repository: Repository) -> list[Fault]:
-    notes = unused.notes(judge(repository.survey(repository.scene("check"))))
+    solved = judge(repository.survey(repository.scene("check")))
+    notes, search = unused.notes(solved), _Lint(repository)
     idle = [
         Fault(Place(n.path, n.line), "expired" if "expired" in n.reason else "unused", n.rule, n.reason) for n in notes
     ]
-    return sorted({*_Lint(repository).faults(), *idle})
+    spoke = {id for outcomes in solved.reading.outcomes.values() for id in outcomes}
+    said = "its code pattern has matched nothing, and no example shows that it can"
+    for rule in search.rules:
+        if (
+            "code.matches" in dict(rule.reads)
+            and rule.id in solved.rules
+            and rule.id not in spoke
+            and not rule.examples
+        ):
+            idle.append(Fault(rule.place, "untried", rule.id, said))
+    return sorted({*search.faults(), *idle})
