@@ -132,7 +132,7 @@ class Proposal:
 
     def _guarded(self, scene: Scene, tops: list[str]) -> Iterator[str]:
         """The files below. Ignored build output is left out unless the policy names it, and so are tools' folders."""
-        named = [text for text, _ in scene.policy.patterns if not text.startswith("!")]
+        named = scene.policy.named_patterns()
         for top in map(os.path.normpath, tops):
             made = (os.path.join(self.root, path) for path, edit in self.edits.items() if edit is not None)
             yield from (path for path in made if path.startswith(top + "/") and not os.path.lexists(path))

@@ -38,5 +38,6 @@ def give(
             target = "/" * (path.startswith("/") or "/" not in path) + path + "/" * target.endswith("/")
         if fault := patterns.fault(target):
             raise RepolawError(f"the pattern `{target}` {fault[0]}", fault[1])
-    flags = (*flags, *["forced"] * ("with-lease" in flags))
-    return instructions.give(repository.root, verb, kind, target, tuple(sorted(set(flags))), minutes, reason)
+    return instructions.give(
+        repository.root, verb, kind, target, tuple(sorted(questions.implied(flags))), minutes, reason
+    )

@@ -65,11 +65,11 @@ class Solved:
 
             more += tracing(self.run)
         self.text = self.run.text(engine, more)
-        self.answer = grounding.run(self.text, self.run)
+        answer = grounding.run(self.text, self.run)
         scene.view.scans.save()
         self.rules = {rule.id: _cited(rule, case.quoted) for rule in self.run.rules.values()}
         self.rules |= {instruction.id: records.as_rule(instruction) for instruction in case.instructions}
-        self.reading = Reading(self.run, grounding.by_predicate(self.answer), self.rules)
+        self.reading = Reading(self.run, grounding.by_predicate(answer), self.rules)
 
     def findings(self, *, undecided: bool = False) -> list[tuple[int, Finding]]:
         """Each forbid, ask or advise on `repo`, `keep` or `import` that is neither overruled nor excused."""

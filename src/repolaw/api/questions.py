@@ -52,6 +52,11 @@ def existing(scene: Scene, action: Action, path: str) -> str:
     return path
 
 
+def implied(flags: Sequence[str]) -> tuple[str, ...]:
+    """A push with a lease is forced too."""
+    return tuple(dict.fromkeys([*flags, *["forced"] * ("with-lease" in flags)]))
+
+
 def check_flags(kind: str, flags: Sequence[str]) -> None:
     for flag in flags if kind in KINDS else ():
         if flag not in KINDS[kind].flags:
@@ -60,7 +65,7 @@ def check_flags(kind: str, flags: Sequence[str]) -> None:
 
 def action_of(scene: Scene, question: Question) -> Action:
     kind, target = "shell" if question.kind == "run" else question.kind, question.target
-    flags = tuple(dict.fromkeys([*question.flags, *["forced"] * ("with-lease" in question.flags)]))
+    flags = implied(question.flags)
     action = Action(kind, target, flags, question.file)
     if kind not in (kinds := (*KINDS, *scene.policy.kinds)):
         raise UnknownError(action, f"`{kind}` is not a kind of action", suggest(kind, kinds))

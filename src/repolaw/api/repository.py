@@ -48,14 +48,8 @@ class Repository(Workspace):
         Or one change: the `staged` commit, a `push` as git describes it to `pre-push`, or the merge into `base`.
         """
         chosen = {"--staged": staged, "--push": push is not None, "--base": base is not None}
-        if (
-            len(
-                given := [
-                    name for name, on in (chosen | {"a path or --action": paths or action != "keep"}).items() if on
-                ]
-            )
-            > 1
-        ):
+        given = [name for name, on in chosen.items() if on] + ["a path or --action"] * bool(paths or action != "keep")
+        if len(given) > 1:
             raise RepolawError(f"{given[0]} does not go with {given[1]}", "run them one after the other")
         if (message is not None and not staged) or (pr is not None and base is None):
             raise RepolawError("--message goes with --staged, and --pr with --base")

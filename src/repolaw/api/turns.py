@@ -21,7 +21,7 @@ def _loose(scene: Scene) -> dict[str, bool]:
     """The uncommitted files, and whether git ignores each. Those count if the policy names them."""
     if not (git := scene.snapshot.git):
         return dict.fromkeys(scene.snapshot.files, False)
-    named = [text for text, _ in scene.policy.patterns if not text.startswith("!")]
+    named = scene.policy.named_patterns()
     status = {path: state == "!!" for path, state in git.status().items() if not path.endswith("/")}
     return {path: ignored for path, ignored in status.items() if not ignored or patterns.winner(named, [path])}
 

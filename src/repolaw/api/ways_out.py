@@ -12,7 +12,7 @@ from repolaw.model import lifting, shipped
 from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
 from repolaw.model.errors import Place
 from repolaw.model.rules import PROJECT, Exemption, Instruction
-from repolaw.model.rulings import Bearing, Report, Ruling
+from repolaw.model.rulings import Bearing, Report
 from repolaw.policy.supposed import Supposition
 from repolaw.solve import grounding
 
@@ -74,17 +74,14 @@ def _excepted(rule: str, keys: dict[str, str], case: Case) -> Case:
 
 def _objections(report: Report) -> list[tuple[tuple[Action, ...], Bearing | None]]:
     """Each action that is not permitted by itself, with the path to it and a rule in its way. None for a gap."""
-
-    def walk(ruling: Ruling, above: tuple[Action, ...]) -> Iterator[tuple[tuple[Action, ...], Bearing | None]]:
+    found: list[tuple[tuple[Action, ...], Bearing | None]] = []
+    for ruling, above in report.rulings[0].trails():
         if ruling.own != "permitted":
-            against: list[Bearing | None] = [
+            against = [
                 b for b in ruling.circle if b.objects or (b.outcome == "undecided" and b.verb in ("forbid", "ask"))
             ]
-            yield from (((*above, ruling.action), bearing) for bearing in against or [None])
-        for part in ruling.parts:
-            yield from walk(part, (*above, ruling.action))
-
-    return list(walk(report.rulings[0], ()))
+            found += [(above, bearing) for bearing in against] or [(above, None)]
+    return found
 
 
 def _reviewers(scene: Scene, report: Report) -> list[str]:

@@ -132,6 +132,10 @@ class Rule(NamedTuple):
     def in_force(self) -> bool:
         return self.status != "deprecated" and not self.needs
 
+    def may_overrule(self, other: "Rule") -> bool:
+        """By their verbs alone, as `may_overrule` in engine/verdicts.lp has it."""
+        return (self.verb, other.verb) in (("permit", "forbid"), ("permit", "ask"), ("forbid", "permit"))
+
 
 class Finding(NamedTuple):
     """What findings are counted by: never a line, and never the wording."""
@@ -169,3 +173,7 @@ class Policy(NamedTuple):
         for rule, path, target, text, count in self.baseline:
             found[Finding(rule, path, target, text)] += count
         return found
+
+    def named_patterns(self) -> list[str]:
+        """The team's path patterns, without those that take something out."""
+        return [text for text, _ in self.patterns if not text.startswith("!")]

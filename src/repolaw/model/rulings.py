@@ -71,6 +71,12 @@ class Ruling(NamedTuple):
     judgement: Judgement | None = None
     help: str = ""  # for an unknown verdict: what is wrong with the question
 
+    def trails(self, above: tuple[Action, ...] = ()) -> Iterator[tuple["Ruling", tuple[Action, ...]]]:
+        """This ruling and those below it, each with the actions from the top down to its own."""
+        yield self, (above := (*above, self.action))
+        for part in self.parts:
+            yield from part.trails(above)
+
     def walk(self) -> Iterator["Ruling"]:
         yield self
         for part in self.parts:

@@ -81,5 +81,11 @@ def show_duration(minutes: int) -> str:
     return f"{minutes // MINUTES[unit]}{unit}"
 
 
+def shown(value: object, type: str) -> object:
+    """Dates and durations are minutes inside, and words outside."""
+    show = {"date": show_date, "duration": show_duration}.get(type)
+    return show(value) if show and isinstance(value, int) else value
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

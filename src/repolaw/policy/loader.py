@@ -139,11 +139,10 @@ class _Loader:
     def check_overrides(self, rules: dict[str, Rule]) -> None:
         for rule in rules.values():
             for other in filter(None, (self.named(id, rule.place, rules) for id in rule.overrides)):
-                opposed = (rule.verb, other.verb) in (("permit", "forbid"), ("permit", "ask"), ("forbid", "permit"))
                 faults = {
                     "only defeasible rules take part in `overrides`": {rule.strength, other.strength} != {"defeasible"},
                     "they share no kind of action": not set(rule.kinds) & set(other.kinds),
-                    f"`{rule.verb}` does not overrule `{other.verb}`": not opposed,
+                    f"`{rule.verb}` does not overrule `{other.verb}`": not rule.may_overrule(other),
                 }
                 if reason := next((reason for reason, found in faults.items() if found), None):
                     hint = "permit overrides forbid and ask, and forbid overrides permit"

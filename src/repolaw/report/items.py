@@ -89,12 +89,6 @@ def lift(report: Report, above: tuple[Action, ...], bearing: Bearing, path: str)
     return ", or ".join(filter(None, [instruction, exception * (action.kind in FINDING_KINDS or not nameable)]))
 
 
-def walk(ruling: Ruling, above: tuple[Action, ...] = ()) -> Iterator[tuple[Ruling, tuple[Action, ...]]]:
-    yield ruling, (above := (*above, ruling.action))
-    for part in ruling.parts:
-        yield from walk(part, above)
-
-
 def level(ruling: Ruling, bearing: Bearing) -> str | None:
     if bearing.outcome in ("advised", "on-trial") and bearing.verb != "permit":
         return "advice" if bearing.outcome == "advised" else "on-trial"
@@ -105,7 +99,7 @@ def level(ruling: Ruling, bearing: Bearing) -> str | None:
 def items(report: Report) -> list[Item]:
     mend = "Restore the sentence, or change the rule to say what the document now says."
     found = [Item("suspended", note.rule, note.reason, note.path, note.line, remedy=mend) for note in report.suspended]
-    for ruling, above in (pair for top in report.rulings for pair in walk(top)):
+    for ruling, above in (pair for top in report.rulings for pair in top.trails()):
         action = ruling.action
         subject = str(action) if action.kind != "commit" else f"commit {action.target[:12]}"
         if ruling.own == "unknown":

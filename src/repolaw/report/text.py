@@ -85,7 +85,7 @@ class Text:
             return "\n".join([*lines, f"{self.verdict('unknown')}: {self.paint(ruling.help, '')}", ""])
         if ruling.action.kind == "shell":
             lines += ["runs", *self.runs(ruling), ""]
-        circle = [(part, above, bearing) for part, above in items.walk(ruling) for bearing in part.circle]
+        circle = [(part, above, bearing) for part, above in ruling.trails() for bearing in part.circle]
         for heading, verbs in (("for", ("permit",)), ("against", ("forbid", "ask")), ("advice", ("advise",))):
             side = [(part, bearing) for part, _, bearing in circle if bearing.verb in verbs]
             lines += [heading, *self.side(side), ""] if side else []

@@ -21,7 +21,7 @@ from repolaw.model.conditions import (
     variables,
 )
 from repolaw.model.rules import Fact
-from repolaw.model.values import Value, show_date, show_duration
+from repolaw.model.values import Value, shown
 from repolaw.solve import grounding
 from repolaw.solve.terms import quote, term
 
@@ -161,7 +161,8 @@ def witness(
     open_atoms = {text: each for text, each in formulas.atoms.items() if each is None or not is_static(each, facts)}
     true = [text for [text] in answer.get("supposed", ()) if open_atoms.get(text)]
     for quantity, value in answer.get("value", ()):
-        show = {"date": show_date, "duration": show_duration}.get(formulas.tests[quantity][0][2].type, str)
-        true += [f"{quantity} is {show(value)}"] * (quantity not in ("target", "file"))
+        true += [f"{quantity} is {shown(value, formulas.tests[quantity][0][2].type)}"] * (
+            quantity not in ("target", "file")
+        )
     names = [each.fact if each else "" for each in open_atoms.values()]
     return Witness(sorted(true), len(set(names)) == len(names))

@@ -7,7 +7,7 @@ from repolaw.model.conditions import AnyOf, Comparison, Count, Lookup, Node, Not
 from repolaw.model.conditions import Template as Quoted
 from repolaw.model.rules import Rule
 from repolaw.model.rulings import Bearing, Match, Proof, Ruling
-from repolaw.model.values import Value, show_date, show_duration
+from repolaw.model.values import Value, shown
 from repolaw.solve.grounding import Pass
 from repolaw.solve.reading import wording
 from repolaw.solve.terms import quote
@@ -162,14 +162,7 @@ class Teller:
                 value: object = fill(term, [str(known.get(name, "…")) for name in term.names])
             else:
                 value = known.get(term.name, "anything") if isinstance(term, Variable) else term.value
-            show = {"date": show_date, "duration": show_duration}.get(parameter.type)
-            words[parameter.name] = (
-                " or ".join(value)
-                if isinstance(value, tuple)
-                else show(value)
-                if show and isinstance(value, int)
-                else value
-            )
+            words[parameter.name] = " or ".join(value) if isinstance(value, tuple) else shown(value, parameter.type)
         return wording(fact.says, words)
 
     def origin(self, lookup: Lookup, known: Known, hit: Any) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from repolaw.model.actions import Action
 from repolaw.model.rules import Finding, Rule
 from repolaw.model.rulings import VERDICTS, Bearing, Match, Note, Ruling
-from repolaw.model.values import PLACEHOLDER, show_date, show_duration
+from repolaw.model.values import PLACEHOLDER, shown
 from repolaw.solve.grounding import Pass
 
 _CHAINS_SHOWN = 2000
@@ -106,8 +106,7 @@ class Reading:
             "match": finding.text,
         }
         for (name, kind), value in zip(rule.shown, bound, strict=True):
-            show = {"date": show_date, "duration": show_duration}.get(kind) if isinstance(value, int) else None
-            values[name] = "?" if value is None else show(value) if show else value
+            values[name] = "?" if value is None else shown(value, kind)
         path, line = action.path, action.line
         chain: list[tuple[str, int]] = []
         if where:

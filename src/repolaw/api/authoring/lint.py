@@ -140,8 +140,9 @@ def _fault(rule: Rule, kind: str, message: str, shown_by: str = "") -> Fault:
 
 
 def _beats(winner: Rule, loser: Rule) -> bool:
-    opposed = (winner.verb, loser.verb) in (("permit", "forbid"), ("permit", "ask"), ("forbid", "permit"))
-    return opposed and (_RANK[winner.strength] > _RANK[loser.strength] or loser.id in winner.overrides)
+    return winner.may_overrule(loser) and (
+        _RANK[winner.strength] > _RANK[loser.strength] or loser.id in winner.overrides
+    )
 
 
 def of(repository: Repository) -> list[Fault]:
