@@ -177,6 +177,9 @@ class Checker:
             return self.string(tree.text, scope)
         if tree.kind in ("number", "duration", "date"):
             return _literal(tree)
+        if re.fullmatch(r"[A-Z]\w*(-\w+)+", word := _hyphenated(tree)):
+            message = f"`{word}` starts with a capital letter, so it is read as a variable and a subtraction"
+            raise ConditionError(message, f'put it in quotes: `"{word}"`; name a real sum first: `N == …`')
         if tree.kind not in ("call", "word"):
             raise ConditionError(f"`{tree.text}` cannot stand inside an argument", "name it first: `N == …`")
         fact = self.names.facts.get(tree.text)
@@ -310,6 +313,13 @@ class Checker:
             self.expanding.pop()
         self.place, self.prefix, self.syntax, self.mentioned = outside
         return (*before, *branches[0]) if len(branches) == 1 else (*before, AnyOf(tuple(branches)))
+
+
+def _hyphenated(tree: Tree) -> str:
+    """What was typed, if a word such as `Signed-off-by` was parsed as a subtraction."""
+    if tree.kind == "-":
+        return "-".join(map(_hyphenated, tree.children))
+    return tree.text
 
 
 def _literal(tree: Tree) -> Constant:

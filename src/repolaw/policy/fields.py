@@ -9,6 +9,7 @@ from repolaw.model.values import parse_date
 from repolaw.policy.nodes import Items, Node, Pairs, Text
 
 Mapping = dict[str, Node]
+_STRAY_COMMA = "a comma ends a value between braces; put the value in quotes"
 
 
 class Fields:
@@ -30,8 +31,11 @@ class Fields:
             return {}
         for key, value in node.items():
             if keys and key not in keys:
-                stray = value == "" and (" " in key or key.isdigit())
-                hint = "a comma ends a value between braces; put the value in quotes" if stray else suggest(key, keys)
+                hint = suggest(key, keys)
+                if value == "" and (" " in key or key.isdigit()):
+                    hint = _STRAY_COMMA
+                elif value == "" and node.flow:
+                    hint = suggest(key, keys, _STRAY_COMMA)
                 self.refuse(key.place, f"`{key}` is not a key of {what}", hint)
         for name in required:
             if name not in node:

@@ -8,9 +8,9 @@ import yaml
 from repolaw.model import limits
 from repolaw.model.errors import Place, PolicyError, Problem
 from repolaw.model.values import decode, encoding_of
+from repolaw.policy import yaml_errors
 
 LOADER: type = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_NO_BREAK = r"[ -]*(\w+:)?\xa0"
 
 
 class Text(str):
@@ -26,6 +26,7 @@ class Items(list["Node"]):
 
 class Pairs(dict[Text, "Node"]):
     place: Place
+    flow: bool = False  # written between braces
 
 
 Node = Text | Items | Pairs
@@ -57,37 +58,19 @@ def documents(file: str, data: bytes, *, foreign: bool = False) -> list[Node]:
     except UnicodeDecodeError as error:
         place = Place(file, data.count(b"\n", 0, error.start) + 1)
         raise PolicyError([Problem(place, f"this is not {encoding_of(data)} text", "save it as UTF-8")]) from None
+    if conflict := yaml_errors.conflict(file, text):
+        raise PolicyError([conflict])
     builder = _Builder(file, text.split("\n"), foreign)
     try:
         found = list(builder.build(yaml.parse(text, LOADER)))
     except yaml.MarkedYAMLError as error:
-        builder.problems.append(_explain(file, builder.lines, error))
+        builder.problems.append(yaml_errors.explain(file, builder.lines, error))
     except yaml.reader.ReaderError as error:  # its position counts bytes with one loader and characters with the other
         line = text.partition(chr(error.character))[0].count("\n") + 1
         builder.problems.append(Problem(Place(file, line), "there is a control character here", "save it as UTF-8"))
     if builder.problems:
         raise PolicyError(builder.problems)
     return [node for node in found if node != ""]
-
-
-def _explain(file: str, lines: list[str], error: yaml.MarkedYAMLError) -> Problem:
-    mark = error.problem_mark or error.context_mark
-    if error.context_mark and re.search("flow|quoted|simple key", error.context or ""):
-        mark = error.context_mark
-    number = min(mark.line if mark else 0, len(lines) - 1)
-    # YAML reads a no-break space as part of a word, and stumbles only on a later line.
-    number = next((index for index, line in enumerate(lines[: number + 2]) if re.match(_NO_BREAK, line)), number)
-    hints = (
-        (r"^```", "remove the Markdown fence"),
-        (_NO_BREAK, "there is a no-break space on this line; type an ordinary one"),
-        (r"^ *\t", "indent with spaces, not tabs"),
-        (r"\w\(.*: |=~.*: ", "YAML splits at `: `. Write `name=value` and `:\\s`, or put the condition under `>-`"),
-        (r'"[^"]*\\[^"]*"', "a backslash is an escape between double quotes; use single quotes"),
-        (r"(^\s*-|[:,\[])\s*[*!@`%&]|\[.*[{\[]|: .*: ", "put this value in quotes"),
-        (r"^\s*(- )?[\"'].*[\"']\s*\S", "a value that starts with a quote must end there; put it under `>-`"),
-    )
-    hint = next((hint for regex, hint in hints if re.search(regex, lines[number])), "check the indentation")
-    return Problem(Place(file, number + 1), f"this is not valid YAML: {error.problem}", hint)
 
 
 class _Builder:
@@ -147,6 +130,7 @@ class _Builder:
             children.flow = bool(start.flow_style)
             return children
         pairs, merged = Pairs(), Pairs()
+        pairs.flow = bool(getattr(start, "flow_style", False))
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key, Text):
                 self.problems.append(Problem(key.place, "a key must be text", "put this value in quotes"))
