@@ -12,20 +12,45 @@ from repolaw.repo.snapshots import Snapshot
 # Between two words: spaces, or a line break and the marks that carry a quotation or a comment on to the next line.
 _GAP = r"(?:\s*\n[ \t]*(?:(?:>|#|//|\*)[ \t]*)+|\s+)"
 _PLAIN = str.maketrans("‘’“”", "''\"\"")
+_EMPHASIS = r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*])((?:[^\n]|\n(?!\n)){1,2000}?)(?<=\S)\1(?![\w*])"
+# Each kind of markup, and what is left of it. Text that is struck out is no longer said, so `~~` is not here.
+_MARKUP = (
+    (r":\w+:(?=`)|`+", ""),  # code, with a reStructuredText role if it has one
+    (r"\[([^\[\]]+)\](?:\([^()\n]*\)|\[[^\[\]\n]*\])", r"\1"),  # links
+    (r"</?(?:a|b|i|u|em|strong|code|kbd|tt|mark)(?: [^<>\n]*)?>", ""),
+    (r"\\([^\w\s]|_)", r"\1"),  # escapes
+    (_EMPHASIS, r"\2"),
+    (_EMPHASIS, r"\2"),  # emphasis inside emphasis
+)
 
 
 def _plain(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN)
 
 
+def _without_markup(text: str) -> str:
+    """The words that a reader sees, on the lines where they were."""
+    for markup, words in _MARKUP:
+        text = re.sub(markup, words, text)
+    return text
+
+
 def line_of(snapshot: Snapshot, source: Source) -> int | None:
-    """Where the quote starts, whatever the line breaks. 0 if there is no quote, and None if it does not stand."""
+    """Where the quote starts, whatever the line breaks and markup. 0 if there is no quote, and None if it is gone."""
     text = snapshot.text(source.file)
-    if text is None or not source.quote:
-        return None if text is None else 0
+    if text is None:
+        return None
+    if not source.quote:
+        return 0
     text, quote = _plain(text), _plain(source.quote)
+    return _find(text, quote) or _find(_without_markup(text), _without_markup(quote))
+
+
+def _find(text: str, quote: str) -> int | None:
+    if not (words := quote.split()):
+        return None
     if (start := text.find(quote)) < 0:
-        words, flowed = quote.split(), " ".join(text.split())
+        flowed = " ".join(text.split())
         if (at := flowed.find(" ".join(words))) >= 0:  # much quicker than compiling the expression
             start = len(text) - len(text.split(None, flowed.count(" ", 0, at))[-1])
         elif found := re.search(_GAP.join(map(re.escape, words)), text):
