@@ -3,14 +3,17 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 
 import pytest
-from conftest import BIN
+from conftest import BIN, TOP
 
 import repolaw
 from repolaw.cli import checking
+from repolaw.model import shipped
 from repolaw.report.json import render
+from repolaw.store import cache
 
 PROJECT = "{use: codebase, groups: {layer: {high: [high/], low: [low/]}}, orders: {layer_above: [high, low]}}"
 
@@ -127,3 +130,14 @@ def test_check_reads_its_arguments_as_typer_does(layered, words):
     assert checking.plainly(quick) and checking.plainly(through_typer) is None
     one, other = layered.run("check", *quick), layered.run("check", *through_typer)
     assert (one.returncode, one.stdout) == (other.returncode, other.stdout)
+
+
+@pytest.mark.parametrize("name", ["src/repolaw/extract/languages/python_scan.py", "engine/bearing.lp"])
+def test_every_file_of_the_build_is_in_the_key(tmp_path, monkeypatch, name):
+    for folder in ("src", "engine", "facts", "rules"):
+        shutil.copytree(TOP / folder, tmp_path / folder)
+    monkeypatch.setattr(shipped, "HOME", str(tmp_path))
+    monkeypatch.setattr(shipped, "PACKAGE", str(tmp_path / "src/repolaw"))
+    before = cache._build.__wrapped__()
+    (tmp_path / name).write_text("")
+    assert cache._build.__wrapped__() != before

@@ -166,3 +166,11 @@ def test_no_fact_comes_through_a_link(repo, tmp_path):
     rules = "".join(f'- {{id: r{n}, forbid: keep, when: ["{each}"]}}\n' for n, each in enumerate(conditions))
     report = repo.policy(rules).write({"a.txt": ""}).load().check(all=True)
     assert report.verdict != "forbidden" and "a.txt" in [ruling.action.target for ruling in report.rulings]
+
+
+@pytest.mark.parametrize("damaged", [{}, {"kind": "run", "target": "ls", "rules": []}, {"kind": 1, "gaps": [3]}])
+def test_a_damaged_log_entry_costs_only_itself(repo, damaged):
+    log.add(str(repo.root), **damaged)
+    log.add(str(repo.root), kind="write", target="whole.txt", rules={})
+    assert "write whole.txt" in repo.run("log").stdout
+    assert repo.run("log", "--gaps").returncode == 0

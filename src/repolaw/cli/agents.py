@@ -29,7 +29,7 @@ def log(
     from repolaw.store import log
 
     as_json = options.wants_json(format)
-    entries = log.read(find_root(os.getcwd()))
+    entries = log.decisions(find_root(os.getcwd()))
     if gaps:
         found = grouping.grouped(entries)
         options.finish(json.dumps({"gaps": [gap._asdict() for gap in found]}) if as_json else report.gaps(found))

@@ -2,22 +2,40 @@
 
 import json
 import os
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from importlib.machinery import PathFinder
 from typing import Any
 
 from repolaw.model import shipped
 from repolaw.model.errors import RepolawError
 from repolaw.store import folders
 
+_PARSERS = ("ast_grep_py", "yaml")
+
+
+def _stamps(folder: str) -> Iterator[tuple[str, int, int, int]]:
+    """Installers may give every file one fixed time, so the time of the inode's last change counts too."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_file():
+                status = entry.stat()
+                yield entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            elif entry.is_dir() and entry.name != "__pycache__":
+                yield from _stamps(entry.path)
+
 
 @cache
 def _build() -> bytes:
-    """Changes with any file of repolaw that a cached result depends on."""
-    places = [os.path.join(shipped.HOME, name) for name in ("facts", "rules")]
-    places += [os.path.join(shipped.PACKAGE, name) for name in ("model", "policy", "extract", "solve")]
-    files = [entry for place in places for entry in os.scandir(place) if entry.is_file()]
-    return repr(sorted((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files)).encode()
+    """Changes with any file of repolaw, with the parsers that it stands on, and with Python."""
+    places = {shipped.PACKAGE, *(os.path.join(shipped.HOME, name) for name in ("engine", "facts", "rules"))}
+    for library in _PARSERS:
+        if spec := PathFinder.find_spec(library):
+            places.update(spec.submodule_search_locations or ())
+    stamps = sorted(stamp for place in places for stamp in _stamps(place))
+    return folders.digest(ascii((sys.version, stamps)).encode()).encode()
 
 
 class Cache:

@@ -20,7 +20,8 @@ class Journal:
     def __init__(self, root: str, conversation: str) -> None:
         self.folder = folders.state(root, "conversations", folders.digest(conversation.encode(errors="replace")))
         self.path = os.path.join(self.folder, "journal.jsonl")
-        self.entries = [Entry(record["did"], record["words"]) for record in lines.read(self.path)]
+        records = [record for record in lines.read(self.path) if lines.has_fields(record, did=str, words=list)]
+        self.entries = [Entry(record["did"], record["words"]) for record in records]
 
     def add(self, entries: Iterable[Entry]) -> None:
         if added := list(entries):

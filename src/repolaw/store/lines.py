@@ -28,6 +28,10 @@ def append(path: str, records: Iterable[dict[str, Any]], most: int | None = None
         raise RepolawError(f"{path} cannot be written: {error.strerror}") from None
 
 
+def has_fields(record: dict[str, Any], **types: type) -> bool:
+    return all(isinstance(record.get(name), kind) for name, kind in types.items())
+
+
 def read(path: str) -> list[dict[str, Any]]:
     """Oldest first. A line that was cut off is passed over."""
     records = []

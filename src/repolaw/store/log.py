@@ -15,3 +15,15 @@ def add(root: str, **fields: object) -> None:
 
 def read(root: str) -> list[dict[str, Any]]:
     return lines.read(folders.state(root, "log.jsonl"))
+
+
+def decisions(root: str) -> list[dict[str, Any]]:
+    """The entries that are whole. A damaged one costs only itself."""
+    return [entry for entry in read(root) if _is_whole(entry)]
+
+
+def _is_whole(entry: dict[str, Any]) -> bool:
+    gaps = entry.get("gaps", [])
+    if not lines.has_fields(entry, kind=str, target=str, rules=dict) or not isinstance(gaps, list):
+        return False
+    return all(isinstance(gap, list) and list(map(type, gap)) == [str, str] for gap in gaps)
