@@ -1,7 +1,5 @@
 % The circle: what became of each rule that bore, worked out from the decided rules.
 
-speaks(Rule, Verb) :- rule(Rule, Verb, Strength), Verb = (permit; forbid; ask; advise).
-
 % A rule that stands is applied if its verdict follows, and blocked if it does not.
 prevails(Action, forbid) :- follows(Action, known, forbidden).
 prevails(Action, permit) :- follows(Action, known, permitted), not halted(Action).
@@ -23,8 +21,13 @@ shown(Action, Rule, Match) :- open(Rule, Action, Match, sure).
 shown(Action, Rule, Match) :- excused(Rule, Action), match(Rule, Action, Match, sure).
 shown(Action, Rule, Match) :- undecided(Rule, Action), open(Rule, Action, Match, unsure).
 
-doubt(Action, Rule, Doubt) :- undecided(Rule, Action), holds(Rule, Action, Where, Values, Doubt), Doubt & 1 = 0.
-left_for_later(Rule, Doubt) :- deferred(Rule, Action), holds(Rule, Action, Where, Values, Doubt).
+% A rule that bears may be unsure of something else as well, which shows once the sure matches are excused.
+unsure(Action, Rule, Match) :- open(Rule, Action, Match, unsure).
+
+% What was not seen and fails nothing: gaps that are counted or accepted, and rules for a later stage.
+left_out(Action, Rule, Doubt) :- open(Rule, Action, (Way, Doubt), counted).
+accepted(Action, Rule, Doubt) :- match(Rule, Action, (Way, Doubt), (unsure; counted)), covered(Rule, Action, (Way, Doubt), _).
+left_for_later(Action, Rule, Doubt) :- deferred(Rule, Action), postponed(Rule, Action, Doubt).
 
 % The verdict on the whole question is the worst at the top.
 top(Verdict) :- verdict(Action, Verdict), judged(Action, 0, Kind), noticed(Action).

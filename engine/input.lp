@@ -7,15 +7,17 @@
 #defined action/6.      % action(Action, Whole, Kind, Target, File, Scene)
 #defined flag/2.        % flag(Action, Flag)
 #defined kind/1.        % kind(Kind), for each kind among the actions
+#defined gap/2.         % gap(Action, Weight): it stands for imports or files that were not seen
 
 #defined rule/3.        % rule(Rule, Verb, Strength)
 #defined on_trial/1.    % on_trial(Rule): its status is under_review
+#defined sweeps/1.      % sweeps(Rule): it picks out no files of its own
 #defined overrides/2.   % overrides(Winner, Loser)
 #defined everywhere/2.  % everywhere(Rule, Kind): a permit that has no conditions
 
 % The compiler turns a rule's conditions into ASP that derives one of these for each way in which they hold.
 % Where is the place that matched and Values are the rule's variables. Doubt is 0 if every condition is true.
-% Otherwise none is false, and Doubt's bits name the reasons; the lowest says that a later stage can know.
+% Otherwise none is false, and Doubt's low bits say how much it weighs (see bearing.lp). The others name reasons.
 #defined holds/5.       % holds(Rule, Action, Where, Values, Doubt)
 
 #defined excusable/1.   % excusable(Rule): an exception, the baseline, inheritance or an approval may cover it
@@ -24,3 +26,4 @@
 
 #defined suspended/0.   % a quotation no longer stands in its file
 #defined agent/0.       % an agent is asking
+#defined exhaustive/0.  % every action is to be judged by itself

@@ -8,5 +8,7 @@ ruling(Action, Verdict, Own) :- verdict(Action, Verdict), own(Action, Own).
 #show outcome/3.
 #show by/3.
 #show shown/3.
-#show doubt/3.
-#show left_for_later/2.
+#show unsure/3.
+#show left_out/3.
+#show accepted/3.
+#show left_for_later/3.

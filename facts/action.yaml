@@ -1,5 +1,6 @@
 # A fact's arguments are those that it is `given`, then those that it `finds`. A fact with a `value` is used in
-# comparisons. `says` is its meaning, `scope` what it reads, and `undecided` when it cannot be told.
+# comparisons. `says` is its meaning, `scope` what it reads, and `undecided` when it cannot be told. A fact
+# about what is in a file names its reader under `can_read`, and is undecided for any file outside that.
 about: The action
 facts:
   always:

@@ -28,18 +28,21 @@ facts:
     note: A match in the new file that lies on at least one added line.
     located: true
     scope: the change
+    can_read: text
     undecided: the file cannot be read
   text.removed:
     given: {path: path, regex: regex}
     says: the change removes text from ${path} that matches ${regex}
     located: true
     scope: the change
+    can_read: text
     undecided: the file cannot be read
   text.before:
     given: {path: path, regex: regex}
     says: before the change, ${path} had text that matches ${regex}
     note: A change cannot add its own author to a list that is read in this way. With no change, the file as it stands.
     scope: the content
+    can_read: text
     undecided: the file cannot be read
   commit.subject:
     value: text

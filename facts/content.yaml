@@ -6,6 +6,7 @@ facts:
     note: A named group binds its variable, once for each match. Binary files and links have no text.
     located: true
     scope: the content
+    can_read: text
     undecided: the file cannot be read, or the regular expression runs out of time
   code.matches:
     given: {path: path, pattern: code}
@@ -13,6 +14,7 @@ facts:
     note: An ast-grep pattern, or the name of an object under `syntax`. `$NAME` binds `NAME` if the rule uses it.
     located: true
     scope: the syntax tree
+    can_read: syntax
     undecided: the file is code in a language that has no grammar here, or a syntax error could hide a match
   data.value:
     given: {path: path, query: text}
@@ -21,6 +23,7 @@ facts:
     note: YAML, JSON or TOML. `*` is any key or item, and `**` any depth. A list gives each of its items.
     located: true
     scope: the content
+    can_read: data
     undecided: the file cannot be parsed
   data.key:
     given: {path: path, query: text}
@@ -29,15 +32,18 @@ facts:
     note: The query `.` is the top of the file.
     located: true
     scope: the content
+    can_read: data
     undecided: the file cannot be parsed
   policy.breaks_quote:
     given: {path: path}
     says: the change to ${path} removes a sentence that a rule quotes
     scope: the content
+    can_read: any file
   policy.is_enforced_by:
     given: {path: path}
     says: ${path} is a git hook, or a hook or CI configuration that runs repolaw
     scope: the content
+    can_read: any file
   policy.is_state:
     given: {path: path}
     says: ${path} is part of repolaw's own instructions, journal, log or cache

@@ -24,12 +24,14 @@ facts:
     says: ${path} is generated
     note: By its opening comment, its name, `linguist-generated` in `.gitattributes`, or a group named `generated`.
     scope: the content
+    can_read: any file
     undecided: the file cannot be read
   file.vendored:
     given: {path: path}
     says: ${path} is a copy of someone else's code
     note: By its folder, `linguist-vendored` in `.gitattributes`, or a group named `vendored`.
     scope: the content
+    can_read: any file
   file.ignored:
     given: {path: path}
     says: git ignores ${path}
@@ -54,15 +56,18 @@ facts:
     says: ${path} belongs to the package ${value}
     note: The dotted package in Python, the import path in Go, and the name in the nearest package.json.
     scope: the content
+    can_read: modules
   file.lines:
     given: {path: path}
     value: number
     says: ${path} has ${value} lines
     scope: the content
+    can_read: text
     undecided: the file cannot be read
   file.size:
     given: {path: path}
     value: number
     says: ${path} has ${value} bytes
     scope: the content
+    can_read: any file
     undecided: the file cannot be read

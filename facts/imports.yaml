@@ -6,16 +6,19 @@ facts:
     says: ${file} imports ${target}
     located: true
     scope: the imports
+    can_read: imports
     undecided: a syntax error could hide an import
   imports.times:
     given: {file: path, target: text}
     value: number
     says: ${file} imports ${target} in ${value} statements
     scope: the imports
+    can_read: imports
   imports.standard:
     given: {file: path, target: text}
     says: ${target} is in the standard library of the language of ${file}
     scope: its arguments
+    can_read: modules
   imports.reach:
     given: {path: path, group: group}
     finds: {member: {type: text, default: _}}
@@ -23,6 +26,7 @@ facts:
     note: An excepted import carries no chain for that exception's rule. A plain group takes no member.
     located: true
     scope: import chains
+    can_read: imports
     undecided: a file on the way could hide an import
   imports.enter:
     given: {path: path, group: group}
@@ -31,6 +35,7 @@ facts:
     note: Like `imports.reach`, but a breach is found only where it starts, and not again in all that imports it.
     located: true
     scope: import chains
+    can_read: imports
     undecided: a file on the way could hide an import
   imports.in_cycle:
     given: {file: path, target: path}
@@ -38,3 +43,4 @@ facts:
     note: Type-only and dynamic imports close no cycle.
     located: true
     scope: import cycles
+    can_read: imports

@@ -9,12 +9,13 @@
 
 - id: policy-changes-need-a-person
   ask: [write, delete]
-  target: [.repolaw/]
+  target: ["**/.repolaw/"]  # a new one below the root would take the files there out of this policy
   when: [is(direct)]
   message: ${target} is part of the policy
   remedy: Let a person make or approve this change.
   examples:
     - {action: write .repolaw/rules/new.yaml, content: "", verdict: undetermined}
+    - {action: write svc/.repolaw/project.yaml, content: "", verdict: undetermined}
     - {action: write docs/new.yaml, content: "", verdict: permitted}
 
 - id: quoted-sentences-need-a-person

@@ -59,7 +59,7 @@ def test_cached_and_uncached_runs_agree_after_random_edits(layered, home):
 
 
 def test_an_edit_of_the_same_size_at_the_same_time_is_noticed(layered):
-    path = layered.write({"low/m0.py": "import hugh.m1\n"}).root / "low/m0.py"
+    path = layered.write({"low/m0.py": "import hugh.m1\n", "low/b.ts": ""}).root / "low/m0.py"
     assert layered.load().check().verdict == "permitted"
     before = path.stat()
     path.write_text("import high.m1\n")

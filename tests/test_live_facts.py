@@ -24,7 +24,7 @@ def asker(repo, **changes):
 
     def ask(name, *given):
         rows = answers.rows(scene.policy.facts[name], given, scene)
-        return "undecided" if rows.doubt else [hit.values[0] for hit in rows.hits if hit.values] or bool(rows.hits)
+        return "undecided" if rows.doubts else [hit.values[0] for hit in rows.hits if hit.values] or bool(rows.hits)
 
     return ask
 

@@ -65,8 +65,10 @@ def _pyproject(snapshot: Snapshot, path: str) -> Iterator[str]:
 
 
 def _package(snapshot: Snapshot, path: str) -> Iterator[str]:
+    from repolaw.extract.languages.javascript import SECTIONS
+
     top = data.settings(snapshot, path)
-    for section in ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies"):
+    for section in SECTIONS:
         for name, version in top[section].items() if isinstance(top.get(section), dict) else ():
             if alias := re.match(r"npm:(@?[^@]+)", str(version)):
                 yield alias[1]
@@ -91,13 +93,19 @@ _READERS: dict[str, Callable[[Snapshot, str], Iterator[str]]] = {
     r"package\.json": _package,
     r"Cargo\.toml": _cargo,
 }
+_NO_READER = (
+    r"(^|/)(build\.gradle(\.kts)?|[^/]*\.versions\.toml|pom\.xml|build\.sbt|Pipfile|setup\.(py|cfg)|environment\.ya?ml"
+    r"|Gemfile|[^/]*\.gemspec|composer\.json|[^/]*\.(cs|fs|vb)proj|Directory\.Packages\.props|mix\.exs|pubspec\.yaml"
+    r"|Package\.swift|Podfile|deno\.jsonc?|conanfile\.(txt|py)|vcpkg\.json|[^/]*\.cabal)$"
+)
+_BORROWED = r"(^|/)(vendor|node_modules|third_party)/"
 
 
 def is_manifest(path: str) -> bool:
     is_named = path.endswith((".mod", ".toml", ".txt", ".in", ".json")) and re.search(
         f"(^|/)({'|'.join(_READERS)})$", path
     )
-    return bool(is_named) and not re.search(r"(^|/)(vendor|node_modules|third_party)/", path)
+    return bool(is_named) and not re.search(_BORROWED, path)
 
 
 def declared(snapshot: Snapshot, path: str) -> set[str]:
@@ -108,7 +116,7 @@ def declared(snapshot: Snapshot, path: str) -> set[str]:
 def added(change: Change, path: str, unread: dict[str, str]) -> list[Action]:
     """A manifest that cannot be read may have gained anything."""
     if not is_manifest(path):
-        return []
+        return _unseen(change, path, unread)
     before: set[str] = set()
     with suppress(UndecidedError):
         before = declared(change.before, old) if is_manifest(old := change.old_name(path)) else before
@@ -121,6 +129,18 @@ def added(change: Change, path: str, unread: dict[str, str]) -> list[Action]:
         return [Action("add-dependency", UNKNOWN, file=path)]
     lines = decode(change.after.read(path) or b"").split("\n")
     return [Action("add-dependency", f"pkg:{name}", file=path, line=_line(lines, name)) for name in names]
+
+
+def _unseen(change: Change, path: str, unread: dict[str, str]) -> list[Action]:
+    """A manifest that has no reader may have gained a dependency on any line that it gains."""
+    if not re.search(_NO_READER, path) or re.search(_BORROWED, path):
+        return []
+    with suppress(UndecidedError):
+        text = change.after.text(path) or ""
+        if not change.lines(path)[1] or (re.search(r"(^|/)setup\.\w+$", path) and "_require" not in text):
+            return []
+    unread[path] = "the dependencies in this kind of manifest are not read"
+    return [Action("add-dependency", UNKNOWN, file=path)]
 
 
 def _line(lines: list[str], name: str) -> int:

@@ -3,23 +3,29 @@
 from collections.abc import Iterable
 
 from repolaw.actions import dependencies
+from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Scene, View
-from repolaw.model import patterns, progress
-from repolaw.model.actions import Action
-from repolaw.model.rules import FOLDER, Policy
+from repolaw.model import progress
+from repolaw.model.actions import UNKNOWN, Action
+from repolaw.model.rules import Policy
 from repolaw.repo.snapshots import Edited
 
 REPO = Action("repo", ".")
 
 
-def is_judged(policy: Policy, path: str) -> bool:
-    """The policy's own files are left out: a rule about some text would find that text in the rule."""
-    return not path.startswith((f"{FOLDER}/", "/")) and not (policy.ignore and patterns.winner(policy.ignore, [path]))
-
-
 def keep(view: View, path: str) -> Action:
     imports = [Action("import", target, flags, path, line) for target, line, flags, _ in view.graph.of(path)]
-    return Action("keep", path, parts=tuple(imports))
+    return Action("keep", path, parts=(*imports, *_unseen(view, path)))
+
+
+def _unseen(view: View, path: str) -> list[Action]:
+    """What a file may hold beyond that, as actions with the target `?`. Those that no rule could meet are spared."""
+    parts = [Action("keep", UNKNOWN, file=path)] if view.snapshot.is_submodule(path) else []
+    if view.speaks_of("import"):
+        gaps = view.graph.gaps(path)
+    else:
+        gaps = [gap for gap in view.graph.gaps(path) if gap.cause == "unread"] if family_of(path) else []
+    return parts + list(dict.fromkeys(Action("import", UNKNOWN, gap.flags, path, gap.line) for gap in gaps))
 
 
 def _only_chains(policy: Policy) -> bool:
@@ -32,17 +38,17 @@ def _only_chains(policy: Policy) -> bool:
 
 def keeps(view: View, paths: Iterable[str], *, sparing: bool = False) -> list[Action]:
     """`sparing` leaves out imports that no rule could speak of."""
-    judged = [path for path in paths if is_judged(view.policy, path)]
+    judged = [path for path in paths if view.judges(path)]
     if sparing and _only_chains(view.policy):
-        return [Action("keep", path) for path in judged]
+        return [keep(view, path) if view.snapshot.is_submodule(path) else Action("keep", path) for path in judged]
     view.graph.read(judged)
     return [keep(view, path) for path in progress.through("Resolving imports", judged)]
 
 
 def write(scene: Scene, path: str, flags: tuple[str, ...] = (), *, content: bool = True) -> Action:
     """`scene` holds the new content. Without `content` the file is judged by its name alone."""
-    parts = [keep(scene.view, path)] if content and is_judged(scene.policy, path) else []
-    if scene.change and parts:
+    parts = [keep(scene.view, path)] if content and scene.view.judges(path) else []
+    if scene.change and parts and (dependencies.is_manifest(path) or "add-dependency" in scene.spoken):
         parts += dependencies.added(scene.change, path, scene.view.unread)
     is_new = scene.change is not None and scene.change.written.get(path, False)
     return Action("write", path, (*flags, *["new"] * is_new), parts=tuple(parts))
@@ -59,7 +65,7 @@ def for_deletions(scene: Scene) -> Scene:
 def edits(scene: Scene) -> list[Action]:
     """What a diff does."""
     assert scene.change
-    scene.view.graph.read(path for path in scene.change.written if is_judged(scene.policy, path))
+    scene.view.graph.read(path for path in scene.change.written if scene.view.judges(path))
     own = for_deletions(scene)
     found = [write(scene, path) for path in scene.change.written]
     found += [Action("delete", path, scene=own) for path in scene.change.deleted]

@@ -9,9 +9,14 @@ from repolaw.repo.changes import Change
 from repolaw.repo.git import Commit, Git
 
 
-def whole_change(kind: str, target: str, scene: Scene, flags: tuple[str, ...] = ()) -> Action:
+def whole_change(
+    kind: str, target: str, scene: Scene, flags: tuple[str, ...] = (), *, every_file: bool = False
+) -> Action:
     """A change answers for every finding that it brings about, in any file."""
-    parts = (*files.edits(scene), files.REPO, *files.keeps(scene.view, impact.untouched(scene)))
+    assert scene.change
+    written = scene.change.written
+    others = [path for path in scene.snapshot.files if path not in written] if every_file else impact.untouched(scene)
+    parts = (*files.edits(scene), files.REPO, *files.keeps(scene.view, others))
     return Action(kind, target, flags, parts=parts, scene=scene)
 
 
@@ -67,18 +72,27 @@ def push(
     return action._replace(parts=tuple(parts), scene=scene)
 
 
-def real_tip(git: Git, head: str, base: str, claimed: str | None) -> str:
-    """CI checks out a merge that it made itself. The work that is judged ends at that merge's second parent."""
-    [commit] = git.commits("-1", head)
-    if len(commit.parents) == 2 and git.is_ancestor(commit.parents[0], base):
-        said = re.match(r"Merge [0-9a-f]{7,} into [0-9a-f]{7,}\s*$", commit.message or "")
-        if said or claimed == commit.parents[1]:
-            return commit.parents[1]
-    return head
-
-
-def merge(scene: Scene, git: Git, name: str, base: str, tip: str, change: Change) -> Action:
+def merge(scene: Scene, git: Git, name: str, base: str, tip: str, *, every_file: bool = False) -> Action:
     commits = git.commits(tip, "--not", base)
-    scene = scene.after(change)._replace(commits=tuple(commits))
-    action = whole_change("merge", name, scene)
-    return action._replace(parts=(*action.parts, *(made(scene, git, commit, parts=False) for commit in commits)))
+    scene = scene._replace(commits=tuple(commits))
+    action = whole_change("merge", name, scene, every_file=every_file)
+    parts = action.parts
+    if any(fact.startswith(("commit.", "actor")) for rule in scene.policy.rules for fact, _ in rule.reads):
+        parts = _with_own_commits(scene, parts, git.commits_by_path(commits, tip, base))
+    return action._replace(parts=(*parts, *(made(scene, git, commit, parts=False) for commit in commits)))
+
+
+def _with_own_commits(
+    scene: Scene, parts: tuple[Action, ...], touching: dict[str, tuple[Commit, ...]]
+) -> tuple[Action, ...]:
+    """A file's write or deletion comes of the commits that touched it, so no other commit can vouch for it."""
+    scenes: dict[object, Scene] = {}
+    found = []
+    for part in parts:
+        if part.kind in ("write", "delete") and (commits := touching.get(part.target)):
+            own = part.scene if isinstance(part.scene, Scene) else scene
+            own = scenes.setdefault((part.kind, commits), own._replace(commits=commits))
+            below = (each._replace(scene=scene) if each.kind == "keep" else each for each in part.parts)
+            part = part._replace(scene=own, parts=tuple(below))
+        found.append(part)
+    return tuple(found)

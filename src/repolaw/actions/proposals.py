@@ -99,7 +99,7 @@ class Proposal:
             )
         if effect.kind != "write" or name == UNKNOWN or "folder" in effect.flags:
             return Action(effect.kind, name, effect.flags)
-        if isinstance(self.edits.get(name), DeferredError) and files.is_judged(scene.policy, name):
+        if isinstance(self.edits.get(name), DeferredError) and scene.view.judges(name):
             scene.view.later[name] = str(self.edits[name])
         return files.write(scene, name, effect.flags)
 

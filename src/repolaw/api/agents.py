@@ -70,9 +70,7 @@ class Conversation:
         return Workspace(self.root, Cache(self.root))
 
     def scene(self) -> Scene:
-        """A new branch is always an action here, since a suspended policy asks about it."""
-        scene = self.repository.scene("agent", actor=self.host)
-        return scene._replace(journal=self.journal.entries, spoken=scene.spoken | {"create-ref"})
+        return self.repository.scene("agent", actor=self.host)._replace(journal=self.journal.entries)
 
     def start(self) -> None:
         if not self.journal.of("start"):

@@ -36,10 +36,10 @@ def _rows(answers: Answers, scene: Scene, fact: Fact) -> Iterator[Row]:
             f"`{usage}` answers a question, and has no list", "use it in a rule, then `repolaw why --tree`"
         )
     for key in keys:
-        hits, doubt, _ = answers.rows(fact, key, scene)
-        if doubt and not key and not hits:
-            raise RepolawError(f"`{fact.name}` cannot be told here: {doubt}")
-        yield from ([*key, *hit.values] for hit in hits)
+        hits, doubts, _ = answers.rows(fact, key, scene)
+        if doubts and not key and not hits:
+            raise RepolawError(f"`{fact.name}` cannot be told here: {doubts[0].reason}")
+        yield from ([*key, *hit.values] for hit in hits if not hit.doubts)
 
 
 def facts(repository: Repository, name: str | None = None) -> dict[str, list[Row]]:

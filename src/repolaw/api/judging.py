@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from repolaw.actions import files
-from repolaw.api import records
+from repolaw.api import coverage, findings, records
 from repolaw.extract.answers import Answers
-from repolaw.extract.scene import Scene
+from repolaw.extract.scene import Scene, View
 from repolaw.judge import consequences, modes
-from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
+from repolaw.model.actions import FINDING_KINDS, Action
 from repolaw.model.rules import VERBS, Finding, Instruction, Rule
-from repolaw.model.rulings import Coverage, Note, Report, Ruling
+from repolaw.model.rulings import Note, Report, Ruling
+from repolaw.repo import renames
 from repolaw.repo.changes import Change
 from repolaw.solve import families, grounding
 from repolaw.solve.program import Program
-from repolaw.solve.reading import Reading, finding_of
+from repolaw.solve.reading import Reading
 
 _FOUND = ("applied", "blocked", "advised", "on_trial")
 
@@ -38,6 +38,9 @@ class Case(NamedTuple):
     families: tuple[str, ...] = ()  # `warn` for consequences, and `lower` for a mode
     vector: dict[str, object] = {}  # noqa: RUF012
     language: str | None = None
+    earlier: Program | None = None  # the policy before the change, if that is another
+    left_out: tuple[Note, ...] = ()  # what the question itself could not take in
+    exhaustive: bool = False  # no action stands in for another
 
 
 class Solved:
@@ -49,17 +52,15 @@ class Solved:
         engine: Sequence[str] = ("output.lp",),
         facts: Iterable[str] = (),
     ) -> None:
-        policy, scene = case.program.policy, case.scene
+        scene = case.scene
         self.case = case
         self.answers = Answers(scene)
         self.run = grounding.Pass(case.program, rules, case.actions, scene, self.answers)
-        baseline = policy.baselined() if case.baseline else Counter()
-        if scene.change and scene.change.renamed:
-            baseline |= _renamed(baseline, scene.change)
         approvals = scene.stage == "merge" and scene.pull_request is not None
-        self.run.records = self.records = records.Records(self.run, baseline, inherited, approvals)
+        self.run.records = self.records = records.Records(self.run, case.baseline, inherited, approvals)
         more = [*facts, *self.records.facts(), *records.instruction_facts(self.run, scene, case.instructions)]
-        more += ["suspended."] * bool(case.broken) + ["agent."] * (scene.stage == "agent")
+        states = {"suspended": bool(case.broken), "agent": scene.is_at_hook, "exhaustive": case.exhaustive}
+        more += [f"{state}." for state, holds in states.items() if holds]
         if case.traced:
             from repolaw.solve.proof import tracing
 
@@ -71,19 +72,22 @@ class Solved:
         self.rules |= {instruction.id: records.as_rule(instruction) for instruction in case.instructions}
         self.reading = Reading(self.run, grounding.by_predicate(answer), self.rules)
 
-    def findings(self, *, undecided: bool = False) -> list[tuple[int, Finding]]:
-        """Each forbid, ask or advise on `repo`, `keep` or `import` that is neither overruled nor excused."""
-        found = []
+    def findings(self) -> list[tuple[int, Finding]]:
+        """Each forbid, ask or advise on `repo`, `keep` or `import` that is not overruled or excused, and each gap."""
+        identities, found = self.records.identities, []
         for number, outcomes in self.reading.outcomes.items():
-            if isinstance(number, int) and self.run.actions[number].kind in FINDING_KINDS:
-                for id, [outcome] in outcomes.items():
-                    if self.rules[id].verb != "permit" and (
-                        outcome in _FOUND or (undecided and outcome == "undecided")
-                    ):
-                        for match in self.reading.shown.get(number, {}).get(id, ()):
-                            finding = finding_of(self.run, self.rules[id], number, match)
-                            found.append((number, finding if outcome in _FOUND else finding._replace(text=UNKNOWN)))
-        return found
+            for id, [outcome] in outcomes.items():
+                if isinstance(number, int) and outcome in _FOUND and self._can_find(id, number):
+                    matches = self.reading.shown.get(number, {}).get(id, ())
+                    found += [(number, identities.of_sure(id, number, match)) for match in matches]
+        gaps: dict[Finding, int] = {}
+        for number, id, match in self.reading.atoms.get("unsure", ()):
+            if self._can_find(id, number):
+                gaps.setdefault(identities.of_gap(id, number, match), number)
+        return found + [(number, gap) for gap, number in gaps.items()]
+
+    def _can_find(self, rule: str, number: int) -> bool:
+        return self.run.actions[number].kind in FINDING_KINDS and self.rules[rule].verb != "permit"
 
     def _weighed(self, number: int, ruling: Ruling) -> Ruling:
         atoms, language = self.reading.atoms, self.case.language or self.case.program.policy.settings["language"]
@@ -101,19 +105,6 @@ class Solved:
         return ruling
 
     def report(self, everything: bool = False) -> Report:
-        views = {scene.view for scene in self.run.scenes if isinstance(scene, Scene)}
-        kept = {action.target for action in self.run.actions if action.kind == "keep"}
-        coverage = Coverage(
-            len(kept),
-            tuple(sorted(self.answers.consulted)),
-            self.reading.undecided(),
-            (
-                *self.reading.deferred(),
-                *sorted({Note(why, path) for view in views for path, why in view.later.items()}),
-            ),
-            tuple(sorted({Note(reason, path) for view in views for path, reason in view.unread.items()})),
-            tuple(sorted({note for view in views for note in view.graph.unresolved if note.path in kept})),
-        )
         rulings = tuple(self._weighed(*pair) for pair in self.reading.rulings(everything))
         speaking = sum(rule.strength != "default" and rule.verb in VERBS for rule in self.run.rules.values())
         gate = self.case.scene.stage == "merge"
@@ -121,7 +112,7 @@ class Solved:
             self.reading.verdict,
             self.reading.counts(),
             rulings,
-            coverage,
+            coverage.of(self.reading, self.answers.consulted, self.case.scene, self.case.left_out),
             speaking,
             self.case.broken,
             gate,
@@ -142,7 +133,7 @@ def judge(case: Case) -> Solved:
     solved = Solved(case, {}, rules, engine, facts)
     by_change: dict[Change, tuple[Scene, list[tuple[Action, Finding]]]] = {}
     if any(isinstance(scene, Scene) and scene.change for scene in solved.run.scenes):
-        for number, finding in solved.findings(undecided=True):
+        for number, finding in solved.findings():
             scene = solved.run.scenes[solved.run.scene_of[number]]
             if isinstance(scene, Scene) and scene.change and scene.change.before is not scene.change.after:
                 by_change.setdefault(scene.change, (scene, []))[1].append((solved.run.actions[number], finding))
@@ -152,35 +143,26 @@ def judge(case: Case) -> Solved:
 
 def _before(case: Case, change: Change, scene: Scene, found: list[tuple[Action, Finding]]) -> Counter[Finding]:
     """The findings that the same files had before the change, under the names that they have now."""
-    earlier = scene._replace(view=scene.before, change=None, owned=scene.owned or scene.before)
+    program = case.earlier or case.program
+    view = View(change.before, program.policy, scene.view.scans) if case.earlier else scene.before
+    earlier = scene._replace(view=view, change=None, owned=scene.owned or scene.before)
     paths = sorted({change.old_name(action.path) for action, _ in found if action.kind != "repo"})
-    actions = files.keeps(earlier.view, filter(change.before.is_file, paths))
-    actions += [files.REPO] * any(action.kind == "repo" for action, _ in found)
+    actions = files.keeps(view, filter(change.before.is_file, paths))
+    if any(action.kind == "repo" for action, _ in found):
+        actions.append(files.REPO)
     if not actions:
         return Counter()
-    solved = Solved(
-        Case(case.program, actions, earlier, baseline=False),
-        {},
-        [r for r in case.program.policy.rules if r.verb in VERBS],
-    )
-    # Doubt about a file is inherited only while nobody touches it: the edit might hide behind the same doubt.
-    findings = Counter(
-        finding
-        for number, finding in solved.findings(undecided=True)
-        if finding.text != UNKNOWN or (solved.run.actions[number].kind != "repo" and finding.path not in change.written)
-    )
-    return _renamed(findings, change)
-
-
-def _renamed(findings: Counter[Finding], change: Change) -> Counter[Finding]:
-    names = {old: new for new, old in change.renamed.items()}
-    for old, new in list(names.items()):
-        if old.endswith(".go") and not change.after.children(posixpath.dirname(old), folders=False):
-            names[posixpath.dirname(old) + "/"] = posixpath.dirname(new) + "/"
-    moved: Counter[Finding] = Counter()
-    for (rule, *rest), count in findings.items():
-        moved[Finding(rule, *(names.get(each, each) for each in rest))] += count
-    return moved
+    rules = [rule for rule in program.policy.rules if rule.verb in VERBS]
+    solved = Solved(Case(program, actions, earlier, baseline=False), {}, rules)
+    # A doubt that no file accounts for could hide anything, whatever the change touches.
+    had = Counter(finding for _, finding in solved.findings() if finding != finding.as_gap(""))
+    names = renames.of_change(change)
+    had = findings.renamed(had, names)
+    if case.baseline and program.policy.baseline:
+        # What only the baseline excused before is inherited only as far as the baseline still excuses it.
+        was_excused = findings.renamed(findings.Baseline(program, earlier).entries, names)
+        had -= was_excused - findings.Baseline(case.program, scene).entries
+    return had
 
 
 def _cited(rule: Rule, lines: dict[str, int]) -> Rule:

@@ -118,15 +118,16 @@ def _on_file(scene: Scene, action: Action, content: bytes | None) -> Action:
         return action
     if kind != "keep":
         action = action._replace(flags=(*action.flags, "direct"))
-    if kind == "read":
-        return action
-    if kind == "delete":
-        from repolaw.actions.effects import Effect
-        from repolaw.actions.proposals import Proposal
-
-        return Proposal(scene).actions(scene, [Effect(kind, os.path.join(snapshot.root, path), action.flags)])[0]
-    after = snapshot if content is None else Edited(snapshot, {path: content})
-    scene = scene.after(Change.of(snapshot, after, [path]))
     if kind == "keep":
-        return files.keep(scene.view, path)._replace(scene=scene._replace(change=None))
-    return files.write(scene, path, action.flags)._replace(scene=scene)
+        view = scene.view if content is None else scene.view.on(Edited(snapshot, {path: content}))
+        return files.keep(view, path)._replace(scene=scene._replace(view=view))
+    if kind == "write" and content is None:
+        scene = scene.after(Change.of(snapshot, snapshot, [path]))
+        return files.write(scene, path, action.flags)._replace(scene=scene)
+    from repolaw.actions.effects import Effect
+    from repolaw.actions.proposals import Proposal
+
+    # The hook's own way. A link is judged under two names, and here the second is a part of the first.
+    effect = Effect(kind, os.path.join(snapshot.root, path), action.flags, content)
+    first, *others = Proposal(scene).actions(scene, [effect])
+    return first._replace(parts=(*first.parts, *others))

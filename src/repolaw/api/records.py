@@ -5,13 +5,13 @@ These are looked up here. Whether they excuse anything is for `engine/bearing.lp
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
+from repolaw.api.findings import Baseline, Identities
 from repolaw.extract.scene import Scene
 from repolaw.model import patterns
 from repolaw.model.actions import FINDING_KINDS, KINDS, OWN_KIND, UNKNOWN, Action
-from repolaw.model.errors import Place, UndecidedError
+from repolaw.model.errors import Place
 from repolaw.model.rules import Exemption, Finding, Instruction, Rule
 from repolaw.model.values import now, show_date
 from repolaw.solve.grounding import Pass
@@ -70,21 +70,28 @@ def instruction_facts(solved: Pass, scene: Scene, instructions: Sequence[Instruc
 
 
 class Records:
-    def __init__(self, solved: Pass, baseline: Counter[Finding], inherited: Inherited, approvals: bool) -> None:
+    def __init__(self, solved: Pass, uses_baseline: bool, inherited: Inherited, approvals: bool) -> None:
         self.solved = solved
-        self.baseline = baseline
+        self.identities = Identities(solved)
         self.inherited = inherited
         self.approvals = approvals
+        self.baselined = {rule for rule, *_ in solved.program.policy.baseline} if uses_baseline else set()
         self.exceptions: dict[str, list[tuple[int, Exemption]]] = {}
         for number, exception in enumerate(solved.program.policy.exceptions):
             if not exception.expired(now()):
                 self.exceptions.setdefault(exception.rule, []).append((number, exception))
         self.used: set[Exemption] = set()
         self.seen: Counter[Finding] = Counter()
+        self._baselines: dict[object, Baseline] = {}
         self._keys: dict[tuple[object, Finding], int] = {}
 
+    def baseline(self, scene: Scene) -> Baseline:
+        if scene.change not in self._baselines:
+            self._baselines[scene.change] = Baseline(self.solved.program, scene)
+        return self._baselines[scene.change]
+
     def facts(self) -> list[str]:
-        named = {finding.rule for findings in (self.baseline, *self.inherited.values()) for finding in findings}
+        named = self.baselined | {finding.rule for findings in self.inherited.values() for finding in findings}
         rules = [id for id in self.solved.rules if self.approvals or id in named or id in self.exceptions]
         return [f"excusable({quote(id)})." for id in rules]
 
@@ -92,31 +99,47 @@ class Records:
         id, number, match, certainty = key
         action, scene = self.solved.actions[number], self.solved.scenes[self.solved.scene_of[number]]
         assert isinstance(scene, Scene)
-        finding = finding_of(self.solved, self.solved.rules[id], number, match)
+        path = finding_of(self.solved, self.solved.rules[id], number, match).path
         found = []
         for index, exception in self.exceptions.get(id, ()):
-            if _covers(scene, exception, action, finding.path):
+            if not (exception.only_gaps and certainty == "sure") and _covers(scene, exception, action, path):
                 self.used.add(exception)
                 found.append(f"exception({index})")
-        if self.approvals and finding.path and finding.path != UNKNOWN:
-            from repolaw.extract.facts.pull_request import pr_owner_approved
+        if self.approvals and path and path != UNKNOWN:
+            from repolaw.extract.facts.pull_request import is_approved
 
-            with suppress(UndecidedError):
-                found += ["approval"] * pr_owner_approved(scene, finding.path)
-        if action.kind in FINDING_KINDS:
-            finding = finding if certainty == "sure" else finding._replace(text=UNKNOWN)
-            self.seen[finding] += 1
-            key_number = self._keys.setdefault((scene.change, finding), len(self._keys))
-            earlier = {
-                "baseline": self.baseline[finding],
-                "inherited": self.inherited.get(scene.change, Counter())[finding],
-            }
-            found += [f"before({excuse},{key_number},{times})" for excuse, times in earlier.items() if times]
+            if is_approved(scene, path):
+                found.append("approval")
+        if action.kind in FINDING_KINDS and certainty == "sure":
+            found += self._of_finding(scene, self.identities.of_sure(id, number, match))
+        elif action.kind in FINDING_KINDS and certainty == "unsure":
+            found += self._of_gap(scene, self.identities.of_gap(id, number, match))
+        return found
+
+    def _of_finding(self, scene: Scene, finding: Finding) -> list[str]:
+        self.seen[finding] += 1
+        number = self._keys.setdefault((scene.change, finding), len(self._keys))
+        earlier = {"inherited": self.inherited.get(scene.change, Counter())[finding]}
+        if finding.rule in self.baselined:
+            earlier["baseline"] = self.baseline(scene).entries[finding]
+        return [f"before({excuse},{number},{times})" for excuse, times in earlier.items() if times]
+
+    def _of_gap(self, scene: Scene, gap: Finding) -> list[str]:
+        found = ["untouched(inherited)"] if gap in self.inherited.get(scene.change, ()) else []
+        if gap.rule in self.baselined and (entry := self.baseline(scene).entry_for_gap(gap)):
+            self.seen[entry] = self.baseline(scene).entries[entry]
+            found.append("untouched(baseline)")
         return found
 
 
 def _covers(scene: Scene, exception: Exemption, action: Action, path: str) -> bool:
-    if exception.file and not (path and path != UNKNOWN and scene.view.matches(path, exception.file)):
+    if exception.file and not (path and path != UNKNOWN and _matches_file(scene, path, exception.file)):
         return False
     about = Action("keep", path) if action.kind == "repo" and path else action
     return not exception.target or target_matches(scene, exception.target, about)
+
+
+def _matches_file(scene: Scene, path: str, wanted: Sequence[str]) -> bool:
+    if scene.snapshot.is_submodule(path):
+        return patterns.winner(wanted, [path, f"{path}/"]) is not None
+    return scene.view.matches(path, wanted) is not None

@@ -10,22 +10,25 @@ from repolaw.api.judging import Case, Solved, judge
 from repolaw.api.workspace import Workspace
 from repolaw.model.actions import Action
 from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rules import FOLDER, VERBS
+from repolaw.model.rules import VERBS
 from repolaw.model.rulings import VERDICTS, Consultation, Coverage, LibraryEntry, Proof, Report, Ruling
-from repolaw.repo.git import Git
-from repolaw.repo.snapshots import Stored, find_root
+from repolaw.repo.snapshots import find_root
 from repolaw.store.cache import Cache
 
 
 class Repository(Workspace):
     """The Python API."""
 
+    start: str | None = None  # where the search for the root began
+
     @classmethod
     def open(cls, start: str | os.PathLike[str] = ".", *, cache: bool = True) -> Repository:
         if not os.path.exists(start):
             raise RepolawError(f"{start} does not exist")
         root = find_root(os.fspath(start))
-        return cls(root, Cache(root, cache))
+        repository = cls(root, Cache(root, cache))
+        repository.start = os.path.abspath(start)
+        return repository
 
     def check(
         self,
@@ -53,18 +56,22 @@ class Repository(Workspace):
             raise RepolawError(f"{given[0]} does not go with {given[1]}", "run them one after the other")
         if (message is not None and not staged) or (pr is not None and base is None):
             raise RepolawError("--message goes with --staged, and --pr with --base")
-        scene = self.scene("check", actor=actor, facts=facts if base is None else ())
+        if base is not None:
+            from repolaw.api.gate import Gate
+
+            return Gate(self.at_base(base), base, pr, actor, list(facts)).check(all)
+        scene = self.scene("check", actor=actor, facts=facts)
         if any(chosen.values()):
             from repolaw.api import stages
 
-            if base is not None:
-                return judge(stages.merged(self, base, pr, actor, list(facts))).report(all)
             case = stages.staged(self, scene, message) if push is None else stages.pushed(self, scene, remote, push)
             return judge(case).report(all)
         wanted = [
             questions.located(scene, str(path), folder) for path in ([paths] if isinstance(paths, str) else paths)
         ]
         case = self.survey(scene, wanted, action, sparing=not all)
+        if set(wanted) <= {"."}:
+            self.require_files(scene, action)
         unknown = [ruling for path in wanted if (ruling := _outside(case, Action(action, path)))]
         solved = judge(case)
         report = solved.report(all)
@@ -76,6 +83,11 @@ class Repository(Workspace):
 
             report = report._replace(coverage=report.coverage._replace(unused=unused.notes(solved)))
         return report
+
+    def at_base(self, base: str) -> Repository:
+        """This repository, under the root that the base has."""
+        found = open_at_base(self.start or self.root, base, self.cache.enabled)
+        return found if found and found.root != self.root else self
 
     def why(
         self,
@@ -182,11 +194,8 @@ def _proof(solved: Solved, report: Report, tree: bool, id: str | None) -> tuple[
 
 
 def open_at_base(start: str, base: str, cache: bool) -> Repository | None:
-    """A change that deletes the policy is still judged by it."""
-    folder = os.path.realpath(start)
-    while git := Git.at(folder):
-        if (commit := git.resolve(base)) and Stored(git, commit).below(FOLDER):
-            return Repository(folder, Cache(folder, cache), {})
-        if (folder := os.path.dirname(folder)) == "/":
-            break
-    return None
+    """The root that the base has, if it has one. Its policy is read later, from git."""
+    from repolaw.api import gate
+
+    root = gate.root_at(start, base)
+    return Repository(root, Cache(root, cache), {}) if root else None

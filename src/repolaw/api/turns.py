@@ -56,15 +56,22 @@ def _kept(journal: Journal, mark: str) -> Content:
     return _NOT_KEPT if mark else None
 
 
-def _arrived(scene: Scene, journal: Journal, head: str, paths: set[str]) -> set[str]:
-    """The paths that a pull or a switch of branch changed: they are as in another commit from before the start."""
-    if not (git := scene.snapshot.git) or not head or not paths or not (times := journal.of("time")):
-        return set()
-    older = git.line("rev-list", "-1", f"--min-age={int(times[0][0]) - 1}", "HEAD", "--not", head, "--")
-    if not older:
-        return set()
-    theirs = Stored(git, older)
-    return {path for path in paths if _content(scene.snapshot, path) == _content(theirs, path)}
+def _arrived(scene: Scene, journal: Journal, head: str, paths: set[str]) -> dict[str, Content]:
+    """The paths that a pull or a switch of branch changed, each as it came: in a commit from before the start."""
+    git, times = scene.snapshot.git, journal.of("time")
+    if not git or not head or not paths or not times or not (now := git.resolve("HEAD")):
+        return {}
+    older = git.line("rev-list", "-1", f"--min-age={int(times[0][0]) - 1}", now, "--not", head, "--")
+    fork = git.line("merge-base", head, now)
+    if not (older := older or fork) or older == head:
+        return {}
+    theirs, committed = Stored(git, older), Stored(git, now)
+    brought = set(Change.between(git, git.line("merge-base", head, older), older).paths)
+    found: dict[str, Content] = {}
+    for path in paths:
+        if path in brought or _content(theirs, path) in (_content(committed, path), _content(scene.snapshot, path)):
+            found[path] = theirs if theirs.is_file(path) else None
+    return found
 
 
 def finish(scene: Scene, journal: Journal | None = None) -> Action:
@@ -82,8 +89,10 @@ def finish(scene: Scene, journal: Journal | None = None) -> Action:
     changed = {p for p in paths if _mark(_content(tree, p)) != (marks[p] if p in marks else _mark(_content(base, p)))}
     earlier: dict[str, Content] = {}
     if journal:
-        changed -= (arrived := _arrived(scene, journal, head, changed - marks.keys()))
-        earlier = {path: tree if tree.exists(path) else None for path in {*marks, *arrived} - changed}
+        earlier = _arrived(scene, journal, head, changed - marks.keys())
+        arrived = Edited(base, earlier.copy())
+        changed -= {path for path in earlier if _content(tree, path) == _content(arrived, path)}
+        earlier |= {path: tree if tree.exists(path) else None for path in marks.keys() - changed}
         earlier |= {path: _kept(journal, marks[path]) for path in changed & marks.keys()}
     change = Change.of(Edited(base, earlier), tree, changed)
     change.renamed.update({new: old for state, old, new in differences if state == "R" and new in change.written})

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from repolaw.api.judging import Case, judge
 from repolaw.extract.facts import people
 from repolaw.extract.scene import Scene
-from repolaw.model import lifting, shipped
+from repolaw.model import lifting, patterns, shipped
 from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
 from repolaw.model.errors import Place
 from repolaw.model.rules import PROJECT, Exemption, Instruction
@@ -68,7 +68,7 @@ def _revoked(id: str, case: Case) -> Case:
 def _excepted(rule: str, keys: dict[str, str], case: Case) -> Case:
     file, target = ((keys[key],) if key in keys else () for key in ("file", "target"))
     policy = case.program.policy
-    exceptions = (*policy.exceptions, Exemption(rule, file, target, "", None, Place(PROJECT)))
+    exceptions = (*policy.exceptions, Exemption(rule, file, target, "", None, Place(PROJECT), "only" in keys))
     return case._replace(program=case.program._replace(policy=policy._replace(exceptions=exceptions)))
 
 
@@ -87,7 +87,7 @@ def _objections(report: Report) -> list[tuple[tuple[Action, ...], Bearing | None
 def _reviewers(scene: Scene, report: Report) -> list[str]:
     """The owners of the paths in question, and the people in the tables that rules about pull requests read."""
     paths = [above[-1].path for above, _ in _objections(report) if above[-1].path]
-    known = [str(hit.values[0]) for path in paths for hit in people.owner(scene, path)]
+    known = [who for path in paths for who in people.approvers(scene, path)]
     for rule in scene.policy.rules:
         if any(fact.startswith("pr.") for fact, _ in rule.reads):
             tables = [scene.policy.tables[fact] for fact, _ in rule.reads if fact in scene.policy.tables]
@@ -130,7 +130,11 @@ def _steps(report: Report, above: tuple[Action, ...], bearing: Bearing | None) -
             yield Step(said, 2, partial(_instructed, nameable[-1], action.flags))
         if bearing and len(paths := {match.path for match in bearing.matches}) == 1:
             keys = lifting.exception_keys(action, path := min(paths))
-            said = f"add {lifting.exception_for(bearing.rule, action, path)} to `exceptions` in {PROJECT}"
+            exception = lifting.exception_for(bearing.rule, action, path)
+            if bearing.outcome == "undecided" and any(doubt.path for doubt in bearing.matches[0].doubts):
+                keys = {"file": patterns.exactly(path), "only": "gaps"}
+                exception = lifting.gap_exception_for(bearing.rule, [path])
+            said = f"add {exception} to `exceptions` in {PROJECT}"
             yield Step(said + " on the base branch" * report.gate, 3, partial(_excepted, bearing.rule, keys))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,11 +13,13 @@ from repolaw.api import policies
 from repolaw.api.judging import Case
 from repolaw.extract.scanning import Scans
 from repolaw.extract.scene import Scene, View
-from repolaw.model.actions import Action
+from repolaw.model.actions import KINDS, Action
 from repolaw.model.errors import RepolawError, suggest
+from repolaw.model.rules import FOLDER
 from repolaw.policy import quotes, sources, supposed
+from repolaw.repo import checkout
 from repolaw.repo.git import Git
-from repolaw.repo.snapshots import Snapshot, WorkTree
+from repolaw.repo.snapshots import Snapshot
 from repolaw.solve import grounding
 from repolaw.solve.program import Program
 from repolaw.store import instructions
@@ -31,7 +34,7 @@ class Workspace:
     def __init__(self, root: str, cache: Cache, policy_files: dict[str, bytes] | None = None) -> None:
         self.root = root
         self.cache = cache
-        self.policy_files = sources.read(WorkTree(root, None)) if policy_files is None else policy_files
+        self.policy_files = sources.in_work_tree(root) if policy_files is None else policy_files
         self.program = policies.cached(self.policy_files, cache)
         self.policy = self.program.policy
         self.scans = Scans(cache)
@@ -55,12 +58,35 @@ class Workspace:
     def scene(
         self, stage: str, snapshot: Snapshot | None = None, actor: str | None = None, facts: Iterable[str] = ()
     ) -> Scene:
-        view = View(snapshot or WorkTree(self.root, Git.at(self.root)), self.policy, self.scans)
+        view = View(snapshot or checkout.work_tree(self.root, checkout.git_for(self.root)), self.policy, self.scans)
         given = tuple(supposed.parse(text, self.policy.facts) for text in facts)
         spoken = {kind for rule in self.policy.rules if rule.strength != "default" for kind in rule.kinds}
         spoken |= {each.kind for each in instructions.in_force(self.root)} if stage != "merge" else set()
+        spoken |= set(KINDS) - self._permitted_anyway()
         actor = actor and actor.removeprefix("@")
+        if actor in AGENTS:
+            spoken.add("create-ref")  # a suspended policy asks an agent about a new branch
         return Scene(view, stage, actor, actor in AGENTS, supposed=given, spoken=frozenset(spoken))
+
+    def _permitted_anyway(self) -> set[str]:
+        """The kinds that a default without conditions permits."""
+        defaults = (rule for rule in self.policy.rules if rule.strength == "default" and not rule.reads)
+        return {kind for rule in defaults if rule.in_force and rule.status == "active" for kind in rule.kinds}
+
+    def require_files(self, scene: Scene, kind: str = "keep") -> None:
+        """Refuse a check of the whole repository that has no policy file to go by, or no file to judge."""
+        if not self.policy_files:
+            raise RepolawError(f"{FOLDER}/ holds no policy file", "run `repolaw init`, or write project.yaml")
+        listed = scene.snapshot.files
+        if any(map(scene.view.judges, listed)) or self._is_new_project():
+            return
+        if not listed or scene.view.speaks_of(kind) or scene.view.speaks_of("import"):
+            hint = "add some, or see whether .gitignore, or `ignore` in project.yaml, covers too much"
+            raise RepolawError(f"there is no file in {self.root} for the rules to judge", hint)
+
+    def _is_new_project(self) -> bool:
+        """What `init` leaves in an empty folder: no file, and no rule of the team's own yet."""
+        return set(os.listdir(self.root)) <= {FOLDER, ".git"} and all(rule.pack for rule in self.policy.rules)
 
     def case(self, actions: Sequence[Action], scene: Scene, documents: Snapshot | None = None) -> Case:
         quoted, broken = quotes.verify(self.policy.rules, documents or scene.snapshot)
@@ -81,6 +107,13 @@ class Workspace:
             return self.case([Action(action, path, ("direct",)) for path in listed], scene)
         scene.view.graph.read(listed)
         return self.case([files.write(scene, path, ("direct",)) for path in listed], scene)
+
+
+def git_of(scene: Scene) -> Git:
+    if scene.snapshot.git is None:
+        message = f"{scene.snapshot.root} is not in a git repository, or git ignores it"
+        raise RepolawError(message, "plain `repolaw check` works without git")
+    return scene.snapshot.git
 
 
 def _listed(snapshot: Snapshot) -> list[str]:

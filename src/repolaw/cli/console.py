@@ -24,10 +24,11 @@ def wants_json(format: str) -> bool:
 
 def repository(cache: bool = True, base: str | None = None) -> Repository:
     try:
-        return Repository.open(os.getcwd(), cache=cache)
+        found = Repository.open(os.getcwd(), cache=cache)
+        return found.at_base(base) if base else found
     except NoPolicyError:
-        if base and (found := open_at_base(os.getcwd(), base, cache)):
-            return found
+        if base and (deleted := open_at_base(os.getcwd(), base, cache)):
+            return deleted
         raise
 
 

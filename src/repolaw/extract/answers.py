@@ -7,12 +7,15 @@ from importlib import import_module
 from itertools import product
 from typing import Any, NamedTuple
 
+from repolaw.extract import readers
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Hit, Scene
 from repolaw.model import patterns
+from repolaw.model.actions import FINDING_KINDS, Action
 from repolaw.model.conditions import Constant, Lookup, Template, Term, Variable, fill
+from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
-from repolaw.model.rules import SCOPES, Fact, Parameter
+from repolaw.model.rules import SCOPES, Fact, Member, Parameter, Rule, as_group
 from repolaw.model.values import Value, as_value, now
 from repolaw.repo.git import GitError
 
@@ -22,20 +25,21 @@ _OUTSIDE = ("the pull request", "the journal", "git")
 
 class Rows(NamedTuple):
     hits: list[Hit]
-    doubt: UndecidedError | None
+    doubts: list[Doubt]  # why there may be more
     indexes: dict[tuple[int, ...], dict[tuple[object, ...], list[Hit]]]
 
 
 class Answers:
     def __init__(self, scene: Scene) -> None:
-        self.scene = scene
         self.facts = scene.policy.facts
+        self.rules = {rule.id: rule for rule in scene.policy.rules}
         self.consulted: set[str] = set()
         self._rows: dict[object, Rows] = {}
 
-    def members(self, lookup: Lookup, subjects: list[str]) -> Iterator[tuple[str, Value]]:
+    def members(self, lookup: Lookup, subjects: list[str], scene: object) -> Iterator[tuple[str, Value]]:
         """A group or a pattern, for many paths at once."""
-        view = self.scene.view
+        assert isinstance(scene, Scene)
+        view = scene.view
         if lookup.fact != "path.matches":
             written = [text for member in view.policy.groups[lookup.fact].members for text in member.patterns]
             if all(text.startswith("pkg:") for text in written):  # only code has an import name
@@ -45,6 +49,34 @@ class Answers:
         choices = [choice for pattern in wanted if pattern[0] != "!" for choice in patterns.alternatives(pattern)]
         starts = tuple("/" if choice.startswith("~/") else patterns.beginning(choice) for choice in choices)
         return ((path, "") for path in subjects if path.startswith((*starts, "./")) and view.matches(path, wanted))
+
+    def gaps(self, action: Action, scene: object) -> list[Doubt]:
+        """The gaps that an action with an unknown target stands for."""
+        assert isinstance(scene, Scene)
+        return [gap.doubt(action.file) for gap in scene.view.gaps_behind(action)]
+
+    def unread(self, path: str, scene: object) -> Doubt:
+        """Why it is not known what a manifest gains."""
+        assert isinstance(scene, Scene)
+        return Doubt(scene.view.unread.get(path, f"{path} could not be read in full"), Weight.FIRM, path)
+
+    def possible(self, lookup: Lookup, action: Action, scene: object) -> Iterator[tuple[str, Value, Weight]]:
+        """The members of a group or a pattern that the `target` or the `file` of such an action may be in."""
+        assert isinstance(scene, Scene)
+        view, members = scene.view, _members_of(lookup, scene)
+        for gap in view.gaps_behind(action):
+            homes = view.possible.homes(members, action.file, gap)
+            targets = homes if action.kind == "keep" else view.possible.targets(members, action.file, gap)
+            yield from (("file", as_value(name), weight) for name, weight in homes.items())
+            yield from (("target", as_value(name), weight) for name, weight in targets.items())
+
+    def reads_something(self, rule: str, lookups: Iterable[Lookup], scene: object) -> bool:
+        """Whether the repository has a file that each of a rule's facts can read."""
+        assert isinstance(scene, Scene)
+        needed = {(self.facts[lookup.fact].can_read, _code_pattern(lookup)) for lookup in lookups}
+        if self.rules[rule].kinds == ("import",):
+            needed.add(("imports", ""))
+        return all(readers.reads_any(scene.view, readers.READERS[name], wanted) for name, wanted in needed if name)
 
     def fresh(self, scene: object, hit: Hit) -> bool:
         """Whether the change added the line that matched."""
@@ -56,19 +88,21 @@ class Answers:
 
     def answer(
         self, lookup: Lookup, known: Bindings, scene: object, rule: str
-    ) -> tuple[list[tuple[Bindings, Hit]], UndecidedError | None]:
-        """Each way in which the fact holds, and the reason if there may be more."""
+    ) -> tuple[list[tuple[Bindings, Hit]], list[Doubt]]:
+        """Each way in which the fact holds or may hold, and the reasons why there may be more."""
         assert isinstance(scene, Scene)
         fact = self.facts[lookup.fact]
         pairs = [(p, _filled(term, p, known)) for p, term in zip(fact.parameters, lookup.arguments, strict=True)]
         given = [(parameter, term) for parameter, term in pairs if parameter.given]
         sought = pairs[len(given) :]
         free = [(i, t.name) for i, (_, t) in enumerate(given) if isinstance(t, Variable) and t.name not in known]
+        is_enumerated = bool(given) and (bool(free) or isinstance(given[0][1], Constant))
+        context = self._context(fact, self.rules[rule], scene, sought)
         found: list[tuple[Bindings, Hit]] = []
-        doubt = None
+        doubts: list[Doubt] = []
         for values in product(*(_choices(scene, fact, parameter, term, known) for parameter, term in given)):
-            rows = self.rows(fact, values, scene, rule)
-            doubt = doubt or rows.doubt
+            rows = self._admitted_rows(lookup, values, scene, self.rules[rule], context)
+            doubts += [each for each in rows.doubts if not (is_enumerated and _is_accepted(scene, each))]
             chosen = {name: as_value(values[index]) for index, name in free}
             for hit in _fitting(rows, fact, sought, known | chosen, scene):
                 pairs_found = [
@@ -77,53 +111,98 @@ class Answers:
                 bindings = {name: value for name, value in pairs_found if name not in known} | chosen
                 if _agree(bindings, known, [(v, (hit.captured or {}).get(name, "")) for name, v in lookup.captures]):
                     found.append((bindings, hit))
-        return found, doubt
+        return found, doubts
 
-    def rows(self, fact: Fact, given: tuple[Any, ...], scene: Scene, rule: str = "") -> Rows:
-        extra: tuple[object, ...] = ()
+    def _context(
+        self, fact: Fact, rule: Rule, scene: Scene, sought: list[tuple[Parameter, Variable | Constant]]
+    ) -> tuple[object, ...]:
+        """What a few collectors need to know of the rule that asks."""
         if fact.scope in ("import chains", "import cycles"):
-            extra = (tuple(e for e in scene.policy.exceptions if e.rule == rule and not e.expired(now())),)
-        key = (fact.name, id(scene), given, extra)
+            return (tuple(e for e in scene.policy.exceptions if e.rule == rule.id and not e.expired(now())),)
+        if fact.name == "imports" and isinstance(wanted := sought[0][1], Constant):
+            return (_listed(wanted.value),)
+        if fact.name == "owner":
+            is_about_approval = any(name.startswith(("pr.", "actor")) for name, _ in rule.reads)
+            return (set(rule.kinds) <= set(FINDING_KINDS) and not is_about_approval,)
+        return ()
+
+    def _admitted_rows(
+        self, lookup: Lookup, given: tuple[Any, ...], scene: Scene, rule: Rule, context: tuple[object, ...]
+    ) -> Rows:
+        """No collector is handed a file that its reader does not admit."""
+        fact, view = self.facts[lookup.fact], scene.view
+        if not fact.can_read or any(each.fact == fact.name for each in scene.supposed):
+            return self.rows(fact, given, scene, context)
+        path, reader = given[0], readers.READERS[fact.can_read]
+        if reader.follows_links and not rule.picks and view.is_link_to_a_file(path):
+            return Rows([], [], {})  # the rule meets that file under its own name
+        named = lookup.arguments[0]
+        picked_by = _listed(named.value) if isinstance(named, Constant) else rule.patterns
+        try:
+            if not readers.admits(view, reader, path, _code_pattern(lookup), picked_by):
+                return Rows([], [], {})
+        except UndecidedError as error:
+            return Rows([], [error.doubt(path)], {})
+        return self.rows(fact, given, scene, context)
+
+    def rows(self, fact: Fact, given: tuple[Any, ...], scene: Scene, context: tuple[object, ...] = ()) -> Rows:
+        key = (fact.name, id(scene), given, context)
         if key not in self._rows:
             supposed = [s for s in scene.supposed if s.fact == fact.name and _about(s.values, given)]
             hits = [Hit(s.values[len(given) :]) for s in supposed if s.holds]
             complete = fact.valued or len(given) == len(fact.parameters)
             outside = fact.scope in _OUTSIDE or fact.scope not in SCOPES
-            doubt = None
+            doubts: list[Doubt] = []
             if not (supposed and (complete or scene.closed)):
-                more, doubt = self._collect(fact, scene, (*given, *extra))
+                more, doubts = self._collect(fact, scene, (*given, *context))
                 hits += [hit for hit in more if all(s.values[len(given) :] != hit.values for s in supposed)]
             if scene.closed and outside and not fact.valued:
-                doubt = None
-            self._rows[key] = Rows(hits, doubt, {})
+                doubts = []
+            self._rows[key] = Rows(hits, doubts, {})
         return self._rows[key]
 
-    def _collect(self, fact: Fact, scene: Scene, given: tuple[Any, ...]) -> tuple[list[Hit], UndecidedError | None]:
+    def _collect(self, fact: Fact, scene: Scene, given: tuple[Any, ...]) -> tuple[list[Hit], list[Doubt]]:
         if fact.name in scene.policy.tables:
-            return [Hit(row) for row in scene.policy.tables[fact.name].rows], None
+            return [Hit(row) for row in scene.policy.tables[fact.name].rows], []
         if fact.name in scene.policy.groups:
             names = scene.view.members(fact.name, given[0])
-            return [Hit((as_value(name),)[: len(fact.parameters) - 1]) for name in names], None
+            return [Hit((as_value(name),)[: len(fact.parameters) - 1]) for name in names], []
         if fact.scope not in SCOPES:
             self.consulted.add(fact.scope)
         collector = getattr(import_module(f"repolaw.extract.facts.{fact.module}"), fact.name.replace(".", "_"))
+        path = given[0] if fact.can_read else ""
         hits: list[Hit] = []
-        doubt = None
+        doubts: list[Doubt] = []
         try:
             result = collector(scene, *given)
             if isinstance(result, bool) or result is None:
-                return [Hit()] * bool(result), None
+                return [Hit()] if result else [], []
             for row in [result] if isinstance(result, str | int) else result:
-                if isinstance(row, UndecidedError):
-                    doubt = row
+                if isinstance(row, UndecidedError | Doubt):
+                    doubts.append(row if isinstance(row, Doubt) else row.doubt(path))
                 else:
                     hit = row if isinstance(row, Hit) else Hit(row if isinstance(row, tuple) else (row,))
                     hits.append(hit._replace(values=tuple(map(as_value, hit.values))) if hit.values else hit)
         except UndecidedError as error:
-            doubt = error
+            doubts.append(error.doubt(path))
         except GitError as error:
-            doubt = UndecidedError(error.message)
-        return hits, doubt
+            doubts.append(Doubt(error.message, Weight.FIRM, path, error.help))
+        return hits, doubts
+
+
+def _members_of(lookup: Lookup, scene: Scene) -> tuple[Member, ...]:
+    if lookup.fact == "path.matches":
+        return as_group(_listed(lookup.arguments[1][0]))
+    return scene.policy.groups[lookup.fact].members
+
+
+def _code_pattern(lookup: Lookup) -> str:
+    return str(lookup.arguments[1][0]) if lookup.fact == "code.matches" else ""
+
+
+def _is_accepted(scene: Scene, doubt: Doubt) -> bool:
+    """`ignore` accepts a gap in one of the many files that a pattern or a variable stands for."""
+    return bool(doubt.path) and doubt.weight in (Weight.FIRM, Weight.GAP) and scene.view.is_under_ignore(doubt.path)
 
 
 def _listed(value: object) -> tuple[str, ...]:

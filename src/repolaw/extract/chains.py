@@ -9,12 +9,19 @@ Successors = Callable[[str], list[str]]
 class Components:
     """Strongly connected components by Tarjan's method, explored only as far as the nodes asked about lead.
 
-    Each component also gathers the labels of every node that one import or more leads to.
+    Each component also gathers the labels of every node that one import or more leads to, as far as `trimmed`
+    keeps them.
     """
 
-    def __init__(self, successors: Successors, labels: Callable[[str], Iterable[str]]) -> None:
+    def __init__(
+        self,
+        successors: Successors,
+        labels: Callable[[str], Iterable[str]],
+        trimmed: Callable[[frozenset[str]], frozenset[str]],
+    ) -> None:
         self.successors = successors
         self.labels = labels
+        self.trimmed = trimmed
         self._component: dict[str, int] = {}
         self._reached: list[frozenset[str]] = []
         self._own: list[frozenset[str]] = []
@@ -62,7 +69,7 @@ class Components:
         self._own.append(frozenset(label for member in members for label in self.labels(member)))
         below = {self._component[other] for member in members for other in self.successors(member)}
         gathered = [self._own[other] for other in below] + [self._reached[other] for other in below - {number}]
-        self._reached.append(frozenset().union(*gathered))
+        self._reached.append(self.trimmed(frozenset().union(*gathered)))
 
 
 def shortest(start: str, successors: Successors, arrived: Callable[[str], bool]) -> list[str]:

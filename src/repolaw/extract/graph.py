@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from repolaw.extract.languages.statements import FLAGS, Resolver, Scan
+from repolaw.extract.gaps import Gap, unscanned
+from repolaw.extract.languages.statements import FLAGS, Resolver, Scan, Statement, Target
 from repolaw.extract.scanning import Scans, family_of
 from repolaw.model.actions import UNKNOWN
 from repolaw.model.rulings import Note
@@ -36,6 +38,7 @@ class Graph:
         self.resolver = cache(self._resolver)
         self._scanned: dict[str, Scan] = {}
         self._imports: dict[str, list[Import]] = {}
+        self._gaps: dict[str, list[Gap]] = {}
         self._singly = dict.fromkeys(_ONE_BY_ONE, 0)
 
     @cached_property
@@ -60,7 +63,7 @@ class Graph:
         sources = [path for path in paths if path not in self._scanned and family_of(path)]
         for path in sources:
             if self.snapshot.link(path) is not None:
-                self._scanned[path] = Scan([], "it is a symbolic link")
+                self._scanned[path] = Scan([], "it is a symbolic link", skips=True)
         sources = [path for path in sources if path not in self._scanned]
         self._scanned |= self.scans.of(self.snapshot, sources)
 
@@ -69,33 +72,88 @@ class Graph:
         self._scanned |= {path: other._scanned[path] for path in paths}
 
     def of(self, path: str) -> list[Import]:
+        """The imports that were seen. `gaps` has the rest."""
         if path not in self._imports:
-            self._imports[path] = self._resolved(path, family) if (family := family_of(path)) else []
+            family = family_of(path)
+            self._imports[path] = self._resolved(path, family) if family else []
         return self._imports[path]
 
-    def _resolved(self, path: str, family: str) -> list[Import]:
+    def gaps(self, path: str) -> list[Gap]:
+        if family_of(path) and not self.snapshot.is_submodule(path):
+            self.of(path)
+        elif path not in self._gaps:
+            self._gaps[path] = []
+            if gap := unscanned(self.snapshot, path):
+                self._note(path, gap)
+                self.unread[path] = gap.reason
+        return self._gaps.get(path, [])
+
+    def _note(self, path: str, gap: Gap) -> None:
+        self._gaps.setdefault(path, []).append(gap)
+
+    def _scan(self, path: str, family: str) -> Scan:
         if path not in self._scanned:
             self._singly[family] += 1
             others = self.snapshot.files if self._singly[family] == _ONE_BY_ONE[family] else ()
             self.read([path, *(other for other in others if family_of(other) == family)])
-        statements, fault, hides = self._scanned[path]
+        return self._scanned[path]
+
+    def _resolved(self, path: str, family: str) -> list[Import]:
+        scan = self._scan(path, family)
         resolve, folder = self.resolver(family).resolve, path.rpartition("/")[0]
         found = []
-        for module, line, flags, members in statements:
+        for statement in scan.statements:
+            module, line, flags, members = statement
             if not module:
-                self.unresolved.append(Note("the name is computed when the code runs", path, line, target=UNKNOWN))
+                self._computed(path, family, statement)
                 continue
-            for target, missing in resolve(folder, module, tuple(members)):
-                if missing:
-                    name = module + ", ".join(members) * (not module.strip("."))
-                    self.unresolved.append(Note("no such file in the repository", path, line, target=name))
-                if target == path and family == "python" and module == path.rpartition("/")[2][:-3]:
-                    target = f"pkg:{module}"  # a `redis.py` that imports `redis` does not mean itself
-                if target and target != path:
-                    found.append(Import(target, line, FLAGS[flags], missing))
-        if fault:
-            self.unread[path] = fault
-        return list(dict.fromkeys(found)) + [Import(UNKNOWN, 0, ())] * hides
+            for target in resolve(folder, module, tuple(members)):
+                name = target.name
+                if target.missing or target.may_be:
+                    self._unresolved(path, family, statement, target)
+                if name == path and family == "python" and module == path.rpartition("/")[2][:-3]:
+                    name = f"pkg:{module}"  # a `redis.py` that imports `redis` does not mean itself
+                if name not in ("", UNKNOWN, path):
+                    found.append(Import(name, line, FLAGS[flags], target.missing))
+        if scan.fault:
+            self.unread[path] = scan.fault
+        if scan.hides or scan.skips:
+            self._note(path, Gap("unread" if scan.hides else "no reader", scan.fault, family))
+        return list(dict.fromkeys(found))
+
+    def _computed(self, path: str, family: str, statement: Statement) -> None:
+        _, line, flags, written = statement
+        self.unresolved.append(Note("the name is computed when the code runs", path, line, target=UNKNOWN))
+        below = self._folder_of(path, family, written[0]) if written else ""
+        reason = "the name that it imports is computed when the code runs"
+        self._note(path, Gap("computed", reason, family, line, FLAGS[flags], below))
+
+    def _folder_of(self, path: str, family: str, start: str) -> str:
+        """Where the names lie that start with this folder or package, if that is in the repository."""
+        folder = posixpath.dirname(path)
+        if family == "javascript":
+            below = posixpath.normpath(posixpath.join(folder, start))
+            return "" if below == "." else below + "/"
+        package = self.resolver(family).resolve(folder, start, ())[0].name.removesuffix("__init__.py")
+        return package if package.endswith("/") else ""
+
+    def _unresolved(self, path: str, family: str, statement: Statement, target: Target) -> None:
+        """An import that names its place is judged by that place, and is no gap even if nothing is there."""
+        module, line, flags, members = statement
+        if target.missing:
+            name = module if module.strip(".") else module + ", ".join(members)
+            self.unresolved.append(Note("no such file in the repository", path, line, target=name))
+        gap = Gap("unresolved", f"the import of `{module}` cannot be resolved", family, line, FLAGS[flags])
+        if target.may_be:
+            reason = f"`{module}` is no declared package, and may stand for {target.may_be}"
+            self._note(path, gap._replace(reason=reason, below=target.may_be))
+            self.unresolved.append(Note(reason, path, line, target=module))
+        elif target.name == UNKNOWN:
+            self._note(path, gap._replace(cause="unread", reason=f"{gap.reason} while tsconfig.json is broken"))
+        elif not target.name and module.startswith("."):
+            self._note(path, gap._replace(cause="outside", reason=f"the import of `{module}` leads out of the root"))
+        elif not target.name:
+            self._note(path, gap._replace(tail=module.partition("/")[2]))
 
     def files_of(self, target: str) -> list[str]:
         """The non-test files of a Go package, or the file itself."""

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from repolaw.extract.gaps import Gap, Possible
 from repolaw.extract.graph import Graph
+from repolaw.extract.languages.statements import ancestors
 from repolaw.extract.scanning import Scans
-from repolaw.model import patterns
-from repolaw.model.errors import UndecidedError
-from repolaw.model.languages import LANGUAGES, language_of
-from repolaw.model.rules import Exemption, Policy
+from repolaw.model import limits, patterns
+from repolaw.model.actions import UNKNOWN, Action
+from repolaw.model.doubts import Doubt
+from repolaw.model.errors import DeferredError, GapError, UndecidedError
+from repolaw.model.languages import sort_of
+from repolaw.model.rules import FOLDER, Exemption, Member, Policy
 from repolaw.model.values import Value, decode, is_binary
 from repolaw.repo.snapshots import Snapshot, WorkTree
 
@@ -34,10 +39,7 @@ class Hit(NamedTuple):
     text: str = ""
     captured: dict[str, Value] | None = None
     chain: Callable[[], list[tuple[str, int]]] | None = None  # costly, so worked out only if it is shown
-
-
-def _is_code(path: str) -> bool:
-    return (language := language_of(path)) is not None and LANGUAGES[language].is_code
+    doubts: tuple[Doubt, ...] = ()  # if it only may hold
 
 
 class View:
@@ -49,7 +51,9 @@ class View:
         self.scans = scans
         self.unread: dict[str, str] = {}
         self.later: dict[str, str] = {}  # the files whose new content a later stage will see
+        self.left_out: dict[str, str] = {}  # what a reader should be told of, whatever the rules
         self.members = cache(self._members)
+        self.speaks_of = cache(policy.speaks_of)
         self._kept: dict[object, Any] = {}
 
     def on(self, snapshot: Snapshot) -> View:
@@ -74,35 +78,81 @@ class View:
         named = {choice.partition(":")[2] for text in written for choice in patterns.alternatives(text)}
         return Graph(self.snapshot, self.scans, frozenset(named), self.unread)
 
+    @cached_property
+    def possible(self) -> Possible:
+        return Possible(self)
+
+    def judges(self, path: str) -> bool:
+        """The policy's own files are left out: a rule about some text would find that text in the rule."""
+        return not path.startswith((f"{FOLDER}/", "/")) and not self.is_under_ignore(path)
+
+    def is_under_ignore(self, path: str) -> bool:
+        if not self.policy.ignore:
+            return False
+        name = f"{path}/" if self.snapshot.is_submodule(path) else path
+        return patterns.winner(self.policy.ignore, [name]) is not None
+
+    def gaps_behind(self, action: Action) -> list[Gap]:
+        if action.kind not in ("keep", "import") or action.target != UNKNOWN or not action.file:
+            return []
+        return [gap for gap in self.graph.gaps(action.file) if (gap.line, gap.flags) == (action.line, action.flags)]
+
     def ignores(self, path: str) -> bool:
-        tree = self.keep("work tree", lambda: WorkTree(self.snapshot.root, self.snapshot.git))
-        return not path.startswith(("/", "pkg:")) and path != "." and tree.ignored(path)
+        """What a commit or the index holds is not ignored, whatever the work tree's ignore files say."""
+        if path.startswith(("/", "pkg:")) or path == "." or self.snapshot.blob_id(path):
+            return False
+        return self.keep("work tree", lambda: WorkTree(self.snapshot.root, self.snapshot.git)).ignored(path)
 
     def content(self, path: str) -> bytes | None:
+        """A link has the content of the file that it leads to."""
         try:
-            if self.snapshot.link(path) is not None:
-                self.unread[path] = "it is a symbolic link"
-                return None
-            return self.snapshot.read(path)
+            return self._content(path)
         except UndecidedError as error:
-            if type(error) is UndecidedError and not path.startswith("/"):
+            if not isinstance(error, DeferredError) and not path.startswith("/"):
                 self.unread[path] = str(error)
             raise
 
+    def _content(self, path: str) -> bytes | None:
+        if self.snapshot.link(path) is not None and not self.is_link_to_a_file(path):
+            raise GapError("it is a symbolic link that leads to no file of the repository")
+        content = self.snapshot.read(path)
+        if content is None and any(map(self.snapshot.is_submodule, ancestors(path)[1:])):
+            raise UndecidedError("it lies in a submodule, whose files are not read")
+        return content
+
+    def is_link_to_a_file(self, path: str) -> bool:
+        with suppress(UndecidedError):
+            return self.snapshot.link(path) is not None and self.snapshot.is_file(self.snapshot.follow(path))
+        return False
+
     def text(self, path: str) -> str | None:
+        """None if there is no such file, or it is binary."""
         try:
             content = self.content(path)
-        except UndecidedError:
-            if is_binary(self.snapshot.raw(path) or b""):
-                return None
-            raise
-        if content is None or (is_binary(content) and not _is_code(path)):  # a NUL must not hide code from a rule
+        except UndecidedError as error:
+            if isinstance(error, GapError | DeferredError) or not self._is_binary(path):
+                raise
+            self.unread.pop(path, None)
+            return None
+        if content is None:
+            return None
+        if is_binary(content) and sort_of(path) != "code":  # a NUL must not hide code from a rule
+            if sort_of(path) in ("data", "prose"):
+                self.unread[path] = "it holds NUL bytes, as UTF-16 without a byte order mark does"
+                raise GapError(self.unread[path], "save it as UTF-8")
             return None
         if path.endswith(".py"):
             from repolaw.extract.languages.python_scan import source
 
             return source(content)
         return decode(content)
+
+    def _is_binary(self, path: str) -> bool:
+        """For a file that cannot be read whole."""
+        if sort_of(path) != "unknown":
+            return sort_of(path) == "binary"
+        opening = self.snapshot.raw(self.snapshot.follow(path)) or b""
+        return len(opening) > limits.FILE_BYTES and is_binary(opening)
 
     def _spellings(self, path: str, packages: bool) -> list[list[str]]:
         """What a target answers to: one list of names for each file that it stands for."""
@@ -118,17 +168,27 @@ class View:
         return None
 
     def _members(self, group: str, path: str) -> tuple[str, ...]:
+        members = self.policy.groups[group].members
+        return self._classified(self.keep(("group", group), lambda: patterns.classifier(members)), path)
+
+    def members_of(self, members: tuple[Member, ...], path: str) -> tuple[str, ...]:
+        return self._classified(self.keep(members, lambda: patterns.classifier(members)), path)
+
+    def _classified(self, classifier: patterns.Classifier, path: str) -> tuple[str, ...]:
         """The first member that matches wins. A Go package is in every member that one of its files is in."""
-        classify, needles = self.keep(("group", group), lambda: patterns.classifier(self.policy.groups[group].members))
+        classify, needles = classifier
         # A Python module's name is made of its path, so it is worked out only for a path that could have it.
         packages = any(needle in path for needle in needles) if path.endswith(".py") else bool(needles)
         found = [classify(names) for names in self._spellings(path, packages)]
         return tuple(dict.fromkeys(name for name in found if name is not None))
 
     def excepts(self, exception: Exemption, file: str, target: str) -> bool:
-        return (not exception.file or bool(self.matches(file, exception.file))) and (
-            not exception.target or bool(self.matches(target, exception.target))
-        )
+        """Whether an exception covers an import. A gap is an import of `?`."""
+        if exception.file and not self.matches(file, exception.file):
+            return False
+        if target == UNKNOWN:
+            return not exception.target
+        return not exception.only_gaps and (not exception.target or bool(self.matches(target, exception.target)))
 
 
 class Scene(NamedTuple):
@@ -158,6 +218,11 @@ class Scene(NamedTuple):
     @property
     def policy(self) -> Policy:
         return self.view.policy
+
+    @property
+    def is_at_hook(self) -> bool:
+        """`why --as AGENT` answers as that agent's hook would."""
+        return self.stage == "agent" or (self.stage == "why" and self.is_agent)
 
     @property
     def before(self) -> View:

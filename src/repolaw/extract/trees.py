@@ -1,7 +1,6 @@
 """Syntax trees, through ast-grep."""
 
-import re
-from typing import Any, cast
+from typing import cast
 
 from ast_grep_py import Config, SgNode, SgRoot
 
@@ -40,19 +39,3 @@ def _empty(root: SgNode) -> list[SgNode]:
         elif not node.text():
             found.append(node)
     return found
-
-
-def for_go(rule: Any) -> Any:
-    """Alone, `fmt.Println($A)` parses as a conversion, and so matches no call."""
-    if isinstance(rule, list):
-        return [for_go(item) for item in rule]
-    if not isinstance(rule, dict):
-        return rule
-    pattern = rule.get("pattern")
-    rule = {key: value if key == "pattern" else for_go(value) for key, value in rule.items()}
-    if isinstance(pattern, str) and pattern.endswith(")"):
-        bare = re.sub(r"\$+", "x", pattern)
-        call = parse(f"func _() {{ {bare} }}", "go").find(kind="call_expression")
-        if call and call.text() == bare:
-            rule["pattern"] = {"context": f"func _() {{ {pattern} }}", "selector": "call_expression"}
-    return rule

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from repolaw.model.doubts import Doubt, Weight
+
 
 class Place(NamedTuple):
     file: str
@@ -51,9 +53,32 @@ class PolicyError(RepolawError):
 class UndecidedError(Exception):
     """A fact cannot be told, for the reason given."""
 
+    weight = Weight.FIRM
+
+    def __init__(self, reason: str, help: str = "") -> None:
+        super().__init__(reason)
+        self.help = help
+
+    def doubt(self, path: str = "") -> Doubt:
+        return Doubt(str(self), self.weight, path, self.help)
+
+
+class GapError(UndecidedError):
+    """A file lies outside what a fact can read."""
+
+    weight = Weight.GAP
+
+
+class AlteredError(UndecidedError):
+    """A mark that was true before the change and is false after it, or the other way round."""
+
+    weight = Weight.ALTERED
+
 
 class DeferredError(UndecidedError):
     """A fact that this stage can never know and a later one can."""
+
+    weight = Weight.LATER
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:

@@ -1,12 +1,15 @@
 """The exact exception or instruction that would set a rule aside for one action."""
 
 import json
+import os
 import shlex
 
 from repolaw.model import patterns
 from repolaw.model.actions import KINDS, OWN_KIND, UNKNOWN, Action
+from repolaw.model.languages import ending_of
 
 _DANGEROUS = ("forced", "deletes", "no-verify")
+_NAMED_ONE_BY_ONE = 4
 
 
 def exception_keys(action: Action, path: str) -> dict[str, str]:
@@ -20,6 +23,20 @@ def exception_keys(action: Action, path: str) -> dict[str, str]:
 def exception_for(rule: str, action: Action, path: str) -> str:
     pairs = (f"{key}: {json.dumps(value, ensure_ascii=False)}, " for key, value in exception_keys(action, path).items())
     return f"{{rule: {rule}, {''.join(pairs)}reason: …}}"
+
+
+def gap_patterns(paths: list[str]) -> str:
+    """Patterns for some files, as YAML: each by its name if they are few, and else by their endings."""
+    named = [patterns.exactly(path) for path in paths]
+    if len(named) > _NAMED_ONE_BY_ONE:
+        folder = os.path.commonpath([os.path.dirname(path) for path in paths])
+        start = f"{patterns.escape(folder)}/**/" if folder else ""
+        named = sorted({f"{start}*{patterns.escape(ending_of(path))}" for path in paths})
+    return json.dumps(named[0] if len(named) == 1 else named, ensure_ascii=False)
+
+
+def gap_exception_for(rule: str, paths: list[str]) -> str:
+    return f"{{rule: {rule}, file: {gap_patterns(paths)}, only: gaps, reason: …}}"
 
 
 def instruction_for(action: Action, named: Action | None = None) -> str:

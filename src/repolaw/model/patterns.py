@@ -207,7 +207,10 @@ def fault(text: str) -> tuple[str, str] | None:
     return None
 
 
-def classifier(members: Sequence[Member]) -> tuple[Callable[[list[str]], str | None], set[str]]:
+Classifier = tuple[Callable[[list[str]], str | None], set[str]]
+
+
+def classifier(members: Sequence[Member]) -> Classifier:
     """A function from a thing's names to the first member that matches, and a word of each package pattern."""
     by_start: dict[str, list[Member]] = {}
 

@@ -1,5 +1,6 @@
 """A checked policy: the vocabulary, the team's decisions and the rules."""
 
+import re
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -58,12 +59,18 @@ class Fact(NamedTuple):
     undecided: str = ""
     note: str = ""
     module: str = ""  # the file of `facts/` that declares it, and the module that collects it
+    can_read: str = ""  # for a fact about what is in a file: the name of its reader in `extract/readers.py`
 
 
 class Member(NamedTuple):
     name: str  # empty in a list, where the patterns capture it or there is none
     patterns: tuple[str, ...]
     place: Place
+
+
+def as_group(patterns: tuple[str, ...]) -> tuple[Member, ...]:
+    """A list of patterns, as the members of a group."""
+    return (Member("", patterns, Place("")),)
 
 
 class Group(NamedTuple):
@@ -85,6 +92,7 @@ class Exemption(NamedTuple):
     reason: str
     until: int | None
     place: Place
+    only_gaps: bool = False  # it covers what could not be told, and nothing that was seen
 
     def expired(self, now: int) -> bool:
         return self.until is not None and now >= self.until + 24 * 60
@@ -126,6 +134,8 @@ class Rule(NamedTuple):
     pack: str = ""
     needs: tuple[str, ...] = ()  # the groups and tables that a pack's rule is waiting for
     examples: tuple[Example, ...] = ()
+    picks: bool = True  # it picks its files out, by a group, a pattern or a name
+    patterns: tuple[str, ...] = ()  # the path patterns that it does so by
     details: dict[str, Any] = {}  # noqa: RUF012  # rationale and dates, and the keys of the other families
 
     @property
@@ -145,6 +155,14 @@ class Finding(NamedTuple):
     target: str
     text: str
 
+    def as_gap(self, mark: str) -> "Finding":
+        """`mark` stands for the content that could not be read."""
+        return self._replace(text=f"?{mark}")
+
+    @property
+    def is_gap(self) -> bool:
+        return re.fullmatch(r"\?([0-9a-f]{24})?", self.text) is not None
+
 
 class Instruction(NamedTuple):
     id: str
@@ -154,6 +172,16 @@ class Instruction(NamedTuple):
     flags: tuple[str, ...]
     expires: int
     reason: str = ""
+
+
+class Fault(NamedTuple):
+    """Something in a policy that loads, and cannot do what it seems to."""
+
+    place: Place
+    kind: str
+    rule: str
+    message: str
+    witness: str = ""
 
 
 class Policy(NamedTuple):
@@ -167,6 +195,12 @@ class Policy(NamedTuple):
     settings: dict[str, Any]
     baseline: tuple[tuple[str, str, str, str, int], ...]  # a finding and how often it is there
     patterns: tuple[tuple[str, Place], ...]  # every path pattern that the team wrote
+    faults: tuple[Fault, ...] = ()
+
+    def speaks_of(self, kind: str) -> bool:
+        """Whether a rule other than an unconditional default is about this kind of action."""
+        rules = (rule for rule in self.rules if rule.in_force and kind in rule.kinds)
+        return any(rule.strength != "default" or rule.reads for rule in rules)
 
     def baselined(self) -> Counter[Finding]:
         found: Counter[Finding] = Counter()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from repolaw.model.actions import Action
+from repolaw.model.doubts import Doubt
 from repolaw.model.rules import Finding, Source
 
 VERDICTS = ("permitted", "forbidden", "undetermined", "unknown")
@@ -17,6 +18,7 @@ class Match(NamedTuple):
     finding: Finding
     chain: tuple[str, ...] = ()  # the imports that lead to what was found
     values: dict[str, Any] = {}  # noqa: RUF012
+    doubts: tuple[Doubt, ...] = ()  # why it is undecided, or holds only by the stricter of two readings
 
 
 class Bearing(NamedTuple):
@@ -101,6 +103,9 @@ class Coverage(NamedTuple):
     unread: tuple[Note, ...] = ()
     unresolved: tuple[Note, ...] = ()
     unused: tuple[Note, ...] = ()
+    left_out: tuple[Note, ...] = ()  # the gaps that a rule only counts, and with no rule what the whole run leaves out
+    accepted: tuple[Note, ...] = ()  # the gaps that an exception, the baseline or inheritance covers
+    faults: tuple[Note, ...] = ()  # rules that cannot do what they seem to
 
 
 class Proof(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from repolaw.model import patterns
 from repolaw.model.errors import Place, Problem, suggest
+from repolaw.model.rules import Fault
 from repolaw.model.values import parse_date
 from repolaw.policy.nodes import Items, Node, Pairs, Text
 
@@ -15,6 +16,7 @@ _STRAY_COMMA = "a comma ends a value between braces; put the value in quotes"
 class Fields:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
+        self.faults: list[Fault] = []
         self.patterns: list[tuple[str, Place]] = []
 
     def refuse(self, place: Place, message: str, help: str = "") -> None:
@@ -112,7 +114,8 @@ class Fields:
             self.refuse(texts[0].place, f"{what} only takes out, so it matches nothing", 'put `"*"` first')
         return tuple(map(str, texts))
 
-    def version(self, node: Node | None) -> None:
-        if node is not None and self.text(node, "`version`") not in ("1", "1.0"):
+    def version(self, node: Node | None, newest: int = 1) -> None:
+        known = [str(number) for number in range(1, newest + 1)]
+        if node is not None and self.text(node, "`version`").removesuffix(".0") not in known:
             hint = "upgrade repolaw" if node else "write `version: 1`"
-            self.refuse(node.place, f"this repolaw reads version 1, not `{node}`", hint)
+            self.refuse(node.place, f"this repolaw reads version {' or '.join(known)}, not `{node}`", hint)

@@ -8,10 +8,10 @@ from repolaw.model.actions import KINDS, OWN_KIND
 from repolaw.model.errors import Place, PolicyError, suggest
 from repolaw.model.rules import BASELINE, FOLDER, PROJECT, STATUSES, VERBS, Exemption, Policy, Rule
 from repolaw.model.values import decode
-from repolaw.policy import baseline, families, nodes, rule_reader, written
+from repolaw.policy import baseline, expected, families, faults, nodes, rule_reader, written
 from repolaw.policy.checker import Checker, Macro, Names
 from repolaw.policy.fields import Fields
-from repolaw.policy.project import Project
+from repolaw.policy.project import EXCEPTION_KEYS, Project
 
 _FILE_KEYS = ("version", "expects", "rules")
 
@@ -69,6 +69,10 @@ class _Loader:
             self.check_overrides(by_id)
             self.adjust(by_id)
             exceptions = tuple(self.exceptions(by_id))
+        if not fields.problems:
+            teams = [rule for rule in by_id.values() if not rule.pack and rule.in_force]
+            fields.faults += [fault for rule in teams for fault in faults.of_rule(rule, project.facts)]
+            fields.faults += expected.unread(project, list(by_id.values()))
         return Policy(
             tuple(by_id.values()),
             project.facts,
@@ -80,15 +84,16 @@ class _Loader:
             families.settings(fields, project.top),
             baseline.read(fields, self.documents(BASELINE)),
             tuple(dict.fromkeys(fields.patterns)),
+            tuple(sorted(set(fields.faults))),
         )
 
-    def entries(self, paths: list[str], expected: dict[str, str]) -> Iterator[nodes.Pairs]:
+    def entries(self, paths: list[str], expects: dict[str, str]) -> Iterator[nodes.Pairs]:
         for document in [document for path in paths for document in self.documents(path)]:
             listed: nodes.Node | None = document
             if isinstance(document, nodes.Pairs) and "rules" in document:
                 top = self.fields.mapping(document, "a rule file", _FILE_KEYS)
                 self.fields.version(top.get("version"))
-                expected |= {str(k): str(v) for k, v in self.fields.mapping(top.get("expects"), "`expects`").items()}
+                expects |= {str(k): str(v) for k, v in self.fields.mapping(top.get("expects"), "`expects`").items()}
                 listed = top["rules"]
             for entry in self.fields.items(listed):
                 if isinstance(entry, nodes.Pairs):
@@ -125,6 +130,9 @@ class _Loader:
                 return []
             syntax = rule_reader.syntax_objects(self.fields, entry.get("syntax"))
             macro = Macro(parameters, rule_reader.conditions(self.fields, entry), syntax)
+            if node.place.file.startswith(FOLDER):
+                elsewhere = " ".join([*(f"${{{name}}}" for name in parameters), *syntax.values()])
+                self.fields.faults += faults.lone_variables(head.tree.text, macro.body, elsewhere)
             names.macros.setdefault(head.tree.text, []).append(macro)
         unnamed = [
             head.tree._replace(children=tuple(c._replace(text="_") for c in head.tree.children)) for head in heads
@@ -173,9 +181,7 @@ class _Loader:
     def exceptions(self, rules: dict[str, Rule]) -> Iterator[Exemption]:
         fields = self.fields
         for node in fields.items(self.project.top.get("exceptions")):
-            entry = fields.mapping(
-                node, "an exception", ("rule", "file", "target", "reason", "until"), ["rule", "reason"]
-            )
+            entry = fields.mapping(node, "an exception", EXCEPTION_KEYS, ["rule", "reason"])
             if "rule" not in entry or not (rule := self.named(fields.text(entry["rule"], "`rule`"), node.place, rules)):
                 continue
             if rule.strength == "strict" or rule.verb == "permit":
@@ -190,4 +196,5 @@ class _Loader:
             target = fields.path_patterns(entry.get("target"), "`target`", paths=paths)
             del fields.patterns[own:]
             reason, until = fields.prose(entry.get("reason"), "the reason"), fields.date(entry.get("until"), "`until`")
-            yield Exemption(rule.id, file, target, reason, until, node.place)
+            only = fields.choice(entry.get("only"), "thing to cover", ("gaps",))
+            yield Exemption(rule.id, file, target, reason, until, node.place, only == "gaps")

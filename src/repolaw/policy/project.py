@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from repolaw.model import patterns, shipped
 from repolaw.model.actions import KINDS
-from repolaw.model.errors import suggest
+from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import Fact, Group, Member, Table
 from repolaw.model.values import as_value
 from repolaw.policy import vocabulary
@@ -14,6 +14,7 @@ from repolaw.policy.nodes import Items, Node, Pairs, Text
 
 KEYS = ("version", "use", "groups", "orders", "tables", "exceptions", "adjust", "actions", "ignore")
 SETTINGS = ("roots", "interests", "consequences", "language", "stakes")
+EXCEPTION_KEYS = ("rule", "file", "target", "reason", "until", "only")
 _RESERVED = ("target", "file", "count", "not", "and", "or", "where", "any", "all")
 
 
@@ -31,11 +32,13 @@ class Project:
         self.facts: dict[str, Fact] = vocabulary.built_in()
         self.groups: dict[str, Group] = {}
         self.tables: dict[str, Table] = {}
+        self.places: dict[str, Place] = {}  # where each group, order and table is declared
         for section, read in (("groups", self._group), ("orders", self._order), ("tables", self._table)):
             for name, node in fields.mapping(self.top.get(section), f"`{section}`").items():
                 assert isinstance(name, Text)
                 if self.is_free(name):
                     self.facts[str(name)] = read(str(name), node)
+                    self.places[str(name)] = name.place
         self.ignore = fields.path_patterns(self.top.get("ignore"), "`ignore`")
         self.kinds = tuple(str(kind) for kind in fields.texts(self.top.get("actions"), "`actions`") if self._kind(kind))
 

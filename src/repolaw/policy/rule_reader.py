@@ -9,7 +9,7 @@ from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Step, Variab
 from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import STATUSES, VERBS, Rule, Source
 from repolaw.model.values import PLACEHOLDER
-from repolaw.policy import arguments, examples, nodes, planner, written
+from repolaw.policy import arguments, examples, faults, nodes, picking, planner, written
 from repolaw.policy.checker import Checker, Names
 from repolaw.policy.fields import Fields, Mapping
 from repolaw.policy.syntax import ConditionError
@@ -120,6 +120,8 @@ class RuleReader:
         if len(fields.problems) == clean and not checker.needs:
             steps = self.planned(steps, rule.place)
             self.check_placeholders(texts, [*bound, "target", "file", "kind", "price"])
+            if not self.pack and entry.get("status") != "deprecated":
+                fields.faults += faults.lone_variables(rule.id, all_written, " ".join([*texts, *syntax.values()]))
         details: dict[str, Any] = {
             "rationale": fields.prose(entry.get("rationale"), "the rationale"),
             "declared_by": fields.text(entry.get("declared_by"), "`declared_by`"),
@@ -132,6 +134,8 @@ class RuleReader:
             reads=tuple(sorted({(each.fact, _subject(each)) for step in steps for each in lookups(step.node)})),
             status=fields.choice(entry.get("status"), "status", STATUSES, "active"),
             source=source(fields, entry.get("source")),
+            picks=picking.picks(steps, rule.kinds, self.names.facts),
+            patterns=picking.patterns(steps, self.names.groups),
             pack=self.pack,
             needs=tuple(dict.fromkeys(checker.needs)),
             examples=examples.read(fields, entry.get("examples")),

@@ -67,7 +67,7 @@ def schema() -> Schema:
     decisions = _object(
         (*project.KEYS, *project.SETTINGS),
         use=_some(_enum(name.removesuffix(".yaml") for name in shipped.names("rules"))),
-        exceptions=_some(_object(("rule", "file", "target", "reason", "until"), ["rule", "reason"])),
+        exceptions=_some(_object(project.EXCEPTION_KEYS, ["rule", "reason"], only=_enum(["gaps"]))),
         adjust=_map(_object((), verb=_enum(VERBS), status=_enum(STATUSES), source=source)),
         interests=_map({}),
         consequences=_object(("k", "min_relevance")),

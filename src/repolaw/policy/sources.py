@@ -1,20 +1,106 @@
-"""The files that a policy is made of."""
+"""The files that a policy is made of. It is read whole or not at all."""
+
+import os
+import re
 
 from repolaw.model.errors import Place, PolicyError, Problem, UndecidedError
 from repolaw.model.rules import FOLDER
-from repolaw.repo.snapshots import Snapshot
+from repolaw.repo import checkout
+from repolaw.repo.git import Git, GitError
+from repolaw.repo.snapshots import Edited, Snapshot, Stored
+
+_ENDINGS = (".yaml", ".yml")
+_EDITORS_OWN = r"^(\.#|\._|#.*#$)|^\..*\.(sw[a-p]|tmp)$"
+_COPY = r"(~|\.(bak|orig|rej|old|save))$"
+_FOR_PEOPLE = r"(?i)^(readme|licen[cs]e|copying|notice|changelog|codeowners)\b|\.(md|rst)$|^schema\.json$"
+_UPDATE = "run `git submodule update --init`; in GitHub Actions set `submodules: true`"
 
 
-def read(snapshot: Snapshot, folder: str = FOLDER) -> dict[str, bytes]:
-    found = {}
-    for path in snapshot.below(folder):
+def in_work_tree(root: str) -> dict[str, bytes]:
+    if git := Git.at(root):
+        _require_checkouts(git)
+    return read(checkout.work_tree(root, git))
+
+
+def read(snapshot: Snapshot) -> dict[str, bytes]:
+    try:
+        folder = snapshot.follow(FOLDER)
+    except UndecidedError as error:
+        raise _refusal(FOLDER, error) from None
+    contents = _read_below(snapshot, folder, FOLDER)
+    if not contents and folder != FOLDER:
+        raise _refusal(FOLDER, UndecidedError("it is a link that leads to no policy"))
+    return contents
+
+
+def _read_below(snapshot: Snapshot, folder: str, shown_as: str) -> dict[str, bytes]:
+    """`shown_as` is the folder's name in the policy, which differs behind a link or inside a submodule."""
+    if snapshot.is_submodule(folder):
+        return _read_submodule(snapshot, folder, shown_as)
+    paths = snapshot.below(folder) if folder else list(snapshot.files)
+    found: dict[str, bytes] = {}
+    for path in paths:
+        name = f"{shown_as}/{path[len(folder) :].lstrip('/')}"
         try:
-            if path.lower().endswith((".yaml", ".yml")) and not path.rpartition("/")[2].startswith((".#", "._")):
-                if (data := snapshot.read(path)) is None:
-                    raise UndecidedError("it is a link to nothing")
-                found[path] = data
-            elif snapshot.link(path) and snapshot.read(path) is None and "/.#" not in path:
-                raise UndecidedError("it is a link to a folder")
+            if snapshot.is_submodule(path):
+                found |= _read_submodule(snapshot, path, name)
+            elif (content := _content(snapshot, path, name, paths)) is not None:
+                found[name] = content
         except UndecidedError as error:
-            raise PolicyError([Problem(Place(path), str(error), "keep the policy in ordinary files")]) from None
+            raise _refusal(name, error) from None
     return found
+
+
+def _content(snapshot: Snapshot, path: str, name: str, beside: list[str]) -> bytes | None:
+    """None for a file that is no part of the policy."""
+    if re.search(_EDITORS_OWN, os.path.basename(path)):
+        return None
+    if path.lower().endswith(_ENDINGS):
+        if (content := snapshot.read(path)) is None:
+            raise UndecidedError("it is a link to nothing")
+        return content
+    if snapshot.link(path) and snapshot.read(path) is None:
+        raise UndecidedError("it is a link to a folder")
+    original = re.sub(_COPY, "", path)
+    is_copy = original != path and original in beside
+    if _looks_like_policy(name) and not is_copy:
+        hint = f"end its name in `.yaml`, or move it out of {FOLDER}/"
+        raise UndecidedError("repolaw reads only `.yaml` and `.yml` files, and would skip this one", hint)
+    return None
+
+
+def _looks_like_policy(name: str) -> bool:
+    inside, last = name.removeprefix(f"{FOLDER}/"), os.path.basename(name)
+    if re.search(r"(?i)\.ya?ml\b", last):
+        return True
+    if re.search(_FOR_PEOPLE, last) or "/." in f"/{inside}":
+        return False
+    return bool(re.match(r"rules/|(project|baseline|rules)(\.\w+)?$", inside))
+
+
+def _read_submodule(snapshot: Snapshot, path: str, shown_as: str) -> dict[str, bytes]:
+    """The commit that is recorded, from the submodule's own repository."""
+    while isinstance(snapshot, Edited) and (holder := snapshot.holder(path)):
+        snapshot = holder
+    commit = snapshot.object_id(path) if isinstance(snapshot, Stored) else None
+    home = os.path.join(snapshot.root, path)
+    if not commit or not os.path.exists(os.path.join(home, ".git")):
+        raise _refusal(shown_as, UndecidedError("it is a submodule that is not checked out", _UPDATE))
+    try:
+        return _read_below(Stored(Git(home, home), commit), "", shown_as)
+    except GitError:
+        hint = f"run `git -C {path} fetch origin {commit}`"
+        raise _refusal(shown_as, UndecidedError(f"this submodule does not hold the commit {commit}", hint)) from None
+
+
+def _require_checkouts(git: Git) -> None:
+    """In the work tree, a submodule that is not checked out is only an empty folder."""
+    for folder, folders, files in os.walk(os.path.join(git.root, FOLDER)):
+        folders[:] = [name for name in folders if name != ".git"]
+        path = os.path.relpath(folder, git.root)
+        if not folders and not files and Stored(git).is_submodule(path):
+            raise _refusal(path, UndecidedError("it is a submodule that is not checked out", _UPDATE))
+
+
+def _refusal(path: str, error: UndecidedError) -> PolicyError:
+    return PolicyError([Problem(Place(path), str(error), error.help or "keep the policy in ordinary files")])

@@ -10,6 +10,8 @@ from repolaw.model.languages import LANGUAGES
 from repolaw.model.rules import Fact, Group, Parameter, Table
 from repolaw.policy.nodes import LOADER
 
+_OF_CONTENT = ("the content", "the change", "the syntax tree", "the imports", "import chains", "import cycles")
+
 
 def _parameter(name: str, declared: str | dict[str, Any], given: bool) -> Parameter:
     if declared == "language":
@@ -24,7 +26,9 @@ def _fact(module: str, name: str, entry: dict[str, Any]) -> Fact:
     parameters += [_parameter(key, declared, False) for key, declared in entry.get("finds", {}).items()]
     if "value" in entry:
         parameters.append(_parameter("value", entry["value"], False))
-    notes = (entry.get("undecided", ""), entry.get("note", ""), module)
+    notes = (entry.get("undecided", ""), entry.get("note", ""), module, entry.get("can_read", ""))
+    if entry["scope"] in _OF_CONTENT and "given" in entry and "can_read" not in entry:
+        raise ValueError(f"facts/{module}.yaml: `{name}` reads files, and does not say which it can read")
     return Fact(name, tuple(parameters), entry["says"], entry["scope"], "value" in entry, "located" in entry, *notes)
 
 

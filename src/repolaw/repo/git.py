@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 _DROPPED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 # A repository's own configuration may name programs for git to run.
 _COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks")
-_EMPTY = "REPOLAW_EMPTY"
+_EMPTY, _FAILING = "REPOLAW_EMPTY", "REPOLAW_FAILING"
+_OWN_ENVIRONMENT = {_EMPTY: "", _FAILING: "false", "LANGUAGE": "en"}
+_UNREADABLE = r"could not open directory '(.*)'"  # git only warns, and lists the rest
 _MISSING = RepolawError("git is not installed, and this folder is a git repository", "install git and put it on PATH")
 
 
@@ -47,7 +50,8 @@ class Git:
         self.root = root
         self.top = top
         self.prefix = "" if root == top else os.path.relpath(root, top) + "/"
-        self.environment = {name: value for name, value in os.environ.items() if name not in _DROPPED} | {_EMPTY: ""}
+        self.environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+        self.environment |= _OWN_ENVIRONMENT
         if index := self.environment.get("GIT_INDEX_FILE"):
             self.environment["GIT_INDEX_FILE"] = os.path.join(top, index)
         self._servers: dict[str, subprocess.Popen[bytes]] = {}
@@ -79,6 +83,8 @@ class Git:
             raise _MISSING from None
         except subprocess.TimeoutExpired:
             raise GitError(f"git {verb} gave no answer in {seconds:g} seconds") from None
+        if verb == "ls-files" and (unread := re.search(_UNREADABLE, os.fsdecode(done.stderr))):
+            raise GitError(f"the folder {unread[1]} cannot be read", "make it readable, or list it in .gitignore")
         if done.returncode not in fine:
             raise GitError(f"git {verb} failed: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout
@@ -154,6 +160,11 @@ class Git:
     def is_shallow(self) -> bool:
         return self.line("rev-parse", "--is-shallow-repository") == "true"
 
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether git fetches a file's content only when it is asked for."""
+        return bool(self.line("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"))
+
     def config(self, key: str) -> str:
         return self.line("config", "--get", key)
 
@@ -170,6 +181,20 @@ class Git:
         records = [record.split("\n", 4) for record in raw.decode(errors="replace").split("\0") if record]
         return [Commit(id, tuple(parents.split()), name, email, text) for id, parents, name, email, text in records]
 
+    def commits_by_path(self, commits: list[Commit], tip: str, base: str) -> dict[str, tuple[Commit, ...]]:
+        """Which of these commits touched each path. A merge touches only what differs from all its parents."""
+        by_hash = {commit.hash: commit for commit in commits}
+        options = ("-z", "--reverse", "--format=%H", "--name-only", "--no-renames", "--no-relative", "-c")
+        found: dict[str, list[Commit]] = {}
+        commit, is_first = None, False
+        for field in self.fields("log", *options, tip, "--not", base, "--"):
+            path = field.removeprefix("\n") if is_first else field
+            if is_first := field in by_hash:
+                commit = by_hash[field]
+            elif commit and path and path.startswith(self.prefix):
+                found.setdefault(as_target(path.removeprefix(self.prefix)), []).append(commit)
+        return {path: tuple(touching) for path, touching in found.items()}
+
     def refs(self) -> list[str]:
         return os.fsdecode(self.run("for-each-ref", "--format=%(refname)")).split()
 
@@ -180,13 +205,26 @@ class Git:
         parents = (self.resolve("HEAD"), self.resolve("MERGE_HEAD"))
         return Commit("staged", tuple(filter(None, parents)), name, rest.partition(">")[0], message)
 
+    def _own_keys(self, regex: str) -> list[str]:
+        """The settings of this name in the repository's own configuration."""
+        listed = self.run("config", "-z", "--show-scope", "--name-only", "--get-regexp", regex, fine=(0, 1))
+        fields = os.fsdecode(listed).split("\0")[:-1]
+        return [key for scope, key in zip(fields[::2], fields[1::2], strict=True) if scope in ("local", "worktree")]
+
     @cached_property
     def _filters_off(self) -> tuple[str, ...]:
-        """Options that keep `status` from running the filters that the repository's own configuration names."""
-        listed = self.run("config", "-z", "--show-scope", "--name-only", "--get-regexp", r"^filter\.", fine=(0, 1))
-        fields = os.fsdecode(listed).split("\0")[:-1]
-        own = [key for scope, key in zip(fields[::2], fields[1::2], strict=True) if scope in ("local", "worktree")]
-        return tuple(f"--config-env={key}={_EMPTY}" for key in own)  # `-c` would split a name at its `=`
+        """Options that keep git from running the filters that the repository's own configuration names."""
+        return tuple(f"--config-env={key}={_EMPTY}" for key in self._own_keys(r"^filter\."))  # `-c` splits at a `=`
+
+    def merged_tree(self, base: str, head: str) -> tuple[str, list[str]]:
+        """The tree that merging gives, and the files in conflict. git stores that tree, and changes nothing else."""
+        drivers = (f"--config-env={key}={_FAILING}" for key in self._own_keys(r"^merge\..*\.driver$"))
+        options = ("--write-tree", "-z", "--name-only", "--no-messages")
+        answer = self.run(*self._filters_off, *drivers, "merge-tree", *options, base, head, fine=(0, 1))
+        tree, *conflicts = os.fsdecode(answer).removesuffix("\0").split("\0")
+        if not tree:
+            raise GitError("git merge-tree gave no tree")
+        return tree, conflicts
 
     def status(self, seconds: float = limits.GIT_SECONDS, below: str = ".") -> dict[str, str]:
         """Each changed, untracked or ignored path below the root, with its two status letters."""

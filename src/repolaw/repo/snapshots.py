@@ -5,16 +5,19 @@ from __future__ import annotations
 import os
 import posixpath
 import stat
+from collections.abc import Iterable
 from functools import cached_property
 
 from repolaw.model import limits
 from repolaw.model.errors import NoPolicyError, RepolawError, UndecidedError
 from repolaw.model.rules import FOLDER
 from repolaw.model.values import as_target, decode
+from repolaw.repo import stand_ins
 from repolaw.repo.git import Git
 
 LINK = "120000"
 SUBMODULE = "160000"
+_OUTSIDE = "it lies outside the root, and is not read"
 
 
 def find_root(start: str) -> str:
@@ -34,6 +37,22 @@ def relative(root: str, path: str) -> str:
 
 def _joined(folder: str, name: str) -> str:
     return as_target(posixpath.join(folder, name))
+
+
+def _by_folder(paths: Iterable[str]) -> dict[str, dict[str, bool]]:
+    """The names in each folder, and whether each is itself a folder."""
+    folders: dict[str, dict[str, bool]] = {"": {}}
+    for path in paths:
+        is_folder = False
+        while True:
+            folder, _, name = path.rpartition("/")
+            folder = "" if folder == "." else folder
+            known = folder in folders
+            folders.setdefault(folder, {})[name] = is_folder
+            if known:
+                break
+            path, is_folder = folder, True
+    return folders
 
 
 class Snapshot:
@@ -60,18 +79,7 @@ class Snapshot:
 
     @cached_property
     def _folders(self) -> dict[str, dict[str, bool]]:
-        folders: dict[str, dict[str, bool]] = {"": {}}
-        for path in self.files:
-            is_folder = False
-            while True:
-                folder, _, name = path.rpartition("/")
-                folder = "" if folder == "." else folder
-                known = folder in folders
-                folders.setdefault(folder, {})[name] = is_folder
-                if known:
-                    break
-                path, is_folder = folder, True
-        return folders
+        return _by_folder(self.files)
 
     def is_file(self, path: str) -> bool:
         return path in self.files
@@ -95,6 +103,10 @@ class Snapshot:
         """The content's name in git, where that is known without reading it."""
         return None
 
+    def is_submodule(self, path: str) -> bool:
+        """Whether this listed path stands for another repository, whose files are not listed."""
+        return False
+
     def size(self, path: str) -> int | None:
         data = self.raw(path)
         return None if data is None else len(data)
@@ -103,18 +115,24 @@ class Snapshot:
         """The same moment from git's top level, where CODEOWNERS lives."""
         return WorkTree(self.git.top, None) if self.git and self.git.prefix else self
 
-    def read(self, path: str) -> bytes | None:
-        """A file's content. Links are followed while they stay inside the root."""
+    def follow(self, path: str) -> str:
+        """The path that a link leads to in the end, or the path itself. No link may lead out of the root."""
         for _ in range(limits.NESTING):
             if path.startswith(("/", "../")):
-                raise UndecidedError("it lies outside the root, and is not read")
+                raise UndecidedError(_OUTSIDE)
             if (link := self.link(path)) is None:
-                data = self.raw(path)
-                if data is not None and len(data) > limits.FILE_BYTES:
-                    raise UndecidedError(f"it is larger than {limits.FILE_BYTES // 1_000_000} MB")
-                return data
+                return path
             path = relative(self.root, os.path.join(self.root, posixpath.dirname(path), link))
         raise UndecidedError("its symbolic links form a loop")
+
+    def read(self, path: str) -> bytes | None:
+        """A file's content, through links."""
+        if (data := self.raw(self.follow(path))) is None:
+            return None
+        if len(data) > limits.FILE_BYTES:
+            raise UndecidedError(f"it is larger than {limits.FILE_BYTES // 1_000_000} MB")
+        stand_ins.refuse(data)
+        return data
 
     def text(self, path: str) -> str | None:
         data = self.read(path)
@@ -128,13 +146,34 @@ class WorkTree(Snapshot):
         super().__init__(root, git)
         self._inside: dict[str, bool] = {}
         self._ignored: dict[str, bool] = {"": False}
+        self._submodules: set[str] = set()
 
     def _list(self) -> list[str]:
         if not self.git:
             return self._walk("", skip_ignored=True)
-        listed = self.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        gone = self.git.fields("ls-files", "-z", "--deleted")
-        return list(map(as_target, {path.rstrip("/") for path in listed}.difference(gone)))
+        tracked = [entry.partition("\t") for entry in self.git.fields("ls-files", "-z", "--stage")]
+        listed = {path for _, _, path in tracked}
+        self._submodules = {path for about, _, path in tracked if about.startswith(SUBMODULE)}
+        for entry in self.git.fields("ls-files", "-z", "-t", "--others", "--deleted", "--exclude-standard"):
+            state, path = entry[0], entry[2:].rstrip("/")
+            if state == "?":
+                listed.add(path)
+            elif self._is_gone(path):
+                listed.discard(path)
+            if entry.endswith("/"):  # a repository that nobody has added
+                self._submodules.add(path)
+        return list(map(as_target, listed))
+
+    def _is_gone(self, path: str) -> bool:
+        """git also calls a file deleted if it may not look into its folder."""
+        try:
+            os.lstat(os.path.join(self.root, path))
+        except OSError as error:
+            return not isinstance(error, PermissionError)
+        return False
+
+    def is_submodule(self, path: str) -> bool:
+        return path in self._submodules
 
     def _walk(self, folder: str, skip_ignored: bool) -> list[str]:
         found: list[str] = []
@@ -216,10 +255,12 @@ class WorkTree(Snapshot):
         if folder not in self._inside:
             self._inside[folder] = not relative(self.root, os.path.realpath(f"{self.root}/{folder}")).startswith("/")
         if not self._inside[folder]:
-            raise UndecidedError("it lies outside the root, and is not read")
+            raise UndecidedError(_OUTSIDE)
         try:
             descriptor = os.open(f"{self.root}/{path}", os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
         except (FileNotFoundError, NotADirectoryError, ValueError):
+            if self._listed and path in self.files and not self.is_submodule(path):
+                raise UndecidedError("git lists it, and it is not on the disk", "check it out") from None
             return None
         except OSError as error:
             raise UndecidedError(f"it cannot be read: {error.strerror}") from None
@@ -233,7 +274,7 @@ class WorkTree(Snapshot):
 
 
 class Stored(Snapshot):
-    """A commit, or with no commit named the index."""
+    """A commit or a tree, or with neither named the index."""
 
     git: Git
 
@@ -250,9 +291,16 @@ class Stored(Snapshot):
     def _list(self) -> list[str]:
         return list(self._objects)
 
-    def blob_id(self, path: str) -> str | None:
+    def object_id(self, path: str) -> str | None:
+        """For a submodule, that is its commit."""
         about = self._objects.get(path)
-        return about.split()[2 if self.commit else 1] if about and not about.startswith(SUBMODULE) else None
+        return about.split()[2 if self.commit else 1] if about else None
+
+    def blob_id(self, path: str) -> str | None:
+        return None if self.is_submodule(path) else self.object_id(path)
+
+    def is_submodule(self, path: str) -> bool:
+        return self._objects.get(path, "").startswith(SUBMODULE)
 
     def size(self, path: str) -> int | None:
         name = self.blob_id(path)
@@ -305,44 +353,44 @@ class Edited(Snapshot):
         return self.edits[path] is not None if path in self.edits else self.base.is_file(path)
 
     @cached_property
-    def _made(self) -> set[str]:
-        written = [path for path, edit in self.edits.items() if edit is not None]
-        return {path[:index] for path in written for index, letter in enumerate(path) if letter == "/"}
+    def _made(self) -> dict[str, dict[str, bool]]:
+        return _by_folder(path for path, edit in self.edits.items() if edit is not None and not path.startswith("/"))
 
     def is_folder(self, path: str) -> bool:
-        return path in self._made or self.base.is_folder(path)
+        return (bool(path) and path in self._made) or self.base.is_folder(path)
 
     def exists(self, path: str) -> bool:
         return self.is_file(path) if path in self.edits else self.base.exists(path) or self.is_folder(path)
 
     def children(self, folder: str, *, folders: bool) -> list[str]:
-        found = {path for path in self.base.children(folder, folders=folders) if path not in self.edits}
-        start = folder + "/" if folder else ""
-        for path, edit in self.edits.items():
-            name, slash, _ = (path[len(start) :] if folder else path.removeprefix("./")).partition("/")
-            if edit is not None and name and path.startswith(start) and bool(slash) == folders:
-                found.add(_joined(folder, name))
-        return sorted(found)
+        kept = {path for path in self.base.children(folder, folders=folders) if path not in self.edits}
+        made = {_joined(folder, name) for name, is_folder in self._made.get(folder, {}).items() if is_folder == folders}
+        return sorted(kept | made)
 
     def below(self, folder: str) -> list[str]:
         found = {*self.base.below(folder), *(path for path in self.edits if path.startswith(folder + "/"))}
         return sorted(path for path in found if self.edits.get(path, b"") is not None)
 
-    def _holder(self, path: str) -> Snapshot | None:
+    def holder(self, path: str) -> Snapshot | None:
+        """The snapshot that this file is taken from, unless it is edited in memory."""
         edit = self.edits.get(path, self.base)
         return edit if isinstance(edit, Snapshot) else None
 
     def blob_id(self, path: str) -> str | None:
-        return holder.blob_id(path) if (holder := self._holder(path)) else None
+        return holder.blob_id(path) if (holder := self.holder(path)) else None
+
+    def is_submodule(self, path: str) -> bool:
+        holder = self.holder(path)
+        return holder is not None and holder.is_submodule(path)
 
     def size(self, path: str) -> int | None:
-        return holder.size(path) if (holder := self._holder(path)) else super().size(path)
+        return holder.size(path) if (holder := self.holder(path)) else super().size(path)
 
     def at_top(self) -> Snapshot:
         return self.base.at_top() if self.git and self.git.prefix else self
 
     def link(self, path: str) -> str | None:
-        return holder.link(path) if (holder := self._holder(path)) else None
+        return holder.link(path) if (holder := self.holder(path)) else None
 
     def raw(self, path: str) -> bytes | None:
         edit = self.edits.get(path, self.base)

@@ -20,4 +20,4 @@ def render(report: Report, prefix: str) -> str:
         path, line = item.anchor(prefix)
         title = _property(f"{item.level}: {item.rule}")
         lines.append(f"::{level} file={_property(path)},line={line},title={title}::{_data(item.sentence)}")
-    return "\n".join([*lines, *map(_data, items.gaps(report.coverage, 20)), items.summary(report, found), ""])
+    return "\n".join([*lines, *map(_data, items.gaps(report, found, 20)), items.summary(report, found), ""])

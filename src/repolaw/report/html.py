@@ -76,7 +76,7 @@ def render(report: Report, pictures: list[Picture]) -> str:
     levels = "".join(
         f'<label><input type="checkbox" name="{name}" checked> {name}</label>' for name in {i.level: 0 for i in found}
     )
-    gaps = "".join(f"<li>{_text(gap)}</li>" for gap in items.gaps(report.coverage, 200))
+    gaps = "".join(f"<li>{_text(gap)}</li>" for gap in items.gaps(report, found, 200))
     return "\n".join(
         [
             '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">',

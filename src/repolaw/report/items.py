@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
-from repolaw.model.lifting import exception_for, exception_keys
+from repolaw.model.lifting import exception_for, exception_keys, gap_exception_for, gap_patterns
 from repolaw.model.lifting import instruction_for as instruction_for
 from repolaw.model.rules import PROJECT, Finding, Source
-from repolaw.model.rulings import Bearing, Consequence, Coverage, Match, Report, Ruling
+from repolaw.model.rulings import Bearing, Consequence, Match, Report, Ruling
 from repolaw.model.values import counted
+from repolaw.report import coverage as coverage_report
 from repolaw.store.folders import digest
 
 FAILING = ("forbidden", "undetermined", "unknown", "suspended")
@@ -30,6 +31,8 @@ class Item(NamedTuple):
     chain: tuple[str, ...] = ()
     finding: Finding | None = None
     circle: tuple[Bearing, ...] = ()
+    reason: str = ""  # why the rule is undecided, if it is
+    unread: tuple[str, ...] = ()  # the files that it could not read
 
     @property
     def place(self) -> str:
@@ -81,12 +84,12 @@ def lift(report: Report, above: tuple[Action, ...], bearing: Bearing, path: str)
         return "write the target out, so that it can be judged"
     if report.gate and bearing.outcome == "undecided":
         return ""  # what is wanted is the missing fact
-    if report.gate:
+    if report.gate and above[0].kind == "merge":
         exception += ", on the base branch"
         return f"an owner of {path} can approve, or {exception}" if bearing.verb == "ask" and path else exception
-    nameable = [each for each in above if each.kind not in FINDING_KINDS and each.target != UNKNOWN]
-    instruction = f"a person can run `{instruction_for(action, nameable[-1])}`" if nameable else ""
-    return ", or ".join(filter(None, [instruction, exception * (action.kind in FINDING_KINDS or not nameable)]))
+    if not (instruction := _instruction(above)):
+        return exception
+    return f"{instruction}, or {exception}" if action.kind in FINDING_KINDS else instruction
 
 
 def level(ruling: Ruling, bearing: Bearing) -> str | None:
@@ -115,16 +118,52 @@ def items(report: Report) -> list[Item]:
             for match in bearing.matches or [Match(bearing.reason, action.path, action.line, Finding("", "", "", ""))]:
                 path = "" if match.path.startswith("pkg:") or match.path == UNKNOWN else match.path
                 way_out = lift(report, above, bearing, path) if kind in FAILING and bearing.verb != "permit" else ""
-                remedy = prose(bearing.remedy) * (bearing.outcome != "undecided")
-                details = (subject, remedy, bearing.source, way_out, match.chain, match.finding, ruling.circle)
-                found.append(Item(kind, bearing.rule, _message(ruling, bearing, match), path, match.line, *details))
+                details = (subject, prose(bearing.remedy), bearing.source, way_out, match.chain, match.finding)
+                item = Item(kind, bearing.rule, _message(ruling, bearing, match), path, match.line, *details)
+                if bearing.outcome == "undecided":
+                    item = _undecided(item, report, above, bearing, match)
+                found.append(item._replace(circle=ruling.circle))
     unique = {item[:6]: item for item in found}
     return sorted(unique.values(), key=lambda item: (item.level != "suspended", item.path, item.line))
 
 
+def _undecided(item: Item, report: Report, above: tuple[Action, ...], bearing: Bearing, match: Match) -> Item:
+    """A gap is told with the file that was not read, how to close it and how to accept it."""
+    reasons = [
+        doubt.reason if doubt.path in ("", item.path) else f"{doubt.path}: {doubt.reason}" for doubt in match.doubts
+    ]
+    reason = "; ".join(list(dict.fromkeys(reasons))[:3]) or bearing.reason
+    unread = tuple(sorted({doubt.path for doubt in match.doubts if doubt.path}))
+    remedy = next((doubt.help for doubt in match.doubts if doubt.help), "")
+    if not unread:
+        return item._replace(
+            message=f"cannot tell whether this rule bears on {above[-1]}: {reason}", remedy=remedy, reason=reason
+        )
+    item = item._replace(message=f"this rule cannot tell: {reason}", remedy=remedy, reason=reason, unread=unread)
+    if bearing.verb == "permit":
+        return item
+    way_out = acceptance(report, bearing, [item.path or unread[0]])
+    if not report.gate and bearing.strength != "strict":
+        way_out = ", or ".join(filter(None, [_instruction(above), way_out]))
+    return item._replace(lift=way_out)
+
+
+def acceptance(report: Report, bearing: Bearing, paths: list[str]) -> str:
+    """How a team accepts that a rule cannot see into these files."""
+    where = f"in {PROJECT}, on the base branch" if report.gate else f"in {PROJECT}"
+    if bearing.strength == "strict":
+        return f"a strict rule has no exceptions; list {gap_patterns(paths)} under `ignore` {where}"
+    return f"add {gap_exception_for(bearing.rule, paths)} to `exceptions` {where}"
+
+
+def _instruction(above: tuple[Action, ...]) -> str:
+    nameable = [each for each in above if each.kind not in FINDING_KINDS and each.target != UNKNOWN]
+    return f"a person can run `{instruction_for(above[-1], nameable[-1])}`" if nameable else ""
+
+
 def _message(ruling: Ruling, bearing: Bearing, match: Match) -> str:
-    if bearing.outcome == "undecided":
-        return f"cannot tell whether this rule bears on {ruling.action}: {bearing.reason}"
+    if match.doubts:
+        return f"{prose(match.message)} ({match.doubts[0].reason})"
     rivals = [other.rule for other in ruling.circle if other.verb == "permit" and other.outcome == "blocked"]
     rivalry = f" (but {', '.join(rivals)} permits it, and neither overrides the other)"
     return prose(match.message) + rivalry * (bearing.verb == "forbid" and bearing.outcome == "blocked" and bool(rivals))
@@ -139,18 +178,7 @@ def summary(report: Report, found: list[Item]) -> str:
     if not set(levels) & set(FAILING):
         said = "all permitted" + f", {said}" * bool(said)
     coverage = report.coverage
-    gaps = [
-        f"{counted(len(notes), noun)} {state}"
-        for notes, noun, state in (
-            (coverage.unread, "file", "not fully read"),
-            (coverage.unresolved, "import", "not resolved"),
-            ({note.rule for note in coverage.undecided}, "rule", "undecided"),
-            ({note.rule for note in coverage.deferred}, "rule", "left to a later stage"),
-            (coverage.unused, "policy line", "matched nothing"),
-        )
-        if notes
-    ]
-    seen = ", ".join(gaps) + "." if gaps else "Everything was read."
+    seen = coverage_report.sentence(coverage)
     if not report.rules:
         seen = "No rule speaks of these actions, so nothing was checked."
     said = "the policy is suspended" + f", {said}" * bool(said) if report.suspended else said
@@ -165,17 +193,11 @@ def fingerprinted(found: list[Item]) -> Iterator[tuple[Item, str]]:
         yield item, digest(ascii((key, seen[key])).encode())
 
 
-def gaps(coverage: Coverage, most: int | None) -> Iterator[str]:
-    """What was not seen, a line each."""
-    for label, notes in zip(("undecided", "deferred", "not read", "not resolved", "unused"), coverage[2:], strict=True):
-        for note in notes[:most]:
-            place = f"{note.path}:{note.line}" if note.line else note.path
-            target = note.target * (note.target not in (note.path, UNKNOWN) and note.target not in note.reason)
-            yield f"{label}: {'  '.join(filter(None, [note.rule, place, target]))}: {note.reason}"
-        if most is not None and len(notes) > most:
-            yield f"{label}: {len(notes) - most} more; --all or --format json lists them"
-    if coverage.consulted:
-        yield f"consulted: {'; '.join(coverage.consulted)}"
+def gaps(report: Report, found: list[Item], most: int | None) -> Iterator[str]:
+    """What was not seen, a line each, but for what the findings already say."""
+    told = {(item.rule, item.path) for item in found if item.reason}
+    told |= {(item.rule, "") for item in found if item.reason and item.subject.startswith("repo ")}
+    return coverage_report.lines(report.coverage, most, told)
 
 
 def cost(consequence: Consequence) -> str:

@@ -8,6 +8,7 @@ from repolaw.model.rulings import Bearing, Consultation, Judgement, Match, Note,
 from repolaw.report import items
 
 SCHEMA = 1
+_ONLY_IF_ANY = ("left_out", "accepted", "faults")
 
 
 def dumps(fields: dict[str, Any]) -> str:
@@ -81,6 +82,7 @@ def _proof(proof: Proof) -> dict[str, Any]:
 def render(report: Report, mode_on_top: bool = False) -> str:
     coverage = report.coverage._asdict()
     coverage |= {key: list(map(note, coverage[key])) for key in report.coverage._fields[2:]}
+    coverage = {key: value for key, value in coverage.items() if value or key not in _ONLY_IF_ANY}
     optional: dict[str, Any] = {
         "suspended": list(map(note, report.suspended)),
         "proof": list(map(_proof, report.proof)),

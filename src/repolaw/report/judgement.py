@@ -42,7 +42,7 @@ def line(report: Report, explain: bool) -> str:
     said = [ruling.judgement.line] * (not stopping or ruling.judgement.mode not in ("M1", "M2"))
     lines = [safe(" ".join([*[f"The policy says {ruling.verdict} ({', '.join(stopping)})."] * bool(stopping), *said]))]
     lines += costs((*ruling.consequences, *ruling.flagged), explain)
-    gaps = [safe(gap) for gap in items.gaps(report.coverage, 5) if explain or gap.startswith("undecided")]
+    gaps = [safe(gap) for gap in items.gaps(report, [], 5) if explain or gap.startswith("undecided")]
     return "\n".join([*lines, *explained(ruling.judgement) * explain, *gaps, ""])
 
 

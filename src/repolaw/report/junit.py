@@ -21,7 +21,7 @@ def render(report: Report, prefix: str) -> str:
         SubElement(case, tag, kind, message=safe(item.message)).text = safe(item.sentence)
     whole = SubElement(suite, "testcase", classname="repolaw", name="coverage")
     SubElement(whole, "system-out").text = "\n".join(
-        map(safe, [items.summary(report, found), *items.gaps(report.coverage, 50)])
+        map(safe, [items.summary(report, found), *items.gaps(report, found, 50)])
     )
     body: bytes = tostring(top, encoding="us-ascii", xml_declaration=False)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{body.decode()}\n'

@@ -26,4 +26,4 @@ def render(report: Report, prefix: str) -> str:
         cells = (prefix * bool(item.path) + item.place, item.level, item.rule, item.message + quote, way_out)
         lines.append(f"| {' | '.join(map(_literal, cells))} |")
     lines += [f"\nAnd {len(found) - _MOST} more."] * (len(found) > _MOST)
-    return "\n".join([*lines, "", *(f"- {_literal(gap)}" for gap in items.gaps(report.coverage, 20)), ""])
+    return "\n".join([*lines, "", *(f"- {_literal(gap)}" for gap in items.gaps(report, found, 20)), ""])

@@ -47,7 +47,7 @@ def render(report: Report, prefix: str) -> str:
     found = items.items(report)
     notices = [
         {"level": "note", "message": _text(line)}
-        for line in (items.summary(report, found), *items.gaps(report.coverage, 50))
+        for line in (items.summary(report, found), *items.gaps(report, found, 50))
     ]
     run = {
         "tool": {

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from repolaw.model.rules import Source
-from repolaw.model.rulings import Bearing, Coverage, Proof, Report, Ruling
+from repolaw.model.rulings import Bearing, Proof, Report, Ruling
 from repolaw.report import items, judgement
 from repolaw.report.items import Item, prose, safe
 
@@ -18,6 +18,7 @@ _CAUSES = {
 }
 _MOST = 5
 _MOST_LINKS = 12
+_OTHERS_NAMED = 2
 
 
 class Text:
@@ -57,7 +58,8 @@ class Text:
         found, lines = items.items(report), []
         seen: dict[str, int] = {}
         hidden = set() if self.everything else _lesser_links(found)
-        for item in (item for item in found if (item.rule, item.place) not in hidden):
+        shown = found if self.everything else _gaps_joined(report, found)
+        for item in (item for item in shown if (item.rule, item.place) not in hidden):
             seen[item.rule] = times = seen.get(item.rule, 0) + 1
             if item.level in items.FAILING or times <= _MOST or self.everything:
                 lines += [*self.item(item, brief=times > _MOST), ""]
@@ -72,11 +74,11 @@ class Text:
                 f"{self.paint(action.path or str(action), '')}  {self.verdict('permitted')}" for action in permitted
             ]
             lines += [""] * bool(permitted)
-        notes = list(self.coverage(report.coverage))
+        notes = list(self.coverage(report, found))
         return "\n".join([*lines, *notes, *[""] * bool(notes), self.paint(items.summary(report, found), "1"), ""])
 
-    def coverage(self, coverage: Coverage) -> Iterator[str]:
-        return (self.paint(gap, "2") for gap in items.gaps(coverage, None if self.everything else _MOST))
+    def coverage(self, report: Report, found: list[Item]) -> Iterator[str]:
+        return (self.paint(gap, "2") for gap in items.gaps(report, found, None if self.everything else _MOST))
 
     def why(self, report: Report) -> str:
         [ruling] = report.rulings
@@ -103,7 +105,7 @@ class Text:
         lines += [""] * bool(tips) + [self.paint(tip, "") for tip in dict.fromkeys(tips)]
         for proof in report.proof:
             lines += ["", *self.tree(proof)]
-        notes = list(self.coverage(report.coverage))
+        notes = list(self.coverage(report, []))
         ways = [
             self.detail(f"{'or ' * bool(number)}{', and '.join(way)}") for number, way in enumerate(report.ways_out)
         ]
@@ -150,6 +152,27 @@ class Text:
         for index, below in enumerate(proof.because, 1):
             last = index == len(proof.because)
             yield from self.tree(below, rest + ("└─ " if last else "├─ "), rest + ("   " if last else "│  "))
+
+
+def _gaps_joined(report: Report, found: list[Item]) -> list[Item]:
+    """A gap that many files have for one reason is told once, where the first of them is."""
+    alike: dict[tuple[str, str], list[Item]] = {}
+    for item in found:
+        if item.unread:
+            alike.setdefault((item.rule, item.reason), []).append(item)
+    joined = []
+    for item in found:
+        first, *others = alike[item.rule, item.reason] if item.unread else [item]
+        if item is not first:
+            continue
+        if others:
+            places = ", ".join(other.place for other in others[:_OTHERS_NAMED])
+            more = f" and {len(others) - _OTHERS_NAMED} more" if len(others) > _OTHERS_NAMED else ""
+            bearing = next(bearing for bearing in item.circle if bearing.rule == item.rule)
+            lift = items.acceptance(report, bearing, sorted({each.path for each in (first, *others)}))
+            item = item._replace(message=f"{item.message}. The same at {places}{more}", lift=lift if item.lift else "")
+        joined.append(item)
+    return joined
 
 
 def _lesser_links(found: list[Item]) -> set[tuple[str, str]]:

@@ -27,12 +27,13 @@ from repolaw.model.conditions import (
     lookups,
     variables,
 )
-from repolaw.model.rules import Policy, Rule
+from repolaw.model.doubts import Weight
+from repolaw.model.rules import VERBS, Policy, Rule
 from repolaw.solve import families
 from repolaw.solve.program import Compiled, Program, Query
 from repolaw.solve.terms import UNKNOWN, group, quote, term
 
-VAGUE = 2  # the doubt that comes of a value that is not known
+VAGUE = Weight.VAGUE.value
 _MANY = 1_000_000  # the upper bound of a count that nothing bounds
 _ON_ACTION = {"is": "flag", "instructed": "instructed"}
 _SCENELESS = ("its arguments", "the decisions", "the name")
@@ -75,6 +76,7 @@ class _Compiler:
         self.bulk: dict[str, Lookup] = {}
         self.stages: list[tuple[int, str]] = []
         self.serial = 0
+        self.meets_gaps = not {"keep", "import"}.isdisjoint(rule.kinds)
 
     def fresh(self, role: str) -> str:
         self.serial += 1
@@ -92,6 +94,8 @@ class _Compiler:
         ]
         self.lines += [f"overrides({id}, {quote(other)})." for other in rule.overrides]
         self.lines += [f"on_trial({id})."] * (rule.status == "under_review")
+        if rule.verb in VERBS and not rule.picks:
+            self.lines.append(f"sweeps({id}).")
         nodes = [step.node for step in rule.steps]
         if not nodes and rule.verb == "permit":
             self.lines += [f"everywhere({id}, {quote(kind)})." for kind in rule.kinds]
@@ -121,6 +125,8 @@ class _Compiler:
                 found.add("kind" if lookup.fact == "kind" else "action")
             elif self.policy.facts[lookup.fact].scope not in _SCENELESS and lookup.fact != "always":
                 found.add("scene")
+            elif self.meets_gaps and self.policy.facts[lookup.fact].scope == "the name":
+                found.add("action")
         return found
 
     def body(self, nodes: Sequence[Node], state: State, keep: set[str], top: bool = False) -> State:
@@ -145,7 +151,9 @@ class _Compiler:
             return ways
         if isinstance(node, Comparison) and node.operator in ("==", "!=") and not _is_measured(node):
             return _equality(node, state.bound)
-        keys = tuple(name for name in state.bound if name in self.uses(node))
+        # A fact that is asked for is given its arguments, and never the action: many actions share one answer.
+        used = self.uses(node) - {"action"} if isinstance(node, Lookup) else self.uses(node)
+        keys = tuple(name for name in state.bound if name in used)
         outputs = tuple(sorted((binds(node) & later) - set(state.bound)))
         self.emit(need := _atom(self.fresh("need"), keys), state.literal)
         start, rows = State(need, keys, "0"), self.fresh("rows")
@@ -191,18 +199,27 @@ class _Compiler:
         identity = repr((key.fact, key.arguments[1:])).encode(errors="backslashreplace")
         predicate = f"{'pattern' if key.arguments else 'group'}_{zlib.crc32(identity):08x}{zlib.adler32(identity):08x}"
         self.bulk[predicate] = key
-        path, vague = name_of(subject.name), [str(VAGUE), f"{name_of(subject.name)} = {UNKNOWN}"]
+        path = name_of(subject.name)
         if isinstance(second, Variable):
             member = "_" if negated else name_of(second.name)
-            vague += [] if negated else [f"{member} = {UNKNOWN}"]
         else:
             member = '""' if key.arguments else term(str(second[0]))
-            if not negated and state.literal.startswith("action("):
-                # clingo starts a join from the atom with the most constants. Without these zeros it would go
-                # through every action for every rule, and not through the few paths that match.
-                self.emit(few := f"{self.fresh('paths')}({path}, 0, 0, 0, 0, 0)", f"{predicate}({path}, {member})")
-                return [["0", few], vague]
-        return [["0", f"{sign}{predicate}({path}, {member})", *[f"{path} != {UNKNOWN}"] * negated], vague]
+        if negated:
+            return [
+                ["0", f"not {predicate}({path}, {member})", f"{path} != {UNKNOWN}"],
+                [str(VAGUE), f"{path} = {UNKNOWN}"],
+            ]
+        known = f"{predicate}({path}, {member})"
+        if not free and state.literal.startswith("action("):
+            # clingo starts a join from the atom with the most constants. Without these zeros it would go
+            # through every action for every rule, and not through the few paths that match.
+            self.emit(few := f"{self.fresh('paths')}({path}, 0, 0, 0, 0, 0)", known)
+            known = few
+        vague = [str(VAGUE), f"{path} = {UNKNOWN}", *([f"{member} = {UNKNOWN}"] if free else [])]
+        if not self.meets_gaps:
+            return [["0", known], vague]
+        possible = ["More", f"{predicate}_may(TheAction, {subject.name}, {member}, More)"]
+        return [["0", known], [*vague, "not gap(TheAction, _)"], possible]
 
     def ask(self, lookup: Lookup, start: State, outputs: tuple[str, ...], rows: str) -> None:
         """Asking in a rule of its own makes clingo call once for each key that a rule reaches, and no more."""

@@ -4,30 +4,39 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
 from repolaw.model import shipped
 from repolaw.model.actions import UNKNOWN, Action
 from repolaw.model.conditions import WHERE, Lookup
-from repolaw.model.errors import DeferredError, UndecidedError
+from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.rules import Rule
 from repolaw.model.values import Value
 from repolaw.solve import terms
+from repolaw.solve.doubts import Doubts
 from repolaw.solve.program import Program, Query
 
 if TYPE_CHECKING:
     import clingo
 
 ENGINE = ("input.lp", "bearing.lp", "verdicts.lp", "circle.lp")
-_FIRST_BIT, _LAST_BIT = 2, 30
 
 
 class Collector(Protocol):
-    def members(self, lookup: Lookup, subjects: list[str]) -> Iterable[tuple[str, Value]]: ...
+    def members(self, lookup: Lookup, subjects: list[str], scene: object) -> Iterable[tuple[str, Value]]: ...
+
+    def gaps(self, action: Action, scene: object) -> list[Doubt]: ...
+
+    def unread(self, path: str, scene: object) -> Doubt: ...
+
+    def possible(self, lookup: Lookup, action: Action, scene: object) -> Iterable[tuple[str, Value, Weight]]: ...
+
+    def reads_something(self, rule: str, lookups: Iterable[Lookup], scene: object) -> bool: ...
 
     def answer(
         self, lookup: Lookup, known: dict[str, Value], scene: object, rule: str
-    ) -> tuple[list[tuple[dict[str, Value], Any]], UndecidedError | None]: ...
+    ) -> tuple[list[tuple[dict[str, Value], Any]], list[Doubt]]: ...
 
     def fresh(self, scene: object, hit: Any) -> bool: ...
 
@@ -92,7 +101,7 @@ class Pass:
         self.kinds = {action.kind for action in self.actions[1:]}
         self.rules = {r.id: r for r in rules if r.id in program.compiled and not self.kinds.isdisjoint(r.kinds)}
         self.hits: list[Any] = []
-        self.reasons: list[str] = []
+        self.doubts = Doubts()
         self.records: Callable[[list[Any]], list[str]] = lambda _: []
         self._ids = list(program.compiled)
         self._replies: dict[str, list[str]] = {}
@@ -121,10 +130,38 @@ class Pass:
             yield f"action({number},{whole},{kinds[kind]},{quoted[target]},{quoted[file or target]},{scene})."
             for flag in flags:
                 yield f"flag({number},{terms.quote(flag)})."
-        subjects = sorted(names - {"", UNKNOWN})
-        for predicate, lookup in {p: each for id in self.rules for p, each in self.program.compiled[id].bulk}.items():
-            for path, member in self.collector.members(lookup, subjects):
-                yield f"{predicate}({quoted[path]},{terms.term(member)})."
+        for predicate, lookup in self._bulk(self.rules).items():
+            for scene, subjects in self._subjects.items():
+                for path, member in self.collector.members(lookup, subjects, self.scenes[scene]):
+                    yield f"{predicate}({quoted[path]},{terms.term(member)})."
+        yield from self._gap_facts()
+
+    def _bulk(self, ids: Iterable[str]) -> dict[str, Lookup]:
+        return {predicate: lookup for id in ids for predicate, lookup in self.program.compiled[id].bulk}
+
+    @cached_property
+    def _subjects(self) -> dict[int, list[str]]:
+        """The names to classify, each in the scene of the last action that has it: a change can rename a module."""
+        scene_of = {}
+        for action, scene in zip(self.actions, self.scene_of, strict=True):
+            scene_of[action.target] = scene_of[action.file] = scene
+        subjects: dict[int, list[str]] = {}
+        for name in sorted(scene_of.keys() - {"", UNKNOWN}):
+            subjects.setdefault(scene_of[name], []).append(name)
+        return subjects
+
+    def _gap_facts(self) -> Iterator[str]:
+        bulk = {
+            kind: self._bulk(id for id, rule in self.rules.items() if kind in rule.kinds) for kind in ("keep", "import")
+        }
+        for number, action in enumerate(self.actions):
+            scene = self.scenes[self.scene_of[number]]
+            if action.target != UNKNOWN or not (gaps := self.collector.gaps(action, scene)):
+                continue
+            yield from (f"gap({number},{weight:d})." for weight in sorted({gap.weight for gap in gaps}))
+            for predicate, lookup in bulk[action.kind].items():
+                for side, member, weight in self.collector.possible(lookup, action, scene):
+                    yield f"{predicate}_may({number},{side},{terms.term(member)},{weight:d})."
 
     def text(self, files: Sequence[str], more: Iterable[str], engine: Sequence[str] = ENGINE) -> str:
         fixed = [shipped.read(f"engine/{name}") for name in (*engine, *files)]
@@ -133,7 +170,7 @@ class Pass:
 
     def standalone(self, text: str) -> str:
         """The same program for plain clingo, with each question that was asked replaced by its replies."""
-        asking = r"(?m)^(\w+\(.*), @ask\((records|\(\d+, \d+\)), (.*)\)\) :- (.*)\.$"
+        asking = r"(?m)^(\w+\(.*), @ask\((records|sight|\(\d+, \d+\)), (.*)\)\) :- (.*)\.$"
         replies = [f"reply({key}, {reply})." for key, each in sorted(self._replies.items()) for reply in each]
         return re.sub(asking, r"\1, Reply) :- \4, reply(\2, \3, Reply).", text) + "\n".join(replies) + "\n"
 
@@ -145,6 +182,8 @@ class Pass:
             name, values = terms.decode(question)
             if name == "records":
                 self._replies[question] = self.records(values)
+            elif name == "sight":
+                self._replies[question] = self._sight(*values)
             else:
                 id = self._ids[name[0]]
                 self._replies[question] = self._reply(self.program.compiled[id].queries[name[1]], values, id)
@@ -153,32 +192,40 @@ class Pass:
                 self._symbols[reply] = clingo.parse_term(reply)
         return [self._symbols[reply] for reply in self._replies[question]]
 
+    def _sight(self, rule: str, scene: int) -> list[str]:
+        lookups = [query.lookup for query in self.program.compiled[rule].queries]
+        return ["something"] if self.collector.reads_something(rule, lookups, self.scenes[scene]) else []
+
     def _reply(self, query: Query, values: list[Any], rule: str) -> list[str]:
         vague = ["0" if name == WHERE else terms.UNKNOWN for name in query.outputs]
         if None in values:
-            return [terms.group([*vague, "2"])]
+            return [terms.group([*vague, f"{Weight.VAGUE:d}"])]
         known = dict(zip(query.keys, values, strict=True))
         scene = self.scenes[known.pop("scene", 0)]
-        rows, doubt = self.collector.answer(query.lookup, known, scene, rule)
+        rows, doubts = self.collector.answer(query.lookup, known, scene, rule)
+        if not query.outputs and any(not hit.doubts for _, hit in rows):
+            return [terms.group(["0"])]
         replies = []
         for bindings, hit in rows:
-            where = ""
-            if WHERE in query.outputs:
+            where = "0"
+            if WHERE in query.outputs and not hit.doubts:
                 self.hits.append(hit)
                 where = f"({self.collector.fresh(scene, hit):d},{hit.line},{len(self.hits) - 1})"
             outputs = [where if name == WHERE else terms.term(bindings[name]) for name in query.outputs]
-            replies.append(terms.group([*outputs, "0"]))
-        if doubt and (query.outputs or not rows):
-            replies.append(terms.group([*vague, str(self._bit(str(doubt)) | isinstance(doubt, DeferredError))]))
+            replies += [terms.group([*outputs, str(bits)]) for bits in self.doubts.add(rule, known, hit.doubts) or [0]]
+        replies += [terms.group([*vague, str(bits)]) for bits in self.doubts.add(rule, known, doubts)]
         return list(dict.fromkeys(replies))
 
-    def _bit(self, reason: str) -> int:
-        if reason not in self.reasons:
-            self.reasons.append(reason)
-        return 1 << min(_FIRST_BIT + self.reasons.index(reason), _LAST_BIT)
-
-    def reason(self, doubt: int, number: int = 0) -> str:
-        reasons = [text for index, text in enumerate(self.reasons) if doubt >> min(_FIRST_BIT + index, _LAST_BIT) & 1]
-        if not reasons and (action := self.actions[number]).target == UNKNOWN:
-            return f"{action.file} could not be read in full" if action.file else "its target cannot be known"
-        return "; ".join(reasons[:3]) or "a value cannot be known, or is not a usable number"
+    def doubts_behind(self, rule: str, number: int, bits: int) -> list[Doubt]:
+        """Why a rule's match on an action is not sure. Never empty."""
+        action = self.actions[number]
+        found = self.doubts.behind(rule, action, bits)
+        if action.target == UNKNOWN:
+            found += self.collector.gaps(action, self.scenes[self.scene_of[number]])
+        if found:
+            return found
+        if action.target != UNKNOWN:
+            return [Doubt("a value cannot be known, or is not a usable number", Weight.VAGUE)]
+        if action.file:
+            return [self.collector.unread(action.file, self.scenes[self.scene_of[number]])]
+        return [Doubt("its target cannot be known", Weight.VAGUE)]

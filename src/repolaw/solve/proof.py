@@ -147,7 +147,8 @@ class Teller:
         ]
         if not variables(tuple(needed)) <= set(known):
             return []
-        return self.solved.collector.answer(lookup, known, self.scene, self.rule)[0]
+        rows, _ = self.solved.collector.answer(lookup, known, self.scene, self.rule)
+        return [(bindings, hit) for bindings, hit in rows if not hit.doubts]
 
     def counted(self, count: Count, known: Known) -> Iterator[Proof]:
         if isinstance(first := count.body[0], Lookup) and self.policy.facts[first.fact].scope != "the action":

@@ -1,22 +1,33 @@
 """The answer set to rulings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from repolaw.model.actions import Action
+from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.rules import Finding, Rule
 from repolaw.model.rulings import VERDICTS, Bearing, Match, Note, Ruling
 from repolaw.model.values import PLACEHOLDER, shown
 from repolaw.solve.grounding import Pass
 
 _CHAINS_SHOWN = 2000
+_REASONS_SHOWN = 3
+
+
+def doubts_of(solved: Pass, rule: str, number: int, match: list[Any]) -> list[Doubt]:
+    _, bits = match
+    return solved.doubts_behind(rule, number, bits) if bits else []
 
 
 def finding_of(solved: Pass, rule: Rule, number: int, match: list[Any]) -> Finding:
-    action, (where, values) = solved.actions[number], match
+    """A rule about the whole repository that cannot read a file points at that file."""
+    action, ((where, values), _) = solved.actions[number], match
     hit = solved.hits[where[2]] if where else None
     path = (hit.path if hit else "") or action.path
+    if not path and action.kind == "repo":
+        unread = [doubt.path for doubt in doubts_of(solved, rule.id, number, match) if doubt.weight != Weight.ALTERED]
+        path = min(filter(None, unread), default="")
     words = [value for value in values if isinstance(value, str)] if action.kind == "repo" else []
     text = " ".join((hit.text if hit else " ".join(words)).split())[:200]
     return Finding(
@@ -40,7 +51,7 @@ class Reading:
         self.verdict: str = atoms["overall"][0][0]
         self.verdicts = {_key(action): (verdict, own) for action, verdict, own in atoms.get("ruling", ())}
         self.causes = {_key(action): cause.replace("_", "-") for action, cause in atoms.get("cause", ())}
-        self.outcomes, self.by, self.shown, self.doubts = map(self._by_action, ("outcome", "by", "shown", "doubt"))
+        self.outcomes, self.by, self.shown = map(self._by_action, ("outcome", "by", "shown"))
         self.children: dict[int, list[int]] = defaultdict(list)
         self._chains = 0
 
@@ -78,7 +89,9 @@ class Reading:
                 yield number, Ruling(bare, verdict, own, self.causes.get(key), circle, parts)
 
     def _bearing(self, number: int, rule: Rule, outcome: str) -> Bearing:
-        by, reasons = [], [self.solved.reason(doubt, number) for doubt in self.doubts.get(number, {}).get(rule.id, ())]
+        shown = self.shown.get(number, {}).get(rule.id, ())
+        doubts = [doubt for match in shown for doubt in doubts_of(self.solved, rule.id, number, match)]
+        by, reasons = [], [_reason(doubts)] if doubts else []
         for other in self.by.get(self._stand_in(number), {}).get(rule.id, ()):
             by.append(other[0] if isinstance(other, list) else other)
             if isinstance(other, list):
@@ -97,7 +110,7 @@ class Reading:
         return tuple(sorted(found, key=lambda match: (match.path, match.line, match.message, repr(match.values))))
 
     def _match(self, number: int, rule: Rule, match: list[Any]) -> Match:
-        action, (where, bound) = self.solved.actions[number], match
+        action, ((where, bound), _) = self.solved.actions[number], match
         finding = finding_of(self.solved, rule, number, match)
         values: dict[str, Any] = {
             "target": action.target,
@@ -107,7 +120,8 @@ class Reading:
         }
         for (name, kind), value in zip(rule.shown, bound, strict=True):
             values[name] = "?" if value is None else shown(value, kind)
-        path, line = action.path, action.line
+        doubts = tuple(doubts_of(self.solved, rule.id, number, match))
+        path, line = action.path or (finding.path if doubts else ""), action.line
         chain: list[tuple[str, int]] = []
         if where:
             hit = self.solved.hits[where[2]]
@@ -116,24 +130,34 @@ class Reading:
             if hit.path and (hit.line or action.kind != "import"):
                 path, line = chain[0] if chain else (hit.path, hit.line)
         message = wording(rule.message, values) or _plain_message(action, finding.text)
-        return Match(message, path, line, finding, tuple(f"{at}:{row}" if row else at for at, row in chain), values)
+        links = tuple(f"{at}:{row}" if row else at for at, row in chain)
+        return Match(message, path, line, finding, links, values, doubts)
 
     def undecided(self) -> tuple[Note, ...]:
         notes = set()
-        for number, rules in self.doubts.items():
-            assert isinstance(number, int)
-            action = self.solved.actions[number]
-            for rule, doubts in rules.items():
-                notes |= {
-                    Note(self.solved.reason(doubt, number), action.path, action.line, rule, action.target)
-                    for doubt in doubts
-                }
+        for number, rule, match in self.atoms.get("unsure", ()):
+            if match in self.shown.get(number, {}).get(rule, ()):
+                action = self.solved.actions[number]
+                reason = _reason(doubts_of(self.solved, rule, number, match))
+                notes.add(Note(reason, action.path, action.line, rule, action.target))
         return tuple(sorted(notes))
 
+    def gaps(self, predicate: str) -> Iterator[tuple[int, Note]]:
+        """The gaps that are `left_out` or `accepted`: the action that met each, and a note of the unread file."""
+        for number, rule, bits in self.atoms.get(predicate, ()):
+            for doubt in self.solved.doubts_behind(rule, number, bits):
+                yield number, Note(doubt.reason, doubt.path or self.solved.actions[number].path, rule=rule)
+
     def deferred(self) -> tuple[Note, ...]:
-        return tuple(
-            sorted({Note(self.solved.reason(doubt), rule=rule) for rule, doubt in self.atoms.get("left_for_later", ())})
-        )
+        notes = set()
+        for number, rule, bits in self.atoms.get("left_for_later", ()):
+            doubts = self.solved.doubts_behind(rule, number, bits)
+            notes.add(Note(_reason([each for each in doubts if each.weight == Weight.LATER] or doubts), rule=rule))
+        return tuple(sorted(notes))
+
+
+def _reason(doubts: Sequence[Doubt]) -> str:
+    return "; ".join(list(dict.fromkeys(doubt.reason for doubt in doubts))[:_REASONS_SHOWN])
 
 
 def _key(action: Any) -> object:

@@ -7,7 +7,6 @@ settle, and `engine/possible.lp` looks for a state of the world in which the rem
 import re
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
 
 from repolaw.api import unused
 from repolaw.api.authoring import made_up
@@ -18,8 +17,9 @@ from repolaw.extract.scene import Hit
 from repolaw.model import progress, shipped
 from repolaw.model.actions import Action
 from repolaw.model.conditions import Lookup, Variable, lookups
-from repolaw.model.errors import Place, UndecidedError
-from repolaw.model.rules import Rule
+from repolaw.model.doubts import Doubt, Weight
+from repolaw.model.errors import Place
+from repolaw.model.rules import Fault, Rule
 from repolaw.model.values import MINUTES, now, show_date
 from repolaw.repo.snapshots import Empty
 from repolaw.solve import families, grounding
@@ -30,24 +30,16 @@ _RANK = {"default": 0, "defeasible": 1, "strict": 2}
 _NESTED_REPEAT = r"\((?:\?:)?(?:\\?.|\[[^\]]*\])[+*](?:(?:\\?.|\[[^\]]*\])[?*])*\)[+*](?!\+)"
 
 
-class Fault(NamedTuple):
-    place: Place
-    kind: str
-    rule: str
-    message: str
-    witness: str = ""
-
-
 class _Supposing(Answers):
     def answer(
         self, lookup: Lookup, known: Bindings, scene: object, rule: str
-    ) -> tuple[list[tuple[Bindings, Hit]], UndecidedError | None]:
+    ) -> tuple[list[tuple[Bindings, Hit]], list[Doubt]]:
         pairs = zip(self.facts[lookup.fact].parameters, lookup.arguments, strict=True)
         lists_files = any(
             p.type == "path" and p.given and not (isinstance(a, Variable) and a.name in known) for p, a in pairs
         )
         if lists_files or not is_static(lookup, self.facts) or self.facts[lookup.fact].module == "caller":
-            return [], UndecidedError("it depends on the moment")
+            return [], [Doubt("it depends on the moment", Weight.FIRM)]
         return super().answer(lookup, known, scene, rule)
 
 
@@ -161,4 +153,4 @@ def of(repository: Repository) -> list[Fault]:
             and not rule.examples
         ):
             idle.append(Fault(rule.place, "untried", rule.id, said))
-    return sorted({*search.faults(), *idle})
+    return sorted({*search.faults(), *idle, *repository.policy.faults})

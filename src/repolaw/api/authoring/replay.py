@@ -5,7 +5,7 @@ from typing import NamedTuple
 from repolaw.actions import history
 from repolaw.api.judging import Case, judge
 from repolaw.api.repository import Repository
-from repolaw.api.stages import git_of
+from repolaw.api.workspace import git_of
 from repolaw.model import progress
 from repolaw.model.errors import RepolawError
 from repolaw.policy import sources

@@ -1,20 +1,25 @@
 """What is inside a file."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from repolaw.extract import data
 from repolaw.extract.facts.values import search
 from repolaw.extract.scene import Hit, Scene
 from repolaw.model import limits
-from repolaw.model.errors import UndecidedError
-from repolaw.model.languages import LANGUAGES, grammar_of, language_of
-from repolaw.model.values import as_value
+from repolaw.model.errors import GapError, UndecidedError
+from repolaw.model.languages import grammar_of, sort_of
+from repolaw.model.values import Value, as_value
 from repolaw.policy import quotes
 from repolaw.store import folders
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 _ENFORCERS = r"^\.(pre-commit-config|gitlab-ci)\.ya?ml$|^\.github/workflows/|(^|/)(pre-commit|commit-msg|pre-push)$"
 Rows = Iterator[Hit | UndecidedError]
@@ -26,38 +31,42 @@ def text_matches(scene: Scene, path: str, regex: str) -> Rows:
 
 
 def code_matches(scene: Scene, path: str, pattern: str) -> Rows:
-    from repolaw.extract import trees
+    from repolaw.extract import code_patterns, trees
 
-    language, grammar, rule = language_of(path), grammar_of(path), json.loads(pattern)
-    if language and not grammar and LANGUAGES[language].is_code:
-        raise UndecidedError(f"there is no grammar for {language}")
-    if not grammar or (text := scene.view.text(path)) is None:
-        return
-    written = rule.get("pattern") if isinstance(rule.get("pattern"), str) else ""
-    words = re.findall(r"(?<![$\w])[A-Za-z_]\w*", written)
-    if not all(word in text for word in words):
+    words = code_patterns.words(pattern)
+    text = scene.view.text(path)
+    if text is None or not all(word in text for word in words):
         return
     if trees.too_large(text):
         scene.view.unread[path] = "it is too large to parse, or minified"
         raise UndecidedError(scene.view.unread[path])
+    grammar = grammar_of(path)
     root = trees.parse(text, grammar)
-    try:
-        found = root.find_all(trees.matcher(trees.for_go(rule) if grammar == "go" else rule))
-    except Exception:  # the pattern is not code in this language
-        return
-    names = set(re.findall(r"(\$+)([A-Z][A-Z0-9_]*)", pattern))
+    if path.endswith(".h") and root.find(kind="ERROR") and code_patterns.reading(pattern, "cpp"):
+        grammar, root = "cpp", trees.parse(text, "cpp")  # C++ has the same ending for its headers
+    found = root.find_all(trees.matcher(code_patterns.reading(pattern, grammar)))
     for node in found[: limits.MATCHES_PER_FILE]:
-        captured = {}
-        for dollars, name in names:
-            parts = node.get_multiple_matches(name) if len(dollars) == 3 else filter(None, [node.get_match(name)])
-            captured[name] = as_value(" ".join(part.text() for part in parts).replace(" ,", ","))
-        yield Hit((), path, node.range().start.line + 1, node.text(), captured)
+        yield Hit((), path, node.range().start.line + 1, node.text(), _captured(node, pattern))
     if len(found) > limits.MATCHES_PER_FILE:
         yield UndecidedError(f"there are more than {limits.MATCHES_PER_FILE} matches")
-    for error in root.find_all(kind="ERROR") if language and LANGUAGES[language].is_code else ():
+    if hiding := code_patterns.hiding_place(root, pattern, grammar):
+        name, line = hiding
+        scene.view.unread.setdefault(path, f"the inside of the {name} on line {line} is not parsed")
+        yield UndecidedError(f"the {name} on line {line} is not parsed, and could hold a match")
+    for error in root.find_all(kind="ERROR") if sort_of(path) == "code" else ():
         scene.view.unread.setdefault(path, f"line {error.range().start.line + 1} cannot be parsed")
-        if words and all(word in error.text() for word in words):
+        if not words:
+            yield GapError("a syntax error could hide a match")
+        elif all(word in error.text() for word in words):
             yield UndecidedError("a syntax error could hide a match")
+
+
+def _captured(node: SgNode, pattern: str) -> dict[str, Value]:
+    captured = {}
+    for dollars, name in set(re.findall(r"(\$+)([A-Z][A-Z0-9_]*)", pattern)):
+        parts = node.get_multiple_matches(name) if len(dollars) == 3 else filter(None, [node.get_match(name)])
+        captured[name] = as_value(" ".join(part.text() for part in parts).replace(" ,", ","))
+    return captured
 
 
 def _children(value: Any) -> list[tuple[str, Any]]:

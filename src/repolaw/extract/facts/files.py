@@ -4,13 +4,15 @@ import posixpath
 import re
 from functools import partial
 
+from repolaw.extract.facts.pull_request import is_approved
 from repolaw.extract.languages.statements import ancestors
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Scene, View
 from repolaw.model import patterns
-from repolaw.model.errors import DeferredError, UndecidedError
-from repolaw.model.languages import language_of
+from repolaw.model.errors import AlteredError, DeferredError, GapError, UndecidedError
+from repolaw.model.languages import language_of, sort_of
 from repolaw.model.values import decode
+from repolaw.repo import stand_ins
 
 _GENERATED_NAME = (
     r"(\.pb(\.gw)?\.(go|cc|h)|_pb2(_grpc)?\.pyi?|_pb\.(js|ts|d\.ts)|\.min\.(js|css)|\.generated\.\w+"
@@ -62,34 +64,70 @@ def path_name(scene: Scene, path: str) -> str:
     return posixpath.basename(path.rstrip("/"))
 
 
-def _has_mark(view: View, path: str) -> bool:
-    try:
-        opening = None if view.snapshot.link(path) else view.snapshot.raw(path)
-    except DeferredError:
+def _has_mark(view: View, path: str) -> bool | None:
+    """None if the file is not there, or only a later stage will see its content."""
+    if view.snapshot.link(path) or sort_of(path) == "binary":
         return False
-    comments = re.match(_OPENING, decode((opening or b"")[:4000]))
+    try:
+        content = view.snapshot.raw(path)
+    except DeferredError:
+        return None
+    if content is None:
+        return None
+    try:
+        stand_ins.refuse(content)
+    except UndecidedError as error:
+        raise GapError(str(error), error.help) from None
+    comments = re.match(_OPENING, decode(content[:4000]))
     return bool(comments and re.search(_GENERATED_MARK, comments[0]))
 
 
+def _is_generated(view: View, path: str) -> bool | None:
+    if (declared := _declared(view, path, "generated")) is not None:
+        return declared
+    return bool(re.search(_GENERATED_NAME, path)) or _has_mark(view, path)
+
+
+def _agreed(scene: Scene, path: str, what: str, before: bool, after: bool) -> bool:
+    """A change cannot exempt itself by a mark, unless an owner of the path approves it."""
+    if before != after and not is_approved(scene, path):
+        raise AlteredError(f"this change alters whether {path} is {what}, so the stricter reading holds")
+    return after
+
+
 def file_generated(scene: Scene, path: str) -> bool:
-    """An edit that takes the mark away is still an edit of a generated file."""
+    """A new file is born with its opening comment, which is therefore no altered mark."""
     if path.startswith(("/", "pkg:")):
         return False
-    if (declared := _declared(scene.view, path, "generated")) is not None:
+    after = _is_generated(scene.view, path)
+    if scene.change is None:
+        return bool(after)
+    before = _is_generated(scene.before, scene.change.old_name(path))
+    if before is None:
+        before = bool(_has_mark(scene.view, path))
+    if after is None:
+        after = bool(_has_mark(scene.before, path))
+    return _agreed(scene, path, "generated", before, after)
+
+
+def _is_vendored(view: View, path: str, is_folder: bool) -> bool:
+    if (declared := _declared(view, path, "vendored")) is not None:
         return declared
-    return bool(re.search(_GENERATED_NAME, path)) or any(_has_mark(view, path) for view in {scene.view, scene.before})
+    return not path.startswith(("/", "pkg:")) and bool(re.search(_VENDORED, f"{path}/" if is_folder else path))
 
 
 def file_vendored(scene: Scene, path: str) -> bool:
-    if (declared := _declared(scene.view, path, "vendored")) is not None:
-        return declared
-    return not path.startswith(("/", "pkg:")) and bool(
-        re.search(_VENDORED, path + "/" * scene.snapshot.is_folder(path))
-    )
+    is_folder = scene.snapshot.is_folder(path)
+    after = _is_vendored(scene.view, path, is_folder)
+    if scene.change is None:
+        return after
+    before = _is_vendored(scene.before, scene.change.old_name(path), is_folder)
+    return _agreed(scene, path, "vendored", before, after)
 
 
 def file_ignored(scene: Scene, path: str) -> bool:
-    return scene.view.ignores(path)
+    """A change cannot have a file ignored that git held before it."""
+    return scene.view.ignores(path) and scene.before.ignores(path)
 
 
 def is_test(path: str) -> bool:
@@ -143,4 +181,9 @@ def file_lines(scene: Scene, path: str) -> int | None:
 
 
 def file_size(scene: Scene, path: str) -> int | None:
-    return None if scene.snapshot.link(path) else scene.snapshot.size(path)
+    """An LFS pointer says how large its file is."""
+    if scene.snapshot.link(path) or (size := scene.snapshot.size(path)) is None:
+        return None
+    if size <= stand_ins.POINTER_BYTES:
+        return stand_ins.lfs_size(scene.snapshot.raw(path) or b"") or size
+    return size

@@ -17,7 +17,10 @@ def repository(scene: Scene) -> Git:
 
 
 def git_branch(scene: Scene) -> str | None:
-    return scene.branch or repository(scene).branch
+    branch = scene.branch or repository(scene).branch
+    if branch is None and scene.stage == "merge":
+        raise UndecidedError("this merge is checked out on no branch", "use `pr.head` for the pull request's branch")
+    return branch
 
 
 def git_ref(scene: Scene) -> Iterator[str | UndecidedError]:

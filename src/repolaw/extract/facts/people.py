@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from repolaw.extract import codeowners
-from repolaw.extract.scene import Hit, Scene
+from repolaw.extract.scene import Hit, Scene, View
 from repolaw.model.errors import UndecidedError
 
 
@@ -30,13 +30,27 @@ def members(scene: Scene) -> list[tuple[str, str]]:
     return [(str(row[0]).removeprefix("@").casefold(), str(row[-1]).removeprefix("@")) for row in rows]
 
 
-def owner(scene: Scene, path: str) -> Iterator[Hit]:
-    owners = codeowners.of(scene.owned or scene.before)
-    scene.view.unread.update({owners.path: owners.faults} if owners.faults else {})
-    if line := owners.line_for(path):
-        for name in line.owners:
-            people = [login for team, login in members(scene) if team == name.casefold()]
-            yield from (Hit((who,), path, 0, who) for who in (name, *people))
+def _owners(scene: Scene, view: View, path: str) -> list[str]:
+    owners = codeowners.of(view)
+    if owners.faults:
+        scene.view.unread[owners.path] = scene.view.left_out[owners.path] = owners.faults
+    line = owners.line_for(path)
+    found = []
+    for name in line.owners if line else ():
+        found += [name, *(login for team, login in members(scene) if team == name.casefold())]
+    return found
+
+
+def approvers(scene: Scene, path: str) -> list[str]:
+    """Who may approve comes from before the change."""
+    return _owners(scene, scene.owned or scene.before, path)
+
+
+def owner(scene: Scene, path: str, as_it_stands: bool = False) -> Iterator[Hit | UndecidedError]:
+    view = scene.view if as_it_stands else scene.owned or scene.before
+    yield from (Hit((who,), path, 0, who) for who in _owners(scene, view, path))
+    if not codeowners.of(view).path and not scene.closed:
+        yield UndecidedError("there is no CODEOWNERS file", f"add one of {', '.join(codeowners.PLACES)}")
 
 
 def codeowner(scene: Scene) -> Iterator[Hit]:

@@ -1,6 +1,7 @@
 """A pull request. What its file does not hold is undecided, and outside a merge all of it is deferred."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from repolaw.extract.facts import people
@@ -51,7 +52,7 @@ def pr_changes_requested_by(scene: Scene) -> Iterator[str | UndecidedError]:
 
 
 def pr_owner_approved(scene: Scene, path: str) -> bool:
-    owners = {str(hit.values[0]).casefold() for hit in people.owner(scene, path)}
+    owners = {who.casefold() for who in people.approvers(scene, path)}
     supposed = [str(each.values[0]) for each in scene.supposed if each.fact == "pr.approved_by" and each.holds]
     if owners & {who.casefold() for who in supposed}:
         return True
@@ -63,4 +64,11 @@ def pr_owner_approved(scene: Scene, path: str) -> bool:
     listed = {team for team, _ in people.members(scene)}
     if approvals and (unlisted := sorted(name for name in owners - listed if "/" in name or "@" in name)):
         raise UndecidedError(f"the table `member` does not say which logins {unlisted[0]} stands for")
+    return False
+
+
+def is_approved(scene: Scene, path: str) -> bool:
+    """Whether an owner of the path is known to have approved the commit that is judged."""
+    with suppress(UndecidedError):
+        return scene.stage == "merge" and pr_owner_approved(scene, path)
     return False

@@ -128,7 +128,15 @@ class Go:
             required = [words[0] for words in directives(self.file(own[1], "go.mod"), "require")]
             if any(len(name) > len(own[0]) and (module + "/").startswith(name + "/") for name in required):
                 found = None
-        return [Target(f"pkg:{module}") if found is None else self._package(found)]
+        if found is not None:
+            return [self._package(found)]
+        return [Target(f"pkg:{module}", may_be="" if own else self._likely(module))]
+
+    def _likely(self, module: str) -> str:
+        """With no go.mod to go by: the package of the repository that an import path ends with."""
+        segments = module.split("/")
+        folders = ("/".join(segments[start:]) + "/" for start in range(1, len(segments)))
+        return next(filter(self.sources, folders), "")
 
     def _package(self, folder: str | None) -> Target:
         package = "" if folder is None else f"{folder or '.'}/"

@@ -15,6 +15,7 @@ from repolaw.repo.snapshots import Snapshot
 
 _ENDINGS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".json", ".vue", ".svelte")
 _SOURCES = {".js": (".ts", ".tsx", ".d.ts"), ".jsx": (".tsx",), ".mjs": (".mts", ".d.mts"), ".cjs": (".cts", ".d.cts")}
+SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _BUILT = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm|cjs|es|types)/)?(.*?)(?:\.d)?(?:\.[cm]?[jt]s)?$")
 _BUILT_IN = frozenset(
     """assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain
@@ -157,7 +158,22 @@ class JavaScript:
             return aliased
         if config.broken:
             return Target(UNKNOWN, missing=True)
-        return Target(f"pkg:{module}") if re.match(r"@[\w.-]+/|\w", module) else Target("", missing=True)
+        if not re.match(r"@[\w.-]+/|\w", module):
+            return Target("", missing=True)
+        return Target(f"pkg:{module}", may_be=self._aliased(folder, module))
+
+    def _aliased(self, folder: str, module: str) -> str:
+        """The file that a bundler's alias may make of a name which no package.json declares."""
+        name, home = _split(module)[0], self.home(folder)
+        for each in ancestors(home):
+            manifest = self._manifest(each)
+            if any(name in manifest[section] for section in SECTIONS if _is_map(manifest.get(section))):
+                return ""
+        tails = [module.removeprefix("@")]
+        if module.startswith("@"):
+            tails.append(module.partition("/")[2])
+        stems = [_join(home, start, tail) for tail in tails for start in ("", "src")]
+        return next((path for path in map(self.file, stems) if path and not path.endswith(".json")), "")
 
     def _entry(self, package: str, rest: str) -> Target:
         manifest = self._manifest(package)

@@ -40,7 +40,7 @@ def scan(path: str, data: bytes) -> Scan:
     text = decode(data)
     found = _scan(path, text)
     is_amd = not found.fault and re.search(r"""define(?<![\w.]define)\s*\([^()\[]*\[\s*["']""", text)
-    return found._replace(fault="it is an AMD module, whose imports are not read") if is_amd else found
+    return found._replace(fault="it is an AMD module, whose imports are not read", skips=True) if is_amd else found
 
 
 def _scan(path: str, text: str) -> Scan:
@@ -80,7 +80,10 @@ def _statement(node: SgNode) -> Statement | None:
     flags = DYNAMIC * node.text().startswith("import")
     if flags and any(each.kind() in _TYPE_PLACES for each in [*node.prev_all(), *node.ancestors()]):
         flags = TYPE_ONLY
-    return (arguments[0].text()[1:-1] if is_literal else "", line, flags, ())
+    if is_literal:
+        return (arguments[0].text()[1:-1], line, flags, ())
+    folder = re.match(r"""["'`](\.[^"'`$\\]*/)""", arguments[0].text())
+    return ("", line, flags, [folder[1]] if folder else [])
 
 
 def _is_type_only(node: SgNode) -> bool:

@@ -18,6 +18,7 @@ _IMPORTED = re.compile(rf"{_SPACE}*+(?:\(((?:[\w\s,\\]|#[^\n]*+)*+)\)|((?:[\w.,*
 _CALL = re.compile(
     r"""(?:import_module|import__)\s*\(\s*(?:name\s*=\s*)?(?:(["'])([\w.]+)\1\s*(?:\)|,\s*(?:package\s*=\s*)?([^,)\s]*)))?"""
 )
+_PACKAGE_FIRST = re.compile(r"""f?["'](\w[\w.]*)\.""")
 _GUARD = re.compile(
     r"([ \t]*)(?:el)?if(?![^:\n]*\bor\b)(?:[^:\n(]*\band)?[ \t(]+(?:\w+\.)?TYPE_CHECKING[ \t)]*(?:and\b[^:\n]*)?:"
 )
@@ -119,7 +120,8 @@ def _dynamic(text: str, start: int, at: int, line: int, flags: int) -> list[Stat
         above = len(module) - len(module.lstrip(".")) - 1
         kept = package.strip("\"'").split(".")
         module = ".".join([*kept[: len(kept) - above], module.lstrip(".")]) if package[:1] in ("'", '"') else ""
-    return [(module, line, flags | DYNAMIC, ())]
+    written = None if module else _PACKAGE_FIRST.match(text, call.end())
+    return [(module, line, flags | DYNAMIC, [written[1]] if written else [])]
 
 
 def _unbalanced(text: str) -> bool:

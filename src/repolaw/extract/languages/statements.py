@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol
 TYPE_ONLY, DYNAMIC = 1, 2
 FLAGS = ((), ("type-only",), ("dynamic",), ("dynamic", "type-only"))
 
-# The module as written, the line, the flags above, and the names taken from it. The module is empty if it is computed.
+# The module as written, the line, the flags above, and the names taken from it.
+# The module is empty if it is computed, and the one name is then the part of it that is written out.
 Statement = tuple[str, int, int, Sequence[str]]
 
 
@@ -14,11 +15,13 @@ class Scan(NamedTuple):
     statements: Sequence[Statement]
     fault: str = ""  # why the file could not be parsed
     hides: bool = False  # and whether that could hide an import
+    skips: bool = False  # it has imports of a form that the scanner does not read
 
 
 class Target(NamedTuple):
     name: str  # a file, a Go package or `pkg:`. If missing: where the file would be, or nothing
     missing: bool = False
+    may_be: str = ""  # for what looks like a package: the file or folder of the repository that it may stand for
 
 
 class Resolver(Protocol):

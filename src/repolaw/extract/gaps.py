@@ -1,0 +1,183 @@
+"""Imports that were not seen, and where they could lead."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from repolaw.extract.scanning import family_of
+from repolaw.model import patterns
+from repolaw.model.doubts import Doubt, Weight
+from repolaw.model.errors import UndecidedError
+from repolaw.model.languages import described, ending_of, family_by_name, sort_of
+from repolaw.model.rules import Member
+from repolaw.model.values import decode, is_binary
+from repolaw.repo.snapshots import Snapshot
+
+if TYPE_CHECKING:
+    from repolaw.extract.scene import View
+
+Cause = Literal["unread", "no reader", "unknown file", "unresolved", "computed", "outside", "submodule"]
+_HELP: dict[Cause, str] = {
+    "unread": "mend the file, so that it can be read",
+    "no reader": "imports are read for Python, Go, TypeScript and JavaScript; a rule on text can cover these files",
+    "unresolved": "declare the alias under `paths` in tsconfig.json, or write a relative path",
+    "computed": "write the name out, or at least its leading folder or package",
+    "submodule": "give the submodule a policy of its own",
+}
+_ONLY_BY_KEYWORD = ("protobuf",)  # in other languages, a file can use another without naming it
+_INTERPRETERS = {"python": "python", "node": "javascript", "deno": "javascript", "ruby": "ruby", "perl": "perl"}
+
+
+class Gap(NamedTuple):
+    """One import whose target is not known, or all the imports of a file."""
+
+    cause: Cause
+    reason: str
+    family: str
+    line: int = 0
+    flags: tuple[str, ...] = ()
+    below: str = ""  # what the target's path starts with, if that much is known
+    tail: str = ""  # what it probably ends with: an alias stands for the folders before that
+
+    @property
+    def weight(self) -> Weight:
+        return Weight.FAINT if self.cause in ("unknown file", "submodule") else Weight.GAP
+
+    def doubt(self, path: str, weight: Weight | None = None) -> Doubt:
+        return Doubt(self.reason, weight or self.weight, path, _HELP.get(self.cause, ""))
+
+
+def unscanned(snapshot: Snapshot, path: str) -> Gap | None:
+    """The gap that a file leaves if no scanner reads it. Prose, data and shell scripts have no imports to miss."""
+    if snapshot.is_submodule(path):
+        return Gap("submodule", "it is a submodule, whose files are not read", "", below=path + "/")
+    if not (family := family_by_name(path)):
+        return None
+    reason = f"the imports of {described(path)} are not read"
+    if sort_of(path) == "code" and family not in _ONLY_BY_KEYWORD:
+        return Gap("no reader", reason, family)
+    content = b""
+    with suppress(UndecidedError):
+        content = snapshot.raw(snapshot.follow(path)) or b""
+    if family in _ONLY_BY_KEYWORD:
+        return Gap("no reader", reason, family) if b"import" in content else None
+    opening = content[:8000]
+    if opening.startswith(b"#!"):
+        first_line = decode(opening).partition("\n")[0]
+        families = [family for name, family in _INTERPRETERS.items() if name in first_line]
+        return Gap("no reader", reason, families[0]) if families else None
+    if not opening or is_binary(opening) or ending_of(path) == posixpath.basename(path):
+        return None
+    return Gap("unknown file", f"{described(path)} are of no known sort, and may have imports", family)
+
+
+class Possible:
+    """The members of a group that a gap could hide an import of. A list of patterns is a group with one member."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self._classified = cache(self._classify)
+        self._is_foreign = cache(self._names_no_module)
+
+    def targets(self, members: tuple[Member, ...], file: str, gap: Gap) -> dict[str, Weight]:
+        """Each member, and whether more speaks for it than that nothing rules it out."""
+        if gap.cause == "submodule":
+            return {member.name: Weight.VAGUE for member in members}
+        found: dict[str, Weight] = {}
+        may_be_package = gap.cause in ("unread", "no reader", "computed") and not gap.below
+        for member, pattern in _package_patterns(members):
+            if may_be_package and self._is_foreign(pattern):
+                weight = Weight.FIRM if self._is_likely(pattern, file, gap) else Weight.VAGUE
+                found[member.name] = max(weight, found.get(member.name, weight))
+        if gap.cause != "outside":
+            weight = Weight.VAGUE if gap.cause == "computed" and not gap.below else Weight.FIRM
+            for name in self._classified(members, gap.family, gap.below, gap.tail):
+                found[name] = max(weight, found.get(name, weight))
+        return found
+
+    def homes(self, members: tuple[Member, ...], file: str, gap: Gap) -> dict[str, Weight]:
+        """The members that the file with the gap could be in, unseen: by its package, or inside a submodule."""
+        if gap.cause == "submodule":
+            return {member.name: Weight.FIRM for member in members if _enters(member.patterns, gap.below)}
+        if gap.cause != "no reader" or family_of(file):
+            return {}
+        foreign = [(member, pattern) for member, pattern in _package_patterns(members) if self._is_foreign(pattern)]
+        return {member.name: Weight.FAINT for member, pattern in foreign if self._mentions(file, pattern, by_path=True)}
+
+    def _classify(self, members: tuple[Member, ...], family: str, below: str, tail: str) -> set[str]:
+        if below:
+            paths = [path for path in self.view.snapshot.files if path.startswith(below)]
+        else:
+            paths = self._ending_with(tail) or self._by_family.get(family, [])
+        return {name for path in paths for name in self.view.members_of(members, path)}
+
+    @cached_property
+    def _by_family(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.view.snapshot.files:
+            found.setdefault(family_by_name(path), []).append(path)
+        return found
+
+    @cached_property
+    def _by_last_segment(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.view.snapshot.files:
+            found.setdefault(posixpath.basename(_stem(path)), []).append(path)
+        return found
+
+    def _ending_with(self, tail: str) -> list[str]:
+        if not tail:
+            return []
+        stem = _stem(tail)
+        named = self._by_last_segment.get(posixpath.basename(stem), [])
+        named = [path for path in named if family_by_name(path) == "javascript" or path.endswith(tail)]
+        return [path for path in named if f"/{_stem(path)}".endswith(f"/{stem}")]
+
+    def _names_no_module(self, pattern: str) -> bool:
+        """If a module of the repository answers to it, that module is found among the files."""
+        word = _last_word(pattern)
+        sources = (path for path in self.view.snapshot.files if family_of(path))
+        likely = (path for path in sources if word in path or family_of(path) != "python")
+        return not any(self.view.matches(path, [pattern]) for path in likely)
+
+    def _is_likely(self, pattern: str, file: str, gap: Gap) -> bool:
+        return gap.cause == "unread" or (gap.cause == "no reader" and self._mentions(file, pattern))
+
+    def _mentions(self, file: str, pattern: str, by_path: bool = False) -> bool:
+        word = _last_word(pattern).casefold()
+        if by_path and word in file.casefold():
+            return True
+        try:
+            return word in (self.view.text(file) or "").casefold()
+        except UndecidedError:
+            return True
+
+
+def _package_patterns(members: Sequence[Member]) -> Iterator[tuple[Member, str]]:
+    for member in members:
+        for pattern in member.patterns:
+            choices = patterns.alternatives(pattern)
+            yield from ((member, choice) for choice in choices if choice.startswith(patterns.PACKAGE))
+
+
+def _last_word(pattern: str) -> str:
+    words = re.findall(r"[^\W_]+", re.sub(r"^pkg:|\{\w+\}|\[.*?\]", "", pattern))
+    return words[-1] if words else ""
+
+
+def _stem(path: str) -> str:
+    """A file's name as an import may spell it."""
+    return re.sub(r"(/index)?(\.d)?(\.\w+)?$", "", path, count=1)
+
+
+def _enters(wanted: Sequence[str], folder: str) -> bool:
+    """Whether some patterns name a folder or something in it. `*.py` could match there, and does not name it."""
+    if patterns.winner(wanted, [folder]):
+        return True
+    choices = [choice for pattern in wanted if pattern[0] != "!" for choice in patterns.alternatives(pattern)]
+    return any((patterns.beginning(choice) + "/").startswith(folder) for choice in choices)

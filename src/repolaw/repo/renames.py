@@ -1,0 +1,95 @@
+"""Where files have gone that are no longer under their old names."""
+
+import posixpath
+from collections.abc import Iterable
+
+from repolaw.model.values import as_target
+from repolaw.repo.changes import Change
+from repolaw.repo.git import Git
+from repolaw.repo.snapshots import Edited, Snapshot, Stored
+
+_AT_ONCE = 500  # paths on one command line
+
+Names = dict[str, str]  # from the old name to the new. A folder's name ends with a slash
+
+
+def of_change(change: Change) -> Names:
+    return _with_folders({old: new for new, old in change.renamed.items()}, change.after)
+
+
+def _with_folders(names: Names, after: Snapshot) -> Names:
+    """A folder that has lost all its files has gone where they went. Go imports folders."""
+    folders = {posixpath.dirname(old): posixpath.dirname(new) for old, new in names.items()}
+    emptied = (old for old in folders if not after.children(old, folders=False))
+    return names | {f"{old}/": f"{folders[old]}/" for old in emptied}
+
+
+def leading_to(snapshot: Snapshot, paths: Iterable[str], change: Change | None = None) -> Names:
+    """Today's names of those paths that the snapshot lacks. `change` is the last step that led to it."""
+    missing = [path for path in paths if not _has(snapshot, path)]
+    if not missing:
+        return {}
+    if change:
+        earlier, last = leading_to(change.before, missing), of_change(change)
+    else:
+        earlier, last = _through_git(snapshot, missing)
+    names = {path: earlier.get(path, path) for path in missing}
+    names = {path: last.get(name, name) for path, name in names.items()}
+    return {path: name for path, name in names.items() if name != path and _has(snapshot, name)}
+
+
+def _has(snapshot: Snapshot, path: str) -> bool:
+    return snapshot.exists(path.rstrip("/"))
+
+
+def _through_git(snapshot: Snapshot, missing: list[str]) -> tuple[Names, Names]:
+    """The renames in the history, and those that are not yet committed."""
+    base = snapshot
+    while isinstance(base, Edited):
+        base = base.base
+    if not (git := snapshot.git):
+        return {}, {}
+    if isinstance(base, Stored) and base.commit:
+        return _in_history(git, base.commit, missing), {}
+    if not (head := git.resolve("HEAD")):
+        return {}, {}
+    return _in_history(git, head, missing), _uncommitted(git, head, snapshot)
+
+
+def _in_history(git: Git, commit: str, paths: list[str]) -> Names:
+    """A merge counts as one step, as it did for the gate that let it in."""
+    tip = Stored(git, commit)
+    lost = {path for path in paths if not _has(tip, path)}
+    steps: Names = {}
+    while lost:
+        asked = sorted(lost)[:_AT_ONCE]
+        last = git.line("rev-list", "-1", "--first-parent", commit, "--", *asked)
+        if not last or not (parent := git.resolve(f"{last}^")):
+            lost.difference_update(asked)
+            continue
+        change = Change.between(git, parent, last)
+        folders = {posixpath.dirname(path) + "/" for path in change.deleted}
+        ended = lost & {*change.deleted, *folders} or set(asked)
+        renames = {old: new for old, new in of_change(change).items() if old in ended}
+        steps |= renames
+        lost -= ended
+        lost |= {new for new in renames.values() if new not in steps and not _has(tip, new)}
+    return {path: _end_of(path, steps) for path in paths}
+
+
+def _end_of(path: str, steps: Names) -> str:
+    seen = set()
+    while path in steps and path not in seen:
+        seen.add(path)
+        path = steps[path]
+    return path
+
+
+def _uncommitted(git: Git, head: str, snapshot: Snapshot) -> Names:
+    """git pairs the files that it tracks. An untracked one is paired if its content is the same."""
+    differences = git.differences(head)
+    gone = [old for state, old, _ in differences if state == "D"]
+    untracked = map(as_target, git.fields("ls-files", "-z", "--others", "--exclude-standard")) if gone else ()
+    change = Change.of(Stored(git, head), snapshot, [*gone, *untracked])
+    change.renamed.update({new: old for state, old, new in differences if state == "R"})
+    return of_change(change)
