@@ -24,12 +24,14 @@ if TYPE_CHECKING:
 Cause = Literal["unread", "no reader", "unknown file", "unresolved", "computed", "outside", "submodule"]
 _HELP: dict[Cause, str] = {
     "unread": "mend the file, so that it can be read",
+    "unknown file": "if they are not code, accept the gap",
     "no reader": "imports are read for Python, Go, TypeScript and JavaScript; a rule on text can cover these files",
     "unresolved": "declare the alias under `paths` in tsconfig.json, or write a relative path",
     "computed": "write the name out, or at least its leading folder or package",
     "submodule": "give the submodule a policy of its own",
 }
 _ONLY_BY_KEYWORD = ("protobuf",)  # in other languages, a file can use another without naming it
+_LIKE_AN_IMPORT = rb"""(?m)^[ \t]*[-#@(:]*(import|include|require|uses?|using|open|with)[ \t("']|\bimport\b.*["']"""
 _INTERPRETERS = {"python": "python", "node": "javascript", "deno": "javascript", "ruby": "ruby", "perl": "perl"}
 
 
@@ -53,7 +55,10 @@ class Gap(NamedTuple):
 
 
 def unscanned(snapshot: Snapshot, path: str) -> Gap | None:
-    """The gap that a file leaves if no scanner reads it. Prose, data and shell scripts have no imports to miss."""
+    """The gap that a file leaves if no scanner reads it. Prose, data and shell scripts have no imports to miss.
+
+    A file of an unknown sort is taken for code if some line of it looks like an import.
+    """
     if snapshot.is_submodule(path):
         return Gap("submodule", "it is a submodule, whose files are not read", "", below=path + "/")
     if not (family := family_by_name(path)):
@@ -64,16 +69,13 @@ def unscanned(snapshot: Snapshot, path: str) -> Gap | None:
     content = b""
     with suppress(UndecidedError):
         content = snapshot.raw(snapshot.follow(path)) or b""
-    if family in _ONLY_BY_KEYWORD:
-        return Gap("no reader", reason, family) if b"import" in content else None
-    opening = content[:8000]
-    if opening.startswith(b"#!"):
-        first_line = decode(opening).partition("\n")[0]
+    if content.startswith(b"#!"):
+        first_line = decode(content[:200]).partition("\n")[0]
         families = [family for name, family in _INTERPRETERS.items() if name in first_line]
         return Gap("no reader", reason, families[0]) if families else None
-    if not opening or is_binary(opening) or ending_of(path) == posixpath.basename(path):
+    if ending_of(path) == posixpath.basename(path) or is_binary(content) or not re.search(_LIKE_AN_IMPORT, content):
         return None
-    return Gap("unknown file", f"{described(path)} are of no known sort, and may have imports", family)
+    return Gap("no reader" if sort_of(path) == "code" else "unknown file", reason, family)
 
 
 class Possible:

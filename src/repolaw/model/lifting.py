@@ -9,7 +9,7 @@ from repolaw.model.actions import KINDS, OWN_KIND, UNKNOWN, Action
 from repolaw.model.languages import ending_of
 
 _DANGEROUS = ("forced", "deletes", "no-verify")
-_NAMED_ONE_BY_ONE = 4
+_NAMED_ONE_BY_ONE = 12
 
 
 def exception_keys(action: Action, path: str) -> dict[str, str]:

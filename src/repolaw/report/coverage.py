@@ -1,5 +1,6 @@
 """What a run did not see, in words. A gap that no rule could have met is told only when everything is asked for."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from repolaw.model.actions import UNKNOWN
@@ -41,20 +42,29 @@ def _listed(label: str, notes: Sequence[Note], most: int | None) -> Iterator[str
 
 def _counted(notes: Sequence[Note]) -> Iterator[str]:
     """One line for each rule, with its commonest reasons."""
-    by_rule: dict[str, dict[str, list[str]]] = {}
+    by_rule: dict[str, dict[str, list[Note]]] = {}
     for note in notes:
-        by_rule.setdefault(note.rule, {}).setdefault(note.reason, []).append(note.path)
+        by_rule.setdefault(note.rule, {}).setdefault(gist(note.reason), []).append(note)
     for rule, by_reason in sorted(by_rule.items()):
-        files = {path for paths in by_reason.values() for path in paths}
-        commonest = sorted(by_reason.items(), key=lambda pair: -len(pair[1]))
-        said = [f"{reason} ({_files(paths)})" for reason, paths in commonest[:_REASONS_SHOWN]]
+        files = {note.path for alike in by_reason.values() for note in alike}
+        commonest = sorted(by_reason.values(), key=len, reverse=True)
+        said = [_with_files(alike) for alike in commonest[:_REASONS_SHOWN]]
         if len(commonest) > _REASONS_SHOWN:
             said.append("--all lists the rest")
-        yield f"left out: {rule} could not see all of {counted(len(files), 'file')}: {'; '.join(said)}"
+        yield f"left out: {rule} could not fully read {counted(len(files), 'file')}: {'; '.join(said)}"
 
 
-def _files(paths: list[str]) -> str:
-    return paths[0] if len(paths) == 1 else counted(len(paths), "file")
+def gist(reason: str) -> str:
+    """A reason without its names and numbers, by which gaps of one sort are told together."""
+    return re.sub(r"`[^`]*`|\d+", "", reason)
+
+
+def _with_files(alike: list[Note]) -> str:
+    first, paths = alike[0], {note.path for note in alike}
+    where = first.path if len(paths) == 1 else counted(len(paths), "file")
+    if any(note.reason != first.reason for note in alike):
+        return f"{first.reason}, and others like it ({where})"
+    return f"{first.reason} ({where})"
 
 
 def sentence(coverage: Coverage) -> str:

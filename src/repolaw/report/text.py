@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from repolaw.model.rules import Source
 from repolaw.model.rulings import Bearing, Proof, Report, Ruling
 from repolaw.report import items, judgement
+from repolaw.report.coverage import gist
 from repolaw.report.items import Item, prose, safe
 
 _COLOURS = {"forbidden": "1;31", "suspended": "1;31", "undetermined": "1;33", "unknown": "1;35", "permitted": "1;32"}
@@ -159,10 +160,10 @@ def _gaps_joined(report: Report, found: list[Item]) -> list[Item]:
     alike: dict[tuple[str, str], list[Item]] = {}
     for item in found:
         if item.unread:
-            alike.setdefault((item.rule, item.reason), []).append(item)
+            alike.setdefault((item.rule, gist(item.reason)), []).append(item)
     joined = []
     for item in found:
-        first, *others = alike[item.rule, item.reason] if item.unread else [item]
+        first, *others = alike[item.rule, gist(item.reason)] if item.unread else [item]
         if item is not first:
             continue
         if others:
@@ -170,7 +171,7 @@ def _gaps_joined(report: Report, found: list[Item]) -> list[Item]:
             more = f" and {len(others) - _OTHERS_NAMED} more" if len(others) > _OTHERS_NAMED else ""
             bearing = next(bearing for bearing in item.circle if bearing.rule == item.rule)
             lift = items.acceptance(report, bearing, sorted({each.path for each in (first, *others)}))
-            item = item._replace(message=f"{item.message}. The same at {places}{more}", lift=lift if item.lift else "")
+            item = item._replace(message=f"{item.message}. Likewise at {places}{more}", lift=lift if item.lift else "")
         joined.append(item)
     return joined
 
