@@ -4,6 +4,8 @@ import pytest
 from conftest import outcomes
 
 from repolaw.api.adoption import baselining
+from repolaw.model import limits
+from repolaw.model.errors import RepolawError
 
 BASELINE = ".repolaw/baseline.yaml"
 NO_DB = "- {id: no-db, forbid: import, target: 'pkg:db'}"
@@ -74,3 +76,99 @@ def test_an_odd_name_reads_back(repo, name):
     assert written(repo).kept == 1
     report = repo.load().check()
     assert (report.verdict, report.coverage.unused) == ("permitted", ())
+
+
+BODY = "".join(f"line{number} = {number}\n" for number in range(20))
+NO_PRINT = """- {id: no-print, forbid: keep, when: ["code.matches(target, 'print($$$)')"]}"""
+NO_DEBUG = """- {id: no-debug, forbid: keep, target: ['*.yaml'], when: ["data.key(target, '**', debug)"]}"""
+
+
+def verdict(repo, **question):
+    return repo.load().check(**question).verdict
+
+
+def test_it_follows_a_file_through_renames_committed_or_not(repo):
+    written(repo.policy(NO_DB).write({"a.py": f"import db\n{BODY}"}))
+    repo.commit()
+    repo.commit({"a.py": None, "b.py": f"import db\n{BODY}one = 1\n"})
+    repo.commit({"b.py": "import db\nrewritten = 1\n"})
+    repo.commit({"b.py": None, "c/d.py": "import db\nrewritten = 1\n"})
+    assert verdict(repo) == "permitted"
+    repo.write({"c/d.py": None, "e.py": "import db\nrewritten = 1\n"})
+    assert verdict(repo) == "permitted"
+    assert written(repo)[:4] == (1, 0, 0, 0)
+    assert "path: e.py" in (repo.root / BASELINE).read_text()
+
+
+def test_it_follows_what_is_imported_too(repo):
+    rules = "- {id: r, forbid: import, target: [top/]}"
+    written(repo.policy(rules).write({"top/a.py": BODY, "b.py": "import top.a"}))
+    repo.commit()
+    repo.commit({"top/a.py": None, "top/z.py": BODY, "b.py": "import top.z"})
+    assert verdict(repo) == "permitted"
+
+
+def test_a_deleted_file_s_entry_excuses_no_other(repo):
+    written(repo.policy(NO_DB).write({"a.py": f"import db\n{BODY}"}))
+    repo.commit()
+    repo.commit({"a.py": None, "b.py": "import db\n"})
+    assert verdict(repo) == "forbidden"
+
+
+@pytest.mark.parametrize(("strength", "expected"), [("defeasible", "permitted"), ("strict", "forbidden")])
+def test_reformatted_code_is_the_same_finding_unless_the_rule_is_strict(repo, strength, expected):
+    repo.policy(NO_PRINT.replace("keep,", f"keep, strength: {strength},")).commit({"a.py": "print('a')"})
+    repo.write({"a.py": 'print(\n    "a",\n)'}).git("add", "-A")
+    assert verdict(repo, staged=True) == expected
+
+
+def test_one_more_call_is_found_on_its_own_line(repo):
+    written(repo.policy(NO_PRINT).write({"a.py": "print(1)\n"}))
+    repo.commit()
+    repo.write({"a.py": "print(2)\nprint(1)\n"}).git("add", "-A")
+    assert repo.run("check", "--staged").stdout.startswith("a.py:1  forbidden  no-print")
+    assert verdict(repo) == "forbidden"
+
+
+def test_a_gap_is_excused_until_its_file_is_touched(repo):
+    written(repo.policy(NO_DEBUG).write({"a.yaml": "a: [1\n"}))
+    assert verdict(repo) == "permitted"
+    assert verdict(repo.write({"a.yaml": "a: [1\r\n"})) == "permitted"
+    assert verdict(repo.write({"a.yaml": "debug: true\na: [1\n"})) == "undetermined"
+    written(repo)
+    assert verdict(repo) == "undetermined"
+    assert written(repo, add=True).kept == 1
+    assert verdict(repo) == "permitted"
+
+
+def test_a_gap_behind_a_finding_is_taken_in_with_it(repo):
+    rules = """- {id: r, forbid: keep, when: ["code.matches(target, '$A.unwrap()')"]}"""
+    assert written(repo.policy(rules).write({"a.rs": "fn f() { a.unwrap(); dbg!(b.unwrap()); }"})).kept == 2
+    assert verdict(repo) == "permitted"
+
+
+@pytest.mark.parametrize("add", [False, True])
+@pytest.mark.parametrize(
+    "blinding",
+    [
+        {"a.yaml": "debug: true\na: [1"},
+        {"b.py": "from a import (x"},
+        {".repolaw/project.yaml": "{use: codebase, ignore: [a.yaml]}"},
+        {".repolaw/project.yaml": "{use: codebase, adjust: {no-cycles: {status: deprecated}}}"},
+    ],
+    ids=["broken data", "a broken file on the cycle", "ignored", "switched off"],
+)
+def test_an_entry_that_could_not_be_checked_stays(repo, blinding, add):
+    files = {"a.yaml": "debug: true", "a.py": "import b", "b.py": "import a", ".repolaw/project.yaml": "use: codebase"}
+    written(repo.policy(NO_DEBUG).write(files))
+    assert repo.write(blinding).load().check().coverage.unused == ()
+    assert written(repo, add).dropped == 0
+    assert verdict(repo.write(files)) == "permitted"
+
+
+def test_a_baseline_too_large_to_load_is_not_written(repo, monkeypatch):
+    repo.policy(NO_TODO).write({f"{number}.txt": f"TODO {number}" for number in range(50)})
+    monkeypatch.setattr(limits, "FILE_BYTES", 1000)
+    with pytest.raises(RepolawError, match="`no-todo` has 50 entries"):
+        written(repo)
+    assert not (repo.root / BASELINE).exists()

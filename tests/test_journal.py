@@ -150,6 +150,19 @@ def test_other_people_s_commits_that_a_pull_brings_are_not_the_agent_s(repo, age
     assert "no-todo at d.py" in agent.stop().reason
 
 
+def test_switching_to_an_older_branch_is_no_edit_and_later_edits_are(repo, agent):
+    repo.commit({"c.py": "# TODO\n"})
+    repo.git("switch", "-qc", "topic")
+    repo.commit({"c.py": "done = 1\n"})
+    agent.start()
+    repo.git("switch", "-q", "main")
+    assert not any(agent.stop())
+    repo.write({"c.py": "# TODO\nmore = 1\n"})
+    assert not any(agent.stop())
+    repo.write({"c.py": "# TODO\n# TODO\n"})
+    assert "no-todo at c.py:2" in agent.stop().reason
+
+
 def test_what_a_person_said_yes_to_is_not_raised_again(repo, agent):
     agent.start()
     assert agent.do(write("a.plan"), partial(repo.write, {"a.plan": ""})).decision == "ask"

@@ -10,6 +10,7 @@ from collections import Counter
 
 import pytest
 import random_changes
+from conversing import Agent, bash
 
 from repolaw.api import reference
 from repolaw.api.adoption import baselining
@@ -149,3 +150,25 @@ def test_every_stage_finds_the_difference_of_two_exhaustive_checks(repo, seed):
         repo.git("switch", "-q", "main")
         make_and_commit(repo, next_step(chance, repo, endings), f"main {round}")
         merge(repo)
+
+
+@pytest.mark.parametrize(
+    ("rules", "project"),
+    [
+        ("- {id: ok, permit: [shell, run]}", "adjust: {allowed-by-default: {status: deprecated}}"),
+        ("- {id: q, forbid: delete, source: {file: a.md, quote: Gone.}}", ""),
+    ],
+    ids=["no default", "suspended"],
+)
+@pytest.mark.parametrize("line", ["git branch x", "ls", "cat a.md", "git push origin :x"])
+def test_why_answers_as_the_hook_does(repo, rules, project, line):
+    repo.policy(rules, project).commit({"a.md": ""})
+    is_stopped = bool(Agent(repo.root).propose(bash(line)).decision)
+    assert (repo.load().why("shell", line, actor="claude").verdict != "permitted") == is_stopped
+
+
+def test_why_judges_a_link_under_both_names_as_the_hook_does(repo):
+    repo.policy("- {id: r, forbid: [write, read], target: [secret.txt]}").write({"secret.txt": ""})
+    (repo.root / "link.txt").symlink_to("secret.txt")
+    assert repo.load().why("write", "link.txt", content="x").verdict == "forbidden"
+    assert repo.load().why("read", "link.txt").verdict == "forbidden"

@@ -1,4 +1,4 @@
-"""What version 1 of each format stored must open whole in every later release. Never edit these samples."""
+"""What each version of each format stored must open whole in every later release. Never edit these samples."""
 
 from conftest import outcomes
 
@@ -25,6 +25,27 @@ def store(repo, name, text):
 def test_a_policy_and_its_baseline(repo):
     repo.policy(RULES, PROJECT).write({".repolaw/baseline.yaml": BASELINE, "a.txt": "bad bad"})
     assert outcomes(repo.load().check()) == {"r": "excused"}
+
+
+def test_a_baseline_of_version_1_with_code_and_gaps(repo):
+    rules = """
+    - {id: code, forbid: keep, when: ["code.matches(target, 'f($A)')"]}
+    - {id: data, forbid: keep, target: [a.json], when: ["data.key(target, '.', debug)"]}
+    - {id: whole, forbid: repo, when: ["data.key('/a.json', '.', debug)"]}
+    """
+    entries = '{code: [{path: a.py, text: f(1)}, {path: a.py, text: f(2)}], data: [{path: a.json, text: "?"}], '
+    baseline = f'version: 1\nfindings: {entries}whole: [{{text: "?"}}]}}\n'
+    repo.policy(rules).write({".repolaw/baseline.yaml": baseline, "a.py": "f(1)\nf( 2 )", "a.json": "{"})
+    report = repo.load().check()
+    assert (report.verdict, report.coverage.unused) == ("permitted", ())
+    assert repo.run("baseline").stdout.endswith("excuses 4 findings: 0 added, 0 dropped.\n")
+    assert repo.load().check().verdict == "permitted"
+
+
+def test_a_baseline_of_version_2(repo):
+    baseline = "version: 2\nfindings:\n  r:\n    - {path: a.json, gap: a870ed1162ea90c74465b3bc}\n"
+    repo.policy("- {id: r, forbid: keep, when: [\"data.key(target, '.', debug)\"]}")
+    assert repo.write({".repolaw/baseline.yaml": baseline, "a.json": "{"}).load().check().verdict == "permitted"
 
 
 def test_an_instruction(repo):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -124,18 +123,9 @@ class Graph:
     def _computed(self, path: str, family: str, statement: Statement) -> None:
         _, line, flags, written = statement
         self.unresolved.append(Note("the name is computed when the code runs", path, line, target=UNKNOWN))
-        below = self._folder_of(path, family, written[0]) if written else ""
+        below = self.resolver(family).below(path.rpartition("/")[0], written[0]) if written else ""
         reason = "the name that it imports is computed when the code runs"
         self._note(path, Gap("computed", reason, family, line, FLAGS[flags], below))
-
-    def _folder_of(self, path: str, family: str, start: str) -> str:
-        """Where the names lie that start with this folder or package, if that is in the repository."""
-        folder = posixpath.dirname(path)
-        if family == "javascript":
-            below = posixpath.normpath(posixpath.join(folder, start))
-            return "" if below == "." else below + "/"
-        package = self.resolver(family).resolve(folder, start, ())[0].name.removesuffix("__init__.py")
-        return package if package.endswith("/") else ""
 
     def _unresolved(self, path: str, family: str, statement: Statement, target: Target) -> None:
         """An import that names its place is judged by that place, and is no gap even if nothing is there."""

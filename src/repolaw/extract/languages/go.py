@@ -142,6 +142,9 @@ class Go:
         package = "" if folder is None else f"{folder or '.'}/"
         return Target(package, missing=not package or not self.sources(package))
 
+    def below(self, folder: str, start: str) -> str:
+        return ""  # no import of Go's is computed
+
     def names(self, path: str) -> list[str]:
         folder = posixpath.dirname(path.removeprefix("./"))
         module = self.module_of(folder)

@@ -189,6 +189,10 @@ class JavaScript:
         sources = [f"src/{found[1]}" for choice in choices if (found := _BUILT.match(choice))]
         return self._first([_join(package, choice) for choice in (*sources, *choices)])
 
+    def below(self, folder: str, start: str) -> str:
+        joined = _join(folder, start)
+        return f"{joined}/" if joined else ""
+
     def names(self, path: str) -> list[str]:
         name, home = self.package(path), self.home(posixpath.dirname(path))
         return [f"{name}/{path[len(home) :].lstrip('/')}"] if name else []

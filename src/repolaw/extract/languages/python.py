@@ -113,6 +113,10 @@ class Python:
         """A namespace may be shared with other distributions; a package with `__init__.py` is ours alone."""
         return any(self.is_package(posixpath.join(root, folder)) for folder in ancestors(path)[1:-1])
 
+    def below(self, folder: str, start: str) -> str:
+        folders = (posixpath.join(root, start.replace(".", "/")) for root in self.roots(folder))
+        return next((f"{each}/" for each in folders if self.snapshot.is_folder(each)), "")
+
     def names(self, path: str) -> list[str]:
         stem = posixpath.splitext(path)[0].removesuffix("/__init__")
         roots = [root for root in self.roots(posixpath.dirname(path)) if not root or stem.startswith(root + "/")]

@@ -27,6 +27,9 @@ class Target(NamedTuple):
 class Resolver(Protocol):
     def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> Sequence[Target]: ...
 
+    def below(self, folder: str, start: str) -> str:
+        """The folder, with its closing slash, that holds every module whose name has this start. Empty if not known."""
+
     def names(self, path: str) -> list[str]:
         """The names by which this file or package is imported."""
 
