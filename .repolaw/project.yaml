@@ -22,4 +22,4 @@ orders:
 adjust:
   code-has-tests: {status: deprecated}  # tests are named for behaviour, and not for modules
 
-ignore: [example-repo/]
+ignore: [example-repo/, tests/norms/]  # each has a policy of its own

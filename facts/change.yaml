@@ -47,7 +47,7 @@ facts:
   commit.subject:
     value: text
     says: the commit's subject is "${value}"
-    note: For a merge and its files, the `commit.` facts speak of each of its commits.
+    note: For a merge, the `commit.` facts speak of each of its commits, and for one of its files of those that touched it.
     scope: the commit
   commit.message:
     value: text

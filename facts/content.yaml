@@ -3,7 +3,7 @@ facts:
   text.matches:
     given: {path: path, regex: regex}
     says: ${path} has text that matches ${regex}
-    note: A named group binds its variable, once for each match. Binary files and links have no text.
+    note: A named group binds its variable, once for each match. Binary files have no text.
     located: true
     scope: the content
     can_read: text
@@ -15,12 +15,12 @@ facts:
     located: true
     scope: the syntax tree
     can_read: syntax
-    undecided: the file is code in a language that has no grammar here, or a syntax error could hide a match
+    undecided: a syntax error or a macro could hide a match
   data.value:
     given: {path: path, query: text}
     finds: {value: any}
     says: ${path} has ${value} at ${query}
-    note: YAML, JSON or TOML. `*` is any key or item, and `**` any depth. A list gives each of its items.
+    note: YAML, JSON, TOML or front matter. `*` is any key or item, and `**` any depth. A list gives each of its items.
     located: true
     scope: the content
     can_read: data

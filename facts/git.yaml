@@ -5,7 +5,7 @@ facts:
     says: the current branch is ${value}
     note: It has no value on a detached HEAD.
     scope: git
-    undecided: outside git
+    undecided: outside git, or on a detached HEAD under `--base`
   git.ref:
     finds: {name: glob}
     says: there is a branch or tag ${name}

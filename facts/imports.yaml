@@ -7,7 +7,7 @@ facts:
     located: true
     scope: the imports
     can_read: imports
-    undecided: a syntax error could hide an import
+    undecided: a gap could hide such an import
   imports.times:
     given: {file: path, target: text}
     value: number
@@ -44,3 +44,4 @@ facts:
     located: true
     scope: import cycles
     can_read: imports
+    undecided: a file beyond the import could hide one

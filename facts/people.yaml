@@ -19,9 +19,12 @@ facts:
     given: {path: path}
     finds: {who: person}
     says: ${who} owns ${path}
-    note: From CODEOWNERS as it was before the change, without the `@`. A team also gives its rows of `member`.
+    note: >-
+      From CODEOWNERS as it was before the change, without the `@`. A team also gives its rows of `member`. A rule on
+      `keep`, `import` or `repo` that reads no `pr.` fact and no actor goes by CODEOWNERS as it stands.
     located: true
     scope: people
+    undecided: there is no CODEOWNERS file
   codeowner:
     finds: {who: person}
     says: CODEOWNERS names ${who}
