@@ -111,9 +111,10 @@ def _body_of(text):
 
 def step(chance, root, endings, size):
     files, moves = {}, {}
-    only_edits = chance.random() < 0.3  # the kind of change that the most shortcuts apply to
+    # Shortcuts apply to a change of one sort, and a mixed one would seldom meet them.
+    sort = chance.choices(["edits", "settings", "mixed"], weights=[3, 2, 5])[0]
     for _ in range(size):
-        if not only_edits and chance.random() < 0.15:
+        if sort == "settings" or (sort == "mixed" and chance.random() < 0.15):
             path = chance.choice(list(SETTINGS))
             is_deleted = (root / path).exists() and chance.random() < 0.3
             files[path] = None if is_deleted else chance.choice(SETTINGS[path])
@@ -122,7 +123,7 @@ def step(chance, root, endings, size):
         names = [name + ending for name in SOURCES[ending][0].split() if name + ending not in files]
         present = [name for name in names if (root / name).exists()]
         absent = [name for name in names if name not in present]
-        what = "edit" if only_edits else chance.choice(["edit", "edit", "add", "add", "add", "delete", "move"])
+        what = "edit" if sort == "edits" else chance.choice(["edit", "edit", "add", "add", "add", "delete", "move"])
         if what == "add" and absent:
             files[chance.choice(absent)] = _head(chance, ending) + _body(chance, ending)
         elif what == "edit" and present:

@@ -16,6 +16,7 @@ from repolaw.model.actions import KINDS
 DOCS = TOP / "docs"
 PAGES = [TOP / "README.md", *sorted(DOCS.glob("*.md"))]
 WITH_POLICIES = (
+    "promises",
     *("README", "tutorial", "rules", "facts", "imports", "semantics", "commands"),
     *("review", "limits", "comparison", "architecture", "judgement"),
 )
