@@ -1,7 +1,7 @@
 """`baseline`: today's findings are excused, and the file only shrinks."""
 
 import pytest
-from conftest import outcomes
+from conftest import Repo, outcomes
 
 from repolaw.api.adoption import baselining
 from repolaw.model import limits
@@ -98,6 +98,24 @@ def test_it_follows_a_file_through_renames_committed_or_not(repo):
     assert verdict(repo) == "permitted"
     assert written(repo)[:4] == (1, 0, 0, 0)
     assert "path: e.py" in (repo.root / BASELINE).read_text()
+
+
+def test_it_follows_a_copy_and_a_later_deletion(repo):
+    written(repo.policy(NO_DB).write({"a.py": f"import db\n{BODY}"}))
+    repo.commit()
+    repo.commit({"b.py": f"import db\n{BODY}"})
+    repo.commit({"a.py": None})
+    assert verdict(repo) == "permitted"
+
+
+def test_a_shallow_clone_says_that_it_cannot_follow_and_drops_nothing(repo, tmp_path):
+    written(repo.policy(NO_DB).write({"a.py": "import db"}))
+    repo.commit()
+    repo.commit({"a.py": None, "b.py": "import db"})
+    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "clone"))
+    clone = Repo(tmp_path / "clone")
+    assert "a.py is gone, and a shallow clone cannot tell" in clone.run("check").stdout
+    assert written(clone).dropped == 0
 
 
 def test_it_follows_what_is_imported_too(repo):

@@ -44,6 +44,11 @@ def fate(report):
         pytest.param({"app/a.ts": "", "core/b.ts": "import '@app/a'"}, "fails", id="an alias like a package"),
         pytest.param({"app/a.js": "", "core/b.js": "define(['a'], f)"}, "fails", id="AMD"),
         pytest.param({"app/a.go": "package a", "core/b.go": 'package b\nimport "x.io/app"'}, "fails", id="no go.mod"),
+        pytest.param({"app/a.scss": "", "core/b.scss": "@use '../app/a';"}, "fails", id="a style sheet"),
+        pytest.param({"app/a.js": "", "core/b.html": '<script type="module">'}, "fails", id="a page's module"),
+        pytest.param({"app/a.ts": "", "core/b.ts": "import.meta.glob('../app/*.ts')"}, "fails", id="a glob"),
+        pytest.param({"app/a.ts": "", "core/b.ts": "import.meta.glob('./c/*.ts')"}, "quiet", id="a glob that stays"),
+        pytest.param({"app/a.css": "", "core/b.css": "a {}", "core/c.html": "<p>"}, "quiet", id="plain styles"),
         pytest.param({"app/A.kt": "", "core/b.py": ""}, "quiet", id="Kotlin in the top layer"),
         pytest.param({"app/a.py": "", "core/B.kt": ""}, "quiet", id="nothing above that it could import"),
         pytest.param({"app/a.py": "", "other/B.kt": "", "app/A.kt": ""}, "quiet", id="Kotlin in no layer"),
@@ -71,10 +76,11 @@ def test_layers_named_by_package_do_not_pass_over_kotlin(repo):
     [
         ({"A.kt": "import android.util.Log", "a.py": ""}, "fails"),
         ({"A.kt": "import java.io.File", "a.py": ""}, "counted"),
+        ({"A.kt": "package shop.util // for android", "a.py": ""}, "counted"),
         ({"A.kt": "import java.io.File"}, "fails"),
         ({"a.py": "import_module(name)"}, "counted"),
     ],
-    ids=["named in the file", "not named", "nothing can be read", "computed"],
+    ids=["named in the file", "not named", "only its words", "nothing can be read", "computed"],
 )
 def test_a_ban_on_a_package_anywhere(repo, files, expected):
     repo.policy("{id: r, forbid: import, target: ['pkg:android.util']}")
@@ -84,7 +90,7 @@ def test_a_ban_on_a_package_anywhere(repo, files, expected):
 def test_a_rule_about_the_repository_s_own_package_is_about_its_language(repo):
     repo.policy("{id: r, forbid: import, target: ['pkg:shop.db']}")
     done = repo.write({"shop/db.py": "", "static/v.js": "require(x); require('./gone')", "a.rb": "db"}).run("check")
-    assert done.stdout == "3 files, 1 rule: all permitted. Each rule saw all that it could match.\n"
+    assert done.stdout == "3 files, 1 rule: all permitted. No gap could change this result.\n"
     assert "./gone" in repo.run("check", "--all").stdout
 
 
@@ -154,13 +160,22 @@ DEBUG, PRINT, SSN = "data.key(target, '**', debug)", "code.matches(target, 'prin
         (DEBUG, "*.xml", {"a.xml": "<a/>"}, "fails"),
         (DEBUG, "*.ini", {"a.ini": "[debug]"}, "fails"),
         (DEBUG, "conf/", {"conf/a.yaml": "", "conf/b.properties": "debug=1"}, "fails"),
-        (DEBUG, "conf/", {"conf/a.yaml": "", "conf/notes.txt": "debug: see below"}, "quiet"),
+        (DEBUG, "conf/", {"conf/a.yaml": "", "conf/notes.txt": "See below.", "conf/.gitignore": "a"}, "quiet"),
         (DEBUG, "*.py", {"a.py": "debug = 1", "a.yaml": ""}, "fails"),
         (DEBUG, "*.md", {"a.md": "---\ndebug: 1\n---\n# A: b: c"}, "found"),
+        (DEBUG, "*.{md,mdx}", {"a.md": "", "a.mdx": "---\ndebug: 1\n---"}, "found"),
+        (DEBUG, "*.md", {"a.md": "+++\ndebug = 1\n+++"}, "found"),
+        (DEBUG, "conf/", {"conf/a.yaml": "", "conf/b.example": "debug: 1"}, "found"),
+        (DEBUG, "*.geojson", {"a.geojson": '{"type": "Point"}'}, "quiet"),
+        (DEBUG, "*.xml", {"a.xml": '<a b="c: d"/>'}, "fails"),
+        (DEBUG, "conf/", {"conf/a.yaml": "", "conf/b.yaml.j2": "{% if a %}\nb: {{ c }}"}, "fails"),
+        (PRINT, "*.{py,erb}", {"a.py": "", "a.erb": "<%= print(1) %>"}, "fails"),
+        (PRINT, "src/", {"src/README.md": "print(1)", "src/.toolrc": "print", "src/a.sql": "printed"}, "quiet"),
+        (SSN, "assets/", {"assets/a.png": b"\0SSN"}, "quiet"),
         (DEBUG, "OWNERS", {"OWNERS": "debug: 1"}, "found"),
         (DEBUG, "*.xyz", {"a.xyz": "debug = yes please"}, "fails"),
-        (DEBUG, None, {"a.yaml": "", "a.xml": "", "a.py": ""}, "counted"),
-        (DEBUG, None, {"a.xml": ""}, "fails"),
+        (DEBUG, None, {"a.yaml": "", "a.xml": "<a/>", "a.py": ""}, "counted"),
+        (DEBUG, None, {"a.xml": "<a/>"}, "fails"),
         (PRINT, "*.dart", {"a.dart": "print(1);"}, "fails"),
         (PRINT, "*.vue", {"a.vue": "<script>print(1)</script>"}, "fails"),
         (PRINT, "*.html", {"a.html": "<script>print(1)</script>"}, "fails"),
@@ -216,6 +231,12 @@ def test_each_of_many_gaps_keeps_its_own_reason(repo):
         ("shell=True", "a.py", "run(line, shell=True)", "found"),
         ("shell = True", "a.py", "run(line, shell=True)", "quiet"),
         ("debug: true", "a.ts", "start({ debug: true })", "found"),
+        ("dangerouslySetInnerHTML={$A}", "a.tsx", "<p dangerouslySetInnerHTML={x} />", "found"),
+        ("$A: any", "a.ts", "function f(x: any) {}", "found"),
+        ("Rc<RefCell<$T>>", "a.rs", "struct A { x: Rc<RefCell<u8>> }", "found"),
+        ("Optional<$T>", "A.java", "class A { Optional<B> b; }", "found"),
+        ("color: red", "a.css", "a { color: red; }", "found"),
+        ("rescue Exception", "a.rb", "begin\n  a\nrescue Exception\n  b\nend", "found"),
         ("$A as any", "a.js", "// as any\n", "fails"),
     ],
 )
@@ -291,3 +312,44 @@ def test_a_manifest_that_has_no_reader(repo, path, added, verdict):
     repo.policy(project="{use: codebase, tables: {approved_dependency: ['pkg:a']}}").commit({"a.py": "", path: ""})
     repo.write({path: added}).git("add", "-A")
     assert repo.load().check(staged=True).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("syntax", "arguments", "expected"),
+    [
+        ("{any: [{pattern: $A.unwrap()}, {pattern: $A.expect($B)}]}", "x", "quiet"),
+        ("{any: [{pattern: $A.unwrap()}, {pattern: $A.expect($B)}]}", "x.expect(y)", "fails"),
+        ("{kind: unsafe_block}", "f(x)", "quiet"),
+        ("{kind: unsafe_block}", "vec![unsafe { x }]", "fails"),
+    ],
+)
+def test_a_syntax_object_and_a_macro(repo, syntax, arguments, expected):
+    repo.policy(f"{{id: r, forbid: keep, target: [src/], syntax: {{s: {syntax}}}, when: 'code.matches(target, s)'}}")
+    repo.write({"src/a.rs": f'fn f() {{ println!("{{}}", {arguments}); }}', "src/py.typed": "", "src/a.xyz": "a"})
+    assert fate(repo.load().check()) == expected
+
+
+def test_added_text_that_cannot_be_read(repo):
+    repo.policy(ban("text.added(target, 'SSN')", "*.csv", "write")).commit()
+    repo.write({"a.csv": b"SSN\0"}).git("add", "-A")
+    assert fate(repo.load().check(staged=True)) == "fails"
+
+
+def test_an_import_through_a_linked_folder(repo):
+    repo.policy(project=layers()).write({"app/a.js": "", "core/b.js": "import './up/a.js'"})
+    (repo.root / "core/up").symlink_to("../app")
+    assert fate(repo.load().check()) == "fails"
+
+
+def test_a_root_that_is_itself_a_python_package(tmp_path):
+    root = Repo(tmp_path / "svc").policy(project=layers())
+    assert (
+        fate(root.write({"__init__.py": "", "app/a.py": "", "core/b.py": "import svc.app.a"}).load().check()) == "found"
+    )
+
+
+@pytest.mark.parametrize(("line", "expected"), [("from app.a import x", "fails"), ("from app import Flask", "quiet")])
+def test_a_python_package_that_may_be_on_the_path(repo, line, expected):
+    packages = {f"{folder}/__init__.py": "" for folder in ("p", "p/app", "p/core")}
+    repo.policy(project=layers("p/app/", "p/core/")).write({**packages, "p/app/a.py": "", "p/core/b.py": line})
+    assert fate(repo.load().check()) == expected

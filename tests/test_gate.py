@@ -214,3 +214,16 @@ def test_commit_facts_are_of_the_commits_that_touched_the_path(tmp_path, content
     move_base_on(top, {"later.txt": ""})
     top.git("merge", "--no-edit", "main")
     assert merged(root).verdict == verdict
+
+
+def test_a_mark_above_the_root_counts_and_cannot_exempt(tmp_path):
+    top, root = Repo(tmp_path / "top"), Repo(tmp_path / "top/svc").policy(UNLESS_MARKED)
+    branch(top, {".gitattributes": "svc/gen/** linguist-generated", "svc/gen/a.py": "# TODO"}, {"svc/b.py": ""})
+    assert root.load().check().verdict == "permitted"
+    top.commit({".gitattributes": ""})
+    assert merged(root).verdict == "forbidden"
+
+
+def test_deleting_the_policy_is_said(repo):
+    branch(repo, {RULES: NO_TODO}, {RULES: None, PROJECT: None})
+    assert "this change deletes the policy" in repo.run("check", "--base", "main").stdout

@@ -176,3 +176,9 @@ def test_depguard(bare, entry, found):
 def test_what_is_not_translated_is_listed(bare, settings, word):
     assert word in started(bare, APP | settings).partition("Not translated")[2].split("\n")[0]
     assert bare.load().check().verdict == "permitted"
+
+
+def test_a_rule_that_could_read_nothing_is_not_switched_on(bare):
+    bare.commit({"src/main.rs": "fn main() {}"})
+    assert "no-cycles is switched off" in bare.run("init").stdout
+    assert bare.run("check").returncode == 0

@@ -29,6 +29,7 @@ def kinds(repo, rules="", project=""):
         (rule("write", "target == 'src/*.py'"), "impossible-path"),
         (rule("write", "not target == 'docs/'"), "impossible-path"),
         (rule("import", "file == 'app/'"), "impossible-path"),
+        (rule("import", "target == 'requests'"), "impossible-path"),
         (rule("merge", "changed(F)", "F == './a'"), "impossible-path"),
         (rule("push", "pr.draft"), "unenforced"),
         (rule("merge", "journal.ran('pytest')"), "unenforced"),

@@ -21,7 +21,15 @@ def test_a_file_with_another_ending_is_refused(repo, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["rules/README.md", "rules/.gitkeep", "rules/rules.yaml~", "rules/.rules.yaml.swp", "schema.json"]
+    "name",
+    [
+        "rules/README.md",
+        "rules/.gitkeep",
+        "rules/rules.yaml~",
+        "rules/.rules.yaml.swp",
+        "rules/notes.txt",
+        "schema.json",
+    ],
 )
 def test_notes_and_leftovers_are_no_policy(repo, name):
     assert repo.write({f".repolaw/{name}": "x", "a.txt": ""}).run("check").returncode == 0
@@ -95,3 +103,9 @@ def test_a_nested_policy_is_named_wherever_its_files_are_judged(repo):
 
 def test_an_agent_is_asked_before_it_starts_a_nearer_root(repo):
     assert Agent(repo.root).propose(write(repo.root / "svc/.repolaw/project.yaml")).decision == "ask"
+
+
+def test_an_empty_policy_folder_takes_nothing_out_of_the_policy_above(repo):
+    repo.policy(NO_TODO).commit()
+    (repo.root / "svc/.repolaw/rules").mkdir(parents=True)
+    assert Agent(repo.root / "svc").propose(write(repo.root / "svc/a.txt", "TODO")).decision == "deny"

@@ -11,7 +11,6 @@ from repolaw.extract.facts import files, imports
 from repolaw.extract.languages.statements import ancestors
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Scene, View
-from repolaw.model import patterns
 from repolaw.model.errors import UndecidedError
 from repolaw.model.languages import ending_of, sort_of
 from repolaw.model.rules import SCOPES
@@ -94,6 +93,8 @@ def untouched(scene: Scene) -> list[str]:
 def _reaches_every_file(scene: Scene, change: Change, moved: list[str], needs: set[str]) -> bool:
     if "owners" in needs and codeowners.of(scene.before) != codeowners.of(scene.view):  # it may lie above the root
         return True
+    if scene.before.marks_above != scene.view.marks_above:
+        return True
     if not change.paths:
         return False
     if "everything" in needs or not all(_is_plain(change, path) for path in change.paths):
@@ -103,7 +104,7 @@ def _reaches_every_file(scene: Scene, change: Change, moved: list[str], needs: s
     in_baseline = {name for _, path, target, _, _ in scene.policy.baseline for name in (path, target)}
     if "names" in needs or any(change.written.get(name) for name in in_baseline):
         return True  # a new file under an old name ends the following of the old one
-    return _renames_modules(scene) or not all(_leaves_its_like(scene, change, path) for path in moved)
+    return _renames_modules(scene) or _is_first_or_last(scene, change, moved)
 
 
 def _renames_modules(scene: Scene) -> bool:
@@ -113,19 +114,13 @@ def _renames_modules(scene: Scene) -> bool:
     return any(scene.before.graph.names(path) != scene.view.graph.names(path) for path in sources)
 
 
-def _leaves_its_like(scene: Scene, change: Change, moved: str) -> bool:
+def _is_first_or_last(scene: Scene, change: Change, moved: list[str]) -> bool:
     """Whether a rule can read anything at all may turn on the first or the last file with some ending."""
-    written = {"*", *(pattern for rule in scene.policy.rules for pattern in rule.patterns)}
-    alike = scene.view.keep(("alike", ending_of(moved)), lambda: _with_ending(scene, change, ending_of(moved)))
-    for pattern in written:
-        if patterns.winner([pattern], [moved]) and not any(patterns.winner([pattern], [path]) for path in alike):
-            return False
-    return True
-
-
-def _with_ending(scene: Scene, change: Change, ending: str) -> list[str]:
-    alike = (path for path in scene.snapshot.files if path.endswith(ending))
-    return [path for path in alike if not change.written.get(path) and scene.view.judges(path)]
+    kept = (path for path in scene.snapshot.files if not change.written.get(path))
+    endings = {ending_of(path) for path in moved}
+    return bool(
+        endings - {ending for path in kept if (ending := ending_of(path)) in endings and scene.view.judges(path)}
+    )
 
 
 def _through_imports(scene: Scene, change: Change, moved: list[str], needs: set[str]) -> set[str]:

@@ -16,6 +16,7 @@ from repolaw.api.workspace import Workspace
 from repolaw.extract.scene import Scene
 from repolaw.model.actions import Action
 from repolaw.model.errors import NoPolicyError
+from repolaw.model.rules import FOLDER
 from repolaw.model.rulings import Report
 from repolaw.repo.snapshots import find_root
 from repolaw.store import log
@@ -38,9 +39,13 @@ class ToolCall(NamedTuple):
 
 
 def _root(folder: str) -> str | None:
+    """An empty `.repolaw/`, which takes only a `mkdir`, does not take its folder out of the policy above."""
+    root = None
     with suppress(NoPolicyError):
-        return find_root(folder)
-    return None
+        root = find_root(folder)
+        while root != "/" and not any(files for _, _, files in os.walk(os.path.join(root, FOLDER))):
+            root = find_root(os.path.dirname(root))
+    return root
 
 
 def roots(call: ToolCall | None, homes: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from typing import Any
 
 from repolaw.actions import files, history
 from repolaw.api.judging import Case, judge
@@ -61,7 +62,8 @@ class Gate:
         """The base's policy judges, so that a change cannot loosen the rules that it is judged by."""
         if self.git.is_ancestor(self.tip, self.base):
             hint = "check out the branch to be merged; a `pull_request_target` workflow checks out the base"
-            raise RepolawError(f"HEAD holds nothing of the pull request: all of it is in `{self.base_name}`", hint)
+            what = "of the pull request" if self.pull_request else "to merge"
+            raise RepolawError(f"HEAD holds nothing {what}: all of it is in `{self.base_name}`", hint)
         new_files = sources.read(self.merge.change.after)
         merged = self.repository.under(new_files)
         base = self._base_policy(new_files)
@@ -71,7 +73,10 @@ class Gate:
         if new_files and self._is_approved(base, changed):
             return judge(self._case(merged, merged, earlier=base)).report(everything)
         report = judge(self._case(base, merged)).report(everything)
-        return _joined(report, self._as_it_will_stand(merged, base)) if new_files else report
+        if new_files:
+            return _joined(report, self._as_it_will_stand(merged, base))
+        deleted = Note("this change deletes the policy, so nothing will be checked by it afterwards", FOLDER)
+        return report._replace(coverage=report.coverage._replace(left_out=(deleted, *report.coverage.left_out)))
 
     def by_own_policy(self) -> Case:
         """For `why merge`, which asks what the work tree's policy says."""
@@ -141,8 +146,10 @@ def _joined(report: Report, later: Report) -> Report:
     counts = Counter(report.counts)
     counts.update(ruling.verdict for ruling in new)
     verdict = min([report.verdict, *(ruling.verdict for ruling in new)], key=_WORST_FIRST.index)
-    undecided = tuple(sorted({*report.coverage.undecided, *later.coverage.undecided}))
-    coverage = report.coverage._replace(undecided=undecided, faults=later.coverage.faults)
+    coverage = report.coverage._replace(faults=later.coverage.faults)
+    for field in ("undecided", "unread", "unresolved", "left_out"):
+        notes: Any = tuple(dict.fromkeys((*getattr(coverage, field), *getattr(later.coverage, field))))
+        coverage = coverage._replace(**{field: notes})
     return report._replace(verdict=verdict, counts=dict(counts), rulings=(*report.rulings, *new), coverage=coverage)
 
 

@@ -60,6 +60,11 @@ def _targets(view: View, path: str) -> list[str]:
 
 def _baseline(solved: Solved) -> Iterator[Note]:
     entries = solved.records.baseline(solved.case.scene).entries
+    snapshot = solved.case.scene.snapshot
+    for path in {entry.path for entry in entries if not snapshot.exists(entry.path)}:
+        if snapshot.git and snapshot.git.is_shallow:
+            reason = f"{path} is gone, and a shallow clone cannot tell whether it was renamed; fetch the history"
+            yield Note(reason, BASELINE)
     for finding in entries - solved.records.seen - unchecked(solved, entries):
         place = finding.path or "the repository"
         reason = f"the baseline entry for {place} no longer matches; `repolaw baseline` drops it"

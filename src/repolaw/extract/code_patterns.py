@@ -13,6 +13,7 @@ from typing import Any
 from ast_grep_py import SgNode
 
 from repolaw.extract import trees
+from repolaw.model import limits
 
 _STRING = r'(?s)"(?:[^"\\]|\\.)*"'
 _CATCH = r"^catch\b"
@@ -21,18 +22,28 @@ _SCRIPTS = (
     (r"^[\w'\"$]+:", "({ %s })"),
     (_CATCH, "try {} %s"),
     (r"\)\s*(:.*)?\{", "class _C { %s }"),
-    (r"^\w+$", "let _x: %s"),
+    (r"^\w+(<.*>|\[\])?$", "let _x: %s"),
+    (r"^[\w$]+\??:", "function _f(%s) {}"),
+    (r"^[\w$-]+=[{\"']", "<a %s />"),
 )
+_GENERIC = r"^[&\w.:$ ]+<.*>$"
 _CLASSES = (
     ("", "class _C { void _f() { _x = %s; } }"),
     (_MEMBER, "class _C { %s }"),
+    (_GENERIC, "class _C { %s _x; }"),
     (_CATCH, "class _C { void _f() { try {} %s } }"),
 )
 # For each grammar: what a pattern looks like, and the surroundings in which such code stands.
 _SURROUNDINGS = {
     "c": (("", "void _f() { %s; }"),),
-    "cpp": (("", "void _f() { %s; }"), (_CATCH, "void _f() { try {} %s }")),
+    "cpp": (("", "void _f() { %s; }"), (_CATCH, "void _f() { try {} %s }"), (_GENERIC, "%s _x;")),
     "go": (("", "func _f() { %s }"),),
+    "rust": ((_GENERIC, "type _T = %s;"), (r"^(&|dyn |impl |\w+(::\w+)*$)", "type _T = %s;")),
+    "kotlin": ((_GENERIC, "val _x: %s"), (_CATCH, "val _x = try {} %s")),
+    "php": ((_CATCH, "try {} %s"),),
+    "ruby": ((r"^(rescue|ensure)\b", "begin\n%s\nend"), (r"^[\w$]+: ", "_f(%s)")),
+    "css": ((r"^[\w$-]+ *:", "a { %s }"),),
+    "json": ((r'^".*:', "{ %s }"),),
     "java": _CLASSES,
     "csharp": _CLASSES,
     "javascript": _SCRIPTS,
@@ -54,17 +65,35 @@ _OPAQUE: dict[str, tuple[dict[str, Any], str]] = {
 
 
 @cache
-def words(pattern: str) -> list[str]:
-    """The words that any match must hold."""
+def _word_sets(pattern: str) -> list[set[str]]:
+    """Any match holds all the words of one of these sets."""
     return _words(json.loads(pattern))
 
 
-def _words(rule: dict[str, Any]) -> list[str]:
+def _words(rule: dict[str, Any]) -> list[set[str]]:
     written = rule.get("pattern")
-    found = re.findall(r"(?<![$\w])[A-Za-z_]\w*", written) if isinstance(written, str) else []
-    for part in rule.get("all", ()):
-        found += _words(part)
+    found = [set(re.findall(r"(?<![$\w])[A-Za-z_]\w*", written)) if isinstance(written, str) else set()]
+    needed = [_words(part) for part in rule.get("all", ())]
+    if rule.get("any"):
+        needed.append([words for part in rule["any"] for words in _words(part)])
+    if "has" in rule:
+        needed.append(_words(rule["has"]))
+    for choices in needed:
+        if len(found) * len(choices) <= limits.ALTERNATIVES:
+            found = [one | other for one in found for other in choices]
     return found
+
+
+def has_words(pattern: str) -> bool:
+    return all(_word_sets(pattern))
+
+
+def could_match(pattern: str, text: str) -> bool:
+    return any(all(_holds(text, word) for word in words) for words in _word_sets(pattern))
+
+
+def _holds(text: str, word: str) -> bool:
+    return word in text and re.search(rf"{word}(?<![A-Za-z_]{word})(?![A-Za-z_])", text) is not None
 
 
 @cache
@@ -132,13 +161,22 @@ def hiding_place(root: SgNode, pattern: str, grammar: str) -> tuple[str, int] | 
     if grammar not in _OPAQUE:
         return None
     rule, name = _OPAQUE[grammar]
-    wanted = set(words(pattern))
     for node in root.find_all(trees.matcher(rule)):
         code = node.text() if _has_text(pattern) else re.sub(_STRING, " ", node.text())
-        held = set(re.findall(r"\w+", code))
-        if held and wanted <= held:
+        if re.search(r"\w", code) and could_match(pattern, code) and not _lacks_the_kind(node, pattern, grammar):
             return name, node.range().start.line + 1
     return None
+
+
+def _lacks_the_kind(macro: SgNode, pattern: str, grammar: str) -> bool:
+    """Whether a Rust macro's arguments are plain expressions, with no node of the kind that a rule object asks for."""
+    kind = json.loads(pattern).get("kind")
+    if grammar != "rust" or not kind:
+        return False
+    root = trees.parse(f"const _: _ = [{macro.text()[1:-1]}];", grammar)
+    if root.find(kind="ERROR") or root.find(kind=kind):
+        return False
+    return hiding_place(root, pattern, grammar) is None
 
 
 def _has_text(pattern: str) -> bool:

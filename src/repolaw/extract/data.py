@@ -19,25 +19,44 @@ def _without_comments(text: str) -> str:
     return re.sub(rf"({_STRING})|,(?=\s*[}}\]])", lambda found: found[1] or "", text)
 
 
+def format_of(path: str) -> str | None:
+    language = "markdown" if path.endswith(".mdx") else language_of(path)
+    return language if language in ("yaml", "json", "toml", "markdown") else None
+
+
+def is_template(path: str) -> bool:
+    """As `values.yaml.tmpl` is."""
+    return re.search(r"(?i)\.(ya?ml|json|toml)\.[^/]*$", path) is not None
+
+
 def documents(path: str, content: bytes) -> list[Any]:
     """Numbers stay as they are written: `1.10` is not `1.1`."""
-    language = language_of(path)
-    if language == "markdown":
-        front_matter = re.match(r"(?s)---[ \t]*\n(.*?\n)??(---|\.\.\.)[ \t]*(\n|\Z)", decode(content))
-        content = ("\n" + (front_matter[1] or "")).encode() if front_matter else b""
-    elif language not in ("json", "toml", "yaml"):
+    format = format_of(path)
+    if format is None:
         return _of_unknown_format(path, content)
-    return _parsed(path, content, language)
+    if format != "markdown":
+        return _parsed(path, content, format)
+    for fence, language in (("---", "yaml"), ("+++", "toml")):
+        mark = re.escape(fence)
+        if found := re.match(rf"(?s){mark}[ \t]*(\n.*?\n|\n)({mark}|\.\.\.)[ \t]*(\n|\Z)", decode(content)):
+            return _parsed(path, found[1].encode(), language)
+    return []
 
 
 def _of_unknown_format(path: str, content: bytes) -> list[Any]:
-    """Almost any text is one YAML value, so only a mapping or a list is taken for data."""
-    for language in ("yaml", "json", "toml"):
+    """Almost any text is some YAML value, so only mappings whose keys look like names are taken for data."""
+    for language in ("json", "yaml", "toml") if re.search(r"\.lock$|\.toml\.", path) else ("json", "yaml"):
         with suppress(UndecidedError):
             found = _parsed(path, content, language)
-            if all(isinstance(document, dict | list) for document in found):
+            if all(map(_is_structured, found)):
                 return found
-    raise GapError("it is not YAML, JSON or TOML", "use `text.matches` for this file")
+    raise GapError("it is not YAML, JSON or TOML")
+
+
+def _is_structured(value: object) -> bool:
+    if isinstance(value, list):
+        return bool(value) and (not getattr(value, "flow", False) or all(map(_is_structured, value)))
+    return isinstance(value, dict) and not any(re.search(r"[<>=;(]", key) for key in value)
 
 
 def _parsed(path: str, content: bytes, language: str) -> list[Any]:

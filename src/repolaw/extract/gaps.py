@@ -13,7 +13,7 @@ from repolaw.extract.scanning import family_of
 from repolaw.model import patterns
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
-from repolaw.model.languages import described, ending_of, family_by_name, sort_of
+from repolaw.model.languages import described, ending_of, family_by_name, language_of, sort_of
 from repolaw.model.rules import Member
 from repolaw.model.values import decode, is_binary
 from repolaw.repo.snapshots import Snapshot
@@ -26,12 +26,22 @@ _HELP: dict[Cause, str] = {
     "unread": "mend the file, so that it can be read",
     "unknown file": "if they are not code, accept the gap",
     "no reader": "imports are read for Python, Go, TypeScript and JavaScript; a rule on text can cover these files",
-    "unresolved": "declare the alias under `paths` in tsconfig.json, or write a relative path",
     "computed": "write the name out, or at least its leading folder or package",
-    "submodule": "give the submodule a policy of its own",
+    "submodule": "check it with a policy of its own, and list it under `ignore` here",
 }
-_ONLY_BY_KEYWORD = ("protobuf",)  # in other languages, a file can use another without naming it
+_TO_RESOLVE = {
+    "javascript": "declare the alias under `paths` in tsconfig.json, or write a relative path",
+    "python": "import it by its full name",
+    "go": "add a go.mod that names the module",
+}
+# Files that use another only by a keyword, and the family that they import. Other code can do so without a word.
+_ONLY_BY_KEYWORD = {
+    "protobuf": (rb"(?m)^\s*import\b", "protobuf"),
+    "style": (rb"@(import|use|forward)\b", "style"),
+    "html": (rb"<script[^>]*\btype=.?module", "javascript"),
+}
 _LIKE_AN_IMPORT = rb"""(?m)^[ \t]*[-#@(:]*(import|include|require|uses?|using|open|with)[ \t("']|\bimport\b.*["']"""
+_KEYWORDS = "(?:import|include|require|use|using|open|alias|crate|package|namespace|module)"
 _INTERPRETERS = {"python": "python", "node": "javascript", "deno": "javascript", "ruby": "ruby", "perl": "perl"}
 
 
@@ -51,7 +61,8 @@ class Gap(NamedTuple):
         return Weight.FAINT if self.cause in ("unknown file", "submodule") else Weight.GAP
 
     def doubt(self, path: str, weight: Weight | None = None) -> Doubt:
-        return Doubt(self.reason, weight or self.weight, path, _HELP.get(self.cause, ""))
+        help = _TO_RESOLVE[self.family] if self.cause == "unresolved" else _HELP.get(self.cause, "")
+        return Doubt(self.reason, weight or self.weight, path, help)
 
 
 def unscanned(snapshot: Snapshot, path: str) -> Gap | None:
@@ -61,7 +72,8 @@ def unscanned(snapshot: Snapshot, path: str) -> Gap | None:
     """
     if snapshot.is_submodule(path):
         return Gap("submodule", "it is a submodule, whose files are not read", "", below=path + "/")
-    if not (family := family_by_name(path)):
+    family = "html" if language_of(path) == "html" else family_by_name(path)
+    if not family:
         return None
     reason = f"the imports of {described(path)} are not read"
     if sort_of(path) == "code" and family not in _ONLY_BY_KEYWORD:
@@ -69,13 +81,16 @@ def unscanned(snapshot: Snapshot, path: str) -> Gap | None:
     content = b""
     with suppress(UndecidedError):
         content = snapshot.raw(snapshot.follow(path)) or b""
+    if family in _ONLY_BY_KEYWORD:
+        keyword, family = _ONLY_BY_KEYWORD[family]
+        return Gap("no reader", reason, family) if re.search(keyword, content) else None
     if content.startswith(b"#!"):
         first_line = decode(content[:200]).partition("\n")[0]
         families = [family for name, family in _INTERPRETERS.items() if name in first_line]
         return Gap("no reader", reason, families[0]) if families else None
     if ending_of(path) == posixpath.basename(path) or is_binary(content) or not re.search(_LIKE_AN_IMPORT, content):
         return None
-    return Gap("no reader" if sort_of(path) == "code" else "unknown file", reason, family)
+    return Gap("unknown file", reason, family)
 
 
 class Possible:
@@ -151,11 +166,15 @@ class Possible:
         return gap.cause == "unread" or (gap.cause == "no reader" and self._mentions(file, pattern))
 
     def _mentions(self, file: str, pattern: str, by_path: bool = False) -> bool:
-        word = _last_word(pattern).casefold()
-        if by_path and word in file.casefold():
+        """Whether the file has the package's name as an import would spell it. A single word says too little."""
+        words = re.findall(r"[^\W_]+", re.split(r"[*?\[{]", pattern.removeprefix(patterns.PACKAGE))[0])
+        name = r"\b" + r"[-_./:\\]+".join(words) + r"\b"
+        if by_path and re.search(name, file, re.IGNORECASE):
             return True
+        if len(words) == 1:
+            name = rf"^\W*(?:\w+ )?{_KEYWORDS}\b.*{name}|{name}::|\b(?:require|define)\(.*{name}"
         try:
-            return word in (self.view.text(file) or "").casefold()
+            return re.search(name, self.view.text(file) or "", re.IGNORECASE | re.MULTILINE) is not None
         except UndecidedError:
             return True
 

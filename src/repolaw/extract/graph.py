@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from repolaw.extract.gaps import Gap, unscanned
-from repolaw.extract.languages.statements import FLAGS, Resolver, Scan, Statement, Target
+from repolaw.extract.languages.statements import FLAGS, Resolver, Scan, Statement, Target, ancestors
 from repolaw.extract.scanning import Scans, family_of
 from repolaw.model.actions import UNKNOWN
 from repolaw.model.rulings import Note
@@ -135,11 +135,15 @@ class Graph:
             self.unresolved.append(Note("no such file in the repository", path, line, target=name))
         gap = Gap("unresolved", f"the import of `{module}` cannot be resolved", family, line, FLAGS[flags])
         if target.may_be:
-            reason = f"`{module}` is no declared package, and may stand for {target.may_be}"
+            reason = f"`{module}` may be a package, or may stand for {target.may_be}"
             self._note(path, gap._replace(reason=reason, below=target.may_be))
             self.unresolved.append(Note(reason, path, line, target=module))
         elif target.name == UNKNOWN:
             self._note(path, gap._replace(cause="unread", reason=f"{gap.reason} while tsconfig.json is broken"))
+        elif link := next((each for each in ancestors(target.name)[1:-1] if self.snapshot.link(each)), None):
+            self._note(
+                path, gap._replace(cause="unread", reason=f"the import of `{module}` leads through the link {link}")
+            )
         elif not target.name and module.startswith("."):
             self._note(path, gap._replace(cause="outside", reason=f"the import of `{module}` leads out of the root"))
         elif not target.name:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from repolaw.extract import data
 from repolaw.extract.gaps import Gap, Possible
 from repolaw.extract.graph import Graph
 from repolaw.extract.languages.statements import ancestors
@@ -79,6 +81,18 @@ class View:
         return Graph(self.snapshot, self.scans, frozenset(named), self.unread)
 
     @cached_property
+    def marks_above(self) -> list[tuple[str, str]]:
+        """Each `.gitattributes` above the root, nearest first: the way from its folder to the root, and its text."""
+        git = self.snapshot.git
+        if git is None or not git.prefix:
+            return []
+        top, found = self.snapshot.at_top(), []
+        for folder in ancestors(git.prefix.rstrip("/"))[1:]:
+            text = top.text(posixpath.join(folder, ".gitattributes")) or ""
+            found.append((git.prefix.removeprefix(folder).lstrip("/"), text))
+        return found
+
+    @cached_property
     def possible(self) -> Possible:
         return Possible(self)
 
@@ -146,6 +160,17 @@ class View:
 
             return source(content)
         return decode(content)
+
+    def documents(self, path: str) -> list[Any]:
+        def parse() -> list[Any]:
+            content = self.content(path)
+            try:
+                return data.documents(path, content) if content else []
+            except UndecidedError as error:
+                self.unread[path] = str(error)
+                raise
+
+        return self.keep(("data", path), parse)
 
     def _is_binary(self, path: str) -> bool:
         """For a file that cannot be read whole."""

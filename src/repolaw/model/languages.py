@@ -82,6 +82,7 @@ _FAMILIES |= {ending: LANGUAGES[name].family for ending, name in _BY_ENDING.item
 _SORTS: dict[str, Sort] = {ending: sort for sort, endings in _OTHER_FILES.items() for ending in endings.split()}
 _SORTS |= dict.fromkeys(_FAMILIES, "code")
 _SORTS |= {ending: LANGUAGES[name].sort for ending, name in _BY_ENDING.items()}
+_FAMILIES |= dict.fromkeys((".css", ".scss", ".sass", ".less", ".styl"), "style")
 
 
 def ending_of(path: str) -> str:
@@ -96,7 +97,9 @@ def language_of(path: str) -> str | None:
 
 def sort_of(path: str) -> Sort:
     ending = ending_of(path)
-    return _SORTS.get(ending) or _SORTS.get(ending.lower(), "unknown")
+    if sort := _SORTS.get(ending) or _SORTS.get(ending.lower()):
+        return sort
+    return "prose" if path[path.rfind("/") + 1 :].startswith(".") else "unknown"  # a tool's settings, as `.gitignore`
 
 
 def family_by_name(path: str) -> str:
@@ -112,7 +115,7 @@ def described(path: str) -> str:
     if language := language_of(path):
         return f"{language} files"
     ending = ending_of(path)
-    return f"{ending} files" if ending.startswith(".") else "files with no ending"
+    return f"{ending} files" if ending.startswith(".") or ending in _SORTS else "files with no ending"
 
 
 def grammar_of(path: str) -> str:

@@ -32,6 +32,7 @@ _GIVES = {
     "path.name": "path.name",
     **dict.fromkeys(("changed", "change.adds", "change.deletes"), "file"),
 }
+_BARE_PACKAGE = (r"^[\w@-]+$", "a package is written with `pkg:` before it")
 _OUTSIDE = (r"^/", "a path is written from the root, with no slash before it")
 
 
@@ -127,4 +128,6 @@ def _why_not(rule: Rule, holder: str, text: str) -> str:
     slips: tuple[tuple[str, str], ...] = _IMPOSSIBLE[holder]
     if set(rule.kinds) <= {"repo", "keep", "import"}:  # an agent can write outside the root
         slips = (*slips, _OUTSIDE)
+    if holder == "target" and rule.kinds == ("import",):
+        slips = (*slips, _BARE_PACKAGE)
     return next((why for regex, why in slips if re.search(regex, text)), "")

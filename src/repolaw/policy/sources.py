@@ -4,6 +4,7 @@ import os
 import re
 
 from repolaw.model.errors import Place, PolicyError, Problem, UndecidedError
+from repolaw.model.languages import sort_of
 from repolaw.model.rules import FOLDER
 from repolaw.repo import checkout
 from repolaw.repo.git import Git, GitError
@@ -13,6 +14,7 @@ _ENDINGS = (".yaml", ".yml")
 _EDITORS_OWN = r"^(\.#|\._|#.*#$)|^\..*\.(sw[a-p]|tmp)$"
 _COPY = r"(~|\.(bak|orig|rej|old|save))$"
 _FOR_PEOPLE = r"(?i)^(readme|licen[cs]e|copying|notice|changelog|codeowners)\b|\.(md|rst)$|^schema\.json$"
+_STARTS_A_RULE = r"""\b(id|rule_id|define)["']?\s*[:=]"""
 _UPDATE = "run `git submodule update --init`; in GitHub Actions set `submodules: true`"
 
 
@@ -63,19 +65,19 @@ def _content(snapshot: Snapshot, path: str, name: str, beside: list[str]) -> byt
         raise UndecidedError("it is a link to a folder")
     original = re.sub(_COPY, "", path)
     is_copy = original != path and original in beside
-    if _looks_like_policy(name) and not is_copy:
+    if not is_copy and _looks_like_policy(snapshot, path, name):
         hint = f"end its name in `.yaml`, or move it out of {FOLDER}/"
         raise UndecidedError("repolaw reads only `.yaml` and `.yml` files, and would skip this one", hint)
     return None
 
 
-def _looks_like_policy(name: str) -> bool:
-    inside, last = name.removeprefix(f"{FOLDER}/"), os.path.basename(name)
-    if re.search(r"(?i)\.ya?ml\b", last):
+def _looks_like_policy(snapshot: Snapshot, path: str, name: str) -> bool:
+    last = os.path.basename(name)
+    if re.search(r"(?i)\.ya?ml\b", last) or re.fullmatch(rf"{FOLDER}/(project|baseline)(\.\w+)?", name):
         return True
-    if re.search(_FOR_PEOPLE, last) or "/." in f"/{inside}":
+    if re.search(_FOR_PEOPLE, last) or "/." in name or sort_of(name) in ("code", "binary"):
         return False
-    return bool(re.match(r"rules/|(project|baseline|rules)(\.\w+)?$", inside))
+    return re.search(_STARTS_A_RULE, snapshot.text(path) or "") is not None
 
 
 def _read_submodule(snapshot: Snapshot, path: str, shown_as: str) -> dict[str, bytes]:

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterable
 
+from repolaw.model.rules import BASELINE
 from repolaw.model.values import as_target
 from repolaw.repo.changes import Change
 from repolaw.repo.git import Git
@@ -57,13 +58,31 @@ def _through_git(snapshot: Snapshot, missing: list[str]) -> tuple[Names, Names]:
 
 
 def _in_history(git: Git, commit: str, paths: list[str]) -> Names:
-    """A merge counts as one step, as it did for the gate that let it in."""
+    """A rename shows in the merge that brought it, or in its own commit, or only in the sum of several."""
     tip = Stored(git, commit)
-    lost = {path for path in paths if not _has(tip, path)}
+    names: Names = {}
+    for follow in (_by_merges, _by_commits, _since_the_baseline):
+        lost = {path for path in paths if path not in names and not _has(tip, path)}
+        found = follow(git, tip, lost) if lost else {}
+        names |= {path: found[path] for path in lost if path in found and _has(tip, found[path])}
+    return names
+
+
+def _by_merges(git: Git, tip: Stored, paths: set[str]) -> Names:
+    return _by_commits(git, tip, paths, "--first-parent")
+
+
+def _since_the_baseline(git: Git, tip: Stored, paths: set[str]) -> Names:
+    written = git.line("rev-list", "-1", str(tip.commit), "--", BASELINE)
+    return of_change(Change.between(git, written, tip.commit)) if written else {}
+
+
+def _by_commits(git: Git, tip: Stored, paths: set[str], *options: str) -> Names:
+    lost = set(paths)
     steps: Names = {}
     while lost:
         asked = sorted(lost)[:_AT_ONCE]
-        last = git.line("rev-list", "-1", "--first-parent", commit, "--", *asked)
+        last = git.line("rev-list", "-1", *options, str(tip.commit), "--", *asked)
         if not last or not (parent := git.resolve(f"{last}^")):
             lost.difference_update(asked)
             continue

@@ -22,7 +22,9 @@ def lines(coverage: Coverage, most: int | None, told: Collection[tuple[str, str]
         yield from _listed("not read", coverage.unread, most)
         yield from _listed("not resolved", coverage.unresolved, most)
     else:
-        yield from _listed("left out", [note for note in coverage.left_out if not note.rule], most)
+        pointed_at = {path for _, path in told if path}
+        whole = [note for note in coverage.left_out if not note.rule and note.path not in pointed_at]
+        yield from _listed("left out", whole, most)
         yield from _counted([note for note in coverage.left_out if note.rule])
     yield from _listed("unused", coverage.unused, most)
     if coverage.consulted:
@@ -82,5 +84,5 @@ def sentence(coverage: Coverage) -> str:
     if said := [f"{counted(len(notes), noun)} {state}" for notes, noun, state in tallies if notes]:
         return ", ".join(said) + "."
     if coverage.unread or coverage.unresolved:
-        return "Each rule saw all that it could match."
+        return "No gap could change this result."
     return "Everything was read."

@@ -15,6 +15,7 @@ def listed(items: Iterable[object]) -> str:
 class Draft:
     def __init__(self) -> None:
         self.sections: dict[str, list[str]] = {"groups": [], "orders": [], "exceptions": [], "tables": []}
+        self.sections["adjust"] = []
         self.rules: dict[str, list[str]] = {}  # by the tool that they come from
         self.seen: list[str] = []  # what the header says of the repository
         self.notes: list[str] = []
@@ -60,6 +61,9 @@ class Draft:
         self.sections["exceptions"].append(
             f"  - {{rule: {rule}, file: {listed(file)}, target: {listed(target)}, reason: {scalar(reason)}}}"
         )
+
+    def switch_off(self, rule: str, comment: str) -> None:
+        self.sections["adjust"].append(f"  {rule}: {{status: deprecated}}  # {comment}")
 
     def rule(self, tool: str, file: str, id: str, kind: str, when: list[str], message: str, remedy: str = "") -> None:
         lines = [f"- id: {id}", f"  forbid: {kind}", "  when: |", *(f"    {condition}" for condition in when)]

@@ -56,6 +56,9 @@ def _own_code(scene: Scene, draft: Draft) -> list[str]:
     code = [path for path in scene.snapshot.files if family_of(path)]
     languages = [f"{name} ({size})" for name, size in Counter(map(language_of, code)).most_common()]
     draft.seen.append(f"Languages: {', '.join(languages) or 'none with imports'}.")
+    if not code and any(map(scene.view.graph.gaps, scene.snapshot.files)):
+        draft.switch_off("no-cycles", "the imports of this repository's languages are not read")
+        draft.notes.append("no-cycles is switched off, as it could read no file here")
     for what, test in (("generated", files.file_generated), ("vendored", files.file_vendored)):
         found = []
         for path in code:

@@ -37,7 +37,11 @@ def change_lines(scene: Scene) -> int:
 
 
 def _on_lines(scene: Scene, view: View, path: str, regex: str, lines: set[int]) -> Iterator[Hit | UndecidedError]:
-    return search(scene, regex, view.text(path) or "", path, lines) if lines else iter(())
+    """A file that is touched and shows no lines may be one whose lines cannot be read."""
+    change = _change(scene)
+    is_touched = path in change.written or path in change.deleted
+    text = view.text(path) if lines or (is_touched and view.snapshot.link(path) is None) else None
+    return search(scene, regex, text, path, lines) if text and lines else iter(())
 
 
 def text_added(scene: Scene, path: str, regex: str) -> Iterator[Hit | UndecidedError]:

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from repolaw.extract import data
 from repolaw.extract.facts.values import search
 from repolaw.extract.scene import Hit, Scene
 from repolaw.model import limits
@@ -33,9 +32,8 @@ def text_matches(scene: Scene, path: str, regex: str) -> Rows:
 def code_matches(scene: Scene, path: str, pattern: str) -> Rows:
     from repolaw.extract import code_patterns, trees
 
-    words = code_patterns.words(pattern)
     text = scene.view.text(path)
-    if text is None or not all(word in text for word in words):
+    if text is None or not code_patterns.could_match(pattern, text):
         return
     if trees.too_large(text):
         scene.view.unread[path] = "it is too large to parse, or minified"
@@ -55,9 +53,9 @@ def code_matches(scene: Scene, path: str, pattern: str) -> Rows:
         yield UndecidedError(f"the {name} on line {line} is not parsed, and could hold a match")
     for error in root.find_all(kind="ERROR") if sort_of(path) == "code" else ():
         scene.view.unread.setdefault(path, f"line {error.range().start.line + 1} cannot be parsed")
-        if not words:
+        if not code_patterns.has_words(pattern):
             yield GapError("a syntax error could hide a match")
-        elif all(word in error.text() for word in words):
+        elif code_patterns.could_match(pattern, error.text()):
             yield UndecidedError("a syntax error could hide a match")
 
 
@@ -76,15 +74,7 @@ def _children(value: Any) -> list[tuple[str, Any]]:
 
 
 def _select(scene: Scene, path: str, query: str) -> list[Any]:
-    def parse() -> list[Any]:
-        content = scene.view.content(path)
-        try:
-            return data.documents(path, content) if content else []
-        except UndecidedError as error:
-            scene.view.unread[path] = str(error)
-            raise
-
-    values = scene.view.keep(("data", path), parse)
+    values = scene.view.documents(path)
     for step in re.findall(r"(?:[^.\\]|\\.)+", query):
         if step == "**":
             values = list(values)

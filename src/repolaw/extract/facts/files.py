@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import partial
 
 from repolaw.extract.facts.pull_request import is_approved
@@ -32,15 +33,25 @@ def _declared(view: View, path: str, what: str) -> bool | None:
     """What a group of that name says, or else the nearest `.gitattributes`."""
     if what in view.policy.groups and view.members(what, path):
         return True
-    for folder in ancestors(posixpath.dirname(path)) if not path.startswith(("/", "pkg:")) else ():
-        for pattern, setting in reversed(view.keep((folder, what), partial(_attributes, view, folder, what))):
-            if patterns.winner([pattern], [path[len(folder) + bool(folder) :]]):
+    if path.startswith(("/", "pkg:")):
+        return None
+    for text, name in _attribute_files(view, path):
+        for pattern, setting in reversed(view.keep((text, what), partial(_attributes, text, what))):
+            if patterns.winner([pattern], [name]):
                 return setting
     return None
 
 
-def _attributes(view: View, folder: str, what: str) -> list[tuple[str, bool]]:
-    text = view.snapshot.text(posixpath.join(folder, ".gitattributes")) or ""
+def _attribute_files(view: View, path: str) -> Iterator[tuple[str, str]]:
+    """The text of each `.gitattributes` above a file, nearest first, and the file's name from there."""
+    for folder in ancestors(posixpath.dirname(path)):
+        file = posixpath.join(folder, ".gitattributes")
+        yield view.keep(file, partial(view.snapshot.text, file)) or "", path.removeprefix(f"{folder}/")
+    for way, text in view.marks_above:
+        yield text, way + path
+
+
+def _attributes(text: str, what: str) -> list[tuple[str, bool]]:
     lines = re.findall(rf"(?m)^([^#\s]\S*).*\s([-!]?)linguist-{what}(=false)?\b", text)
     return [(pattern, not (off or false)) for pattern, off, false in lines if not patterns.fault(pattern)]
 

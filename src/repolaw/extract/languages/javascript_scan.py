@@ -1,6 +1,7 @@
 """The imports of TypeScript and JavaScript, and of the scripts in Vue and Svelte files."""
 
 import re
+from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
@@ -33,14 +34,27 @@ _LOOSE = re.compile(
     r"""|import|(?:import|require)\s*(\())\s*(["'])([^"'\n]+)\3"""
 )
 _KEYWORD = re.compile(r"""(?<![-\w"'])(?:import\b(?!\s*[.:])|require\s*\()|(?<![^\s}*])from\s*["']""")
+_MANY = re.compile(r"""(import\.meta\.glob\w*|require\.context)(?:<[^(\n]*>)?\(\s*["'`]?([^"'`\n]*)""")
 _SCRIPT = re.compile(r"(<script\b[^>]*>)(.*?)</script>", re.DOTALL)
 
 
 def scan(path: str, data: bytes) -> Scan:
     text = decode(data)
     found = _scan(path, text)
+    if many := list(_many_at_once(text)):
+        found = found._replace(statements=[*found.statements, *many])
     is_amd = not found.fault and re.search(r"""define(?<![\w.]define)\s*\([^()\[]*\[\s*["']""", text)
     return found._replace(fault="it is an AMD module, whose imports are not read", skips=True) if is_amd else found
+
+
+def _many_at_once(text: str) -> Iterator[Statement]:
+    """A bundler's import of every file that matches, as a computed name below the folder that is written out."""
+    if "glob" not in text and "require.context" not in text:
+        return
+    for call in _MANY.finditer(text):
+        written = f"{call[2]}/" if call[1] == "require.context" else call[2]
+        folder = re.match(r"\.[^*{?\[]*/", written)
+        yield ("", text.count("\n", 0, call.start()) + 1, DYNAMIC, [folder[0]] if folder else [])
 
 
 def _scan(path: str, text: str) -> Scan:

@@ -1,5 +1,6 @@
 """Where a Python import leads, with nothing installed."""
 
+import os
 import posixpath
 import sys
 from functools import cache, cached_property
@@ -86,12 +87,39 @@ class Python:
 
     def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
         if not module.startswith("."):
-            return self.absolute(self.roots(folder), module, members)
+            return self._from(folder, module, members)
         name, above = module.lstrip("."), ancestors(folder)
         if (level := len(module) - len(name)) > len(above):
             return [Target("", missing=True)]
         stem = posixpath.join(above[level - 1], name.replace(".", "/")).rstrip("/")
         return self._inside(stem, members) or self._missing(stem if name else posixpath.join(stem, *members[:1]))
+
+    def _from(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
+        if self._root_package and f"{module}.".startswith(self._root_package):
+            stem = f"{module}."[len(self._root_package) :].rstrip(".").replace(".", "/")
+            return self._inside(stem, members) or self._missing(stem)
+        found = self.absolute(self.roots(folder), module, members)
+        if found[0].name.startswith("pkg:") and not is_standard(module):
+            return [found[0]._replace(may_be=self._beside(folder, module, members)), *found[1:]]
+        return found
+
+    @cached_property
+    def _root_package(self) -> str:
+        """If the root is itself a package: its dotted name, with a closing dot."""
+        if not self.snapshot.is_file("__init__.py"):
+            return ""
+        above, name = os.path.split(self.snapshot.root)
+        while os.path.isfile(os.path.join(above, "__init__.py")) and above != "/":
+            above, parent = os.path.split(above)
+            name = f"{parent}.{name}"
+        return f"{name}."
+
+    def _beside(self, folder: str, module: str, members: tuple[str, ...]) -> str:
+        """The module that this names if a package above the importer is put on `sys.path`. One word says too little."""
+        path = module.replace(".", "/")
+        stems = [path] if "/" in path else [f"{path}/{member}" for member in members]
+        homes = (each for each in ancestors(folder) if self.is_package(posixpath.join(each, path.partition("/")[0])))
+        return next(filter(None, (self.module(posixpath.join(home, stem)) for home in homes for stem in stems)), "")
 
     def _absolute(self, roots: tuple[str, ...], module: str, members: tuple[str, ...]) -> list[Target]:
         path, top = module.replace(".", "/"), module.partition(".")[0]
