@@ -48,7 +48,11 @@ def fate(report):
         pytest.param({"app/a.js": "", "core/b.html": '<script type="module">'}, "fails", id="a page's module"),
         pytest.param({"app/a.ts": "", "core/b.ts": "import.meta.glob('../app/*.ts')"}, "fails", id="a glob"),
         pytest.param({"app/a.ts": "", "core/b.ts": "import.meta.glob('./c/*.ts')"}, "quiet", id="a glob that stays"),
-        pytest.param({"app/a.css": "", "core/b.css": "a {}", "core/c.html": "<p>"}, "quiet", id="plain styles"),
+        pytest.param(
+            {"app/a.css": "", "core/b.css": "a {}", "core/c.html": "<p>", "core/d.mdx": "# A", "app/a.ts": ""},
+            "quiet",
+            id="plain styles",
+        ),
         pytest.param({"app/A.kt": "", "core/b.py": ""}, "quiet", id="Kotlin in the top layer"),
         pytest.param({"app/a.py": "", "core/B.kt": ""}, "quiet", id="nothing above that it could import"),
         pytest.param({"app/a.py": "", "other/B.kt": "", "app/A.kt": ""}, "quiet", id="Kotlin in no layer"),
@@ -85,6 +89,11 @@ def test_layers_named_by_package_do_not_pass_over_kotlin(repo):
 def test_a_ban_on_a_package_anywhere(repo, files, expected):
     repo.policy("{id: r, forbid: import, target: ['pkg:android.util']}")
     assert fate(repo.write(files).load().check()) == expected
+
+
+def test_a_file_that_is_picked_out_and_does_not_name_the_package_is_counted(repo):
+    repo.policy("""{id: r, forbid: import, target: ['pkg:@angular/core'], when: 'path.matches(file, "lib/")'}""")
+    assert fate(repo.write({"lib/a.ts": "", "lib/B.kt": "package com.acme.core"}).load().check()) == "counted"
 
 
 def test_a_rule_about_the_repository_s_own_package_is_about_its_language(repo):
@@ -172,6 +181,8 @@ DEBUG, PRINT, SSN = "data.key(target, '**', debug)", "code.matches(target, 'prin
         (PRINT, "*.{py,erb}", {"a.py": "", "a.erb": "<%= print(1) %>"}, "fails"),
         (PRINT, "src/", {"src/README.md": "print(1)", "src/.toolrc": "print", "src/a.sql": "printed"}, "quiet"),
         (SSN, "assets/", {"assets/a.png": b"\0SSN"}, "quiet"),
+        (DEBUG, ".env*", {".env.production": "debug=1"}, "fails"),
+        (PRINT, "src/", {"src/a.py": "", "src/b.py.in": "print(1)"}, "fails"),
         (DEBUG, "OWNERS", {"OWNERS": "debug: 1"}, "found"),
         (DEBUG, "*.xyz", {"a.xyz": "debug = yes please"}, "fails"),
         (DEBUG, None, {"a.yaml": "", "a.xml": "<a/>", "a.py": ""}, "counted"),

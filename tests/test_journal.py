@@ -163,6 +163,16 @@ def test_switching_to_an_older_branch_is_no_edit_and_later_edits_are(repo, agent
     assert "no-todo at c.py:2" in agent.stop().reason
 
 
+@pytest.mark.parametrize("is_asked", [False, True])
+def test_a_turn_loosens_the_policy_only_with_a_person_s_yes(repo, agent, is_asked):
+    agent.start()
+    path, text = ".repolaw/project.yaml", "ignore: [c.py]"
+    if is_asked:
+        assert agent.do(write(path, text), partial(repo.write, {path: text})).decision == "ask"
+    repo.write({path: text, "c.py": "# TODO"})
+    assert ("no-todo at c.py" in agent.stop().reason) != is_asked
+
+
 def test_what_a_person_said_yes_to_is_not_raised_again(repo, agent):
     agent.start()
     assert agent.do(write("a.plan"), partial(repo.write, {"a.plan": ""})).decision == "ask"

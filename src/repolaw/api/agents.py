@@ -15,7 +15,7 @@ from repolaw.api.judging import judge
 from repolaw.api.workspace import Workspace
 from repolaw.extract.scene import Scene
 from repolaw.model.actions import Action
-from repolaw.model.errors import NoPolicyError
+from repolaw.model.errors import NoPolicyError, PolicyError
 from repolaw.model.rules import FOLDER
 from repolaw.model.rulings import Report
 from repolaw.repo.snapshots import find_root
@@ -122,8 +122,14 @@ class Conversation:
     def finish(self) -> Report:
         from repolaw.api import turns
 
+        repository = self.repository
         action = turns.finish(scene := self.scene(), self.journal)
-        return judge(self.repository.case([action], scene)).report(everything=True)
+        if (files := turns.policy_at_the_start(action, repository.policy_files, self.journal)) is not None:
+            with suppress(PolicyError):  # then the turn has mended it
+                repository = repository.under(files)
+                scene = repository.scene("agent", actor=self.host)._replace(journal=self.journal.entries)
+                action = turns.finish(scene, self.journal)
+        return judge(repository.case([action], scene)).report(everything=True)
 
     def record(self, report: Report, decision: str) -> None:
         """A command is logged by its programs alone: its arguments may be a file's content, or a secret."""

@@ -9,6 +9,7 @@ from repolaw.extract.scene import Scene
 from repolaw.model import patterns
 from repolaw.model.actions import Action
 from repolaw.model.errors import DeferredError, UndecidedError
+from repolaw.model.rules import FOLDER
 from repolaw.repo.changes import Change
 from repolaw.repo.snapshots import Content, Edited, Empty, Snapshot, Stored
 from repolaw.store import folders
@@ -97,3 +98,17 @@ def finish(scene: Scene, journal: Journal | None = None) -> Action:
     change = Change.of(Edited(base, earlier), tree, changed)
     change.renamed.update({new: old for state, old, new in differences if state == "R" and new in change.written})
     return history.whole_change("finish", ".", scene.after(change))
+
+
+def policy_at_the_start(finish: Action, files: dict[str, bytes], journal: Journal) -> dict[str, bytes] | None:
+    """The policy's files without the changes that the hook never asked a person about. None if there are none."""
+    assert isinstance(finish.scene, Scene) and finish.scene.change
+    change = finish.scene.change
+    asked = {words[0] for did in ("created", "edited") for words in journal.of(did)}
+    earlier = dict(files)
+    for path in change.paths:
+        if path.startswith(f"{FOLDER}/") and path.lower().endswith((".yaml", ".yml")) and path not in asked:
+            earlier.pop(path, None)
+            if (content := _content(change.before, path)) is not None:
+                earlier[path] = content
+    return earlier if earlier and earlier != files else None

@@ -13,7 +13,7 @@ from repolaw.extract.scanning import family_of
 from repolaw.model import patterns
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
-from repolaw.model.languages import described, ending_of, family_by_name, language_of, sort_of
+from repolaw.model.languages import STYLE_SHEETS, described, ending_of, family_by_name, sort_of
 from repolaw.model.rules import Member
 from repolaw.model.values import decode, is_binary
 from repolaw.repo.snapshots import Snapshot
@@ -36,11 +36,13 @@ _TO_RESOLVE = {
 }
 # Files that use another only by a keyword, and the family that they import. Other code can do so without a word.
 _ONLY_BY_KEYWORD = {
-    "protobuf": (rb"(?m)^\s*import\b", "protobuf"),
-    "style": (rb"@(import|use|forward)\b", "style"),
-    "html": (rb"<script[^>]*\btype=.?module", "javascript"),
+    ".proto": (rb"(?m)^\s*import\b", "protobuf"),
+    ".mdx": (rb"(?m)^(import|export)\b", "javascript"),
+    **dict.fromkeys((".html", ".htm"), (rb"<script[^>]*\btype=.?module", "javascript")),
+    **dict.fromkeys(STYLE_SHEETS, (rb"@(import|use|forward)\b", "style")),
 }
 _LIKE_AN_IMPORT = rb"""(?m)^[ \t]*[-#@(:]*(import|include|require|uses?|using|open|with)[ \t("']|\bimport\b.*["']"""
+_WEAKEST_FIRST = (Weight.FAINT, Weight.VAGUE, Weight.FIRM)
 _KEYWORDS = "(?:import|include|require|use|using|open|alias|crate|package|namespace|module)"
 _INTERPRETERS = {"python": "python", "node": "javascript", "deno": "javascript", "ruby": "ruby", "perl": "perl"}
 
@@ -72,17 +74,17 @@ def unscanned(snapshot: Snapshot, path: str) -> Gap | None:
     """
     if snapshot.is_submodule(path):
         return Gap("submodule", "it is a submodule, whose files are not read", "", below=path + "/")
-    family = "html" if language_of(path) == "html" else family_by_name(path)
-    if not family:
+    family, by_keyword = family_by_name(path), _ONLY_BY_KEYWORD.get(ending_of(path))
+    if not family and not by_keyword:
         return None
     reason = f"the imports of {described(path)} are not read"
-    if sort_of(path) == "code" and family not in _ONLY_BY_KEYWORD:
+    if sort_of(path) == "code" and not by_keyword:
         return Gap("no reader", reason, family)
     content = b""
     with suppress(UndecidedError):
         content = snapshot.raw(snapshot.follow(path)) or b""
-    if family in _ONLY_BY_KEYWORD:
-        keyword, family = _ONLY_BY_KEYWORD[family]
+    if by_keyword:
+        keyword, family = by_keyword
         return Gap("no reader", reason, family) if re.search(keyword, content) else None
     if content.startswith(b"#!"):
         first_line = decode(content[:200]).partition("\n")[0]
@@ -102,20 +104,17 @@ class Possible:
         self._is_foreign = cache(self._names_no_module)
 
     def targets(self, members: tuple[Member, ...], file: str, gap: Gap) -> dict[str, Weight]:
-        """Each member, and whether more speaks for it than that nothing rules it out."""
+        """Each member, with the weight of the doubt: firm if something speaks for it, faint if against."""
         if gap.cause == "submodule":
             return {member.name: Weight.VAGUE for member in members}
-        found: dict[str, Weight] = {}
-        may_be_package = gap.cause in ("unread", "no reader", "computed") and not gap.below
-        for member, pattern in _package_patterns(members):
-            if may_be_package and self._is_foreign(pattern):
-                weight = Weight.FIRM if self._is_likely(pattern, file, gap) else Weight.VAGUE
-                found[member.name] = max(weight, found.get(member.name, weight))
+        found: list[tuple[str, Weight]] = []
+        if gap.cause in ("unread", "no reader", "computed") and not gap.below:
+            packages = (pair for pair in _package_patterns(members) if self._is_foreign(pair[1]))
+            found += [(member.name, self._as_package(pattern, file, gap)) for member, pattern in packages]
         if gap.cause != "outside":
             weight = Weight.VAGUE if gap.cause == "computed" and not gap.below else Weight.FIRM
-            for name in self._classified(members, gap.family, gap.below, gap.tail):
-                found[name] = max(weight, found.get(name, weight))
-        return found
+            found += [(name, weight) for name in self._classified(members, gap.family, gap.below, gap.tail)]
+        return dict(sorted(found, key=lambda pair: _WEAKEST_FIRST.index(pair[1])))
 
     def homes(self, members: tuple[Member, ...], file: str, gap: Gap) -> dict[str, Weight]:
         """The members that the file with the gap could be in, unseen: by its package, or inside a submodule."""
@@ -162,8 +161,10 @@ class Possible:
         likely = (path for path in sources if word in path or family_of(path) != "python")
         return not any(self.view.matches(path, [pattern]) for path in likely)
 
-    def _is_likely(self, pattern: str, file: str, gap: Gap) -> bool:
-        return gap.cause == "unread" or (gap.cause == "no reader" and self._mentions(file, pattern))
+    def _as_package(self, pattern: str, file: str, gap: Gap) -> Weight:
+        if gap.cause == "no reader":
+            return Weight.FIRM if self._mentions(file, pattern) else Weight.FAINT
+        return Weight.FIRM if gap.cause == "unread" else Weight.VAGUE
 
     def _mentions(self, file: str, pattern: str, by_path: bool = False) -> bool:
         """Whether the file has the package's name as an import would spell it. A single word says too little."""

@@ -3,6 +3,7 @@
 So a new language or format is undecided until someone teaches a reader about it.
 """
 
+import posixpath
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -49,7 +50,8 @@ def _knows_syntax(path: str, pattern: str) -> bool:
 def _look_at_syntax(view: View, path: str, pattern: str) -> Look:
     from repolaw.extract import code_patterns
 
-    is_code = sort_of(path) in ("code", "unknown")
+    is_template = sort_of(posixpath.splitext(path)[0]) == "code"  # as `setup.py.in` is
+    is_code = is_template or sort_of(path) in ("code", "unknown")
     try:
         text = view.text(path)
     except UndecidedError:
@@ -141,9 +143,10 @@ def admits(view: View, reader: Reader, path: str, pattern: str, picked_by: Seque
 
 
 def _names_its_sort(picked_by: Sequence[str], path: str) -> bool:
-    """Whether a pattern matches the file, and would not if it had another ending."""
+    """Whether a pattern matches the file, and would not under any other name."""
+    other = posixpath.join(posixpath.dirname(path), "\0.\0")
     choices = (choice for text in picked_by for choice in patterns.alternatives(text))
-    return any(patterns.winner([each], [path]) and not patterns.winner([each], [f"{path}.other"]) for each in choices)
+    return any(patterns.winner([each], [path]) and not patterns.winner([each], [other]) for each in choices)
 
 
 def reads_any(view: View, reader: Reader, pattern: str) -> bool:

@@ -62,19 +62,21 @@ _OTHER_CODE = {
     "ocaml": ".ml .mli",
     "terraform": ".tf .hcl",
     **{name: f".{name}" for name in ("dart", "elm", "jl", "nim", "nix", "r", "sol", "cr", "purs", "rkt", "bzl")},
-    "": ".zsh .fish .ksh .csh .bat .cmd .ps1 .awk .sed .mk .cmake .nu Makefile makefile Justfile justfile Procfile",
+    "": """.zsh .fish .ksh .csh .bat .cmd .ps1 .awk .sed .mk .cmake .nu .erb .ejs
+        Makefile makefile Justfile justfile Procfile""",
 }
 _OTHER_FILES: dict[Sort, str] = {
     "data": """.xml .xsd .xsl .plist .csv .tsv .ini .cfg .conf .properties .env .tfvars .json5 .jsonl .ndjson .lock
         .mod .sum .work .csproj .sln .pbxproj .textproto .geojson .kml .gpx .wkt .graphql .gql .prisma .pro""",
     "prose": """.txt .text .rst .adoc .asciidoc .org .tex .rtf .po .pot .log .patch .diff .snap .golden .out .in .1
-        .tpl .tmpl .j2 .jinja .jinja2 .hbs .mustache .liquid .njk .ejs .erb .twig .eml .pem .crt .key .pub .example
+        .tpl .tmpl .j2 .jinja .jinja2 .hbs .mustache .liquid .njk .twig .eml .pem .crt .key .pub .example
         .sample README LICENSE LICENCE COPYING NOTICE AUTHORS CHANGELOG VERSION CODEOWNERS""",
     "style": ".svg .scss .sass .less .styl .map",
     "binary": """.png .jpg .jpeg .gif .webp .avif .ico .icns .bmp .tif .tiff .psd .pdf
         .woff .woff2 .ttf .otf .eot .mp3 .mp4 .wav .ogg .webm .mov .zip .gz .tgz .bz2 .xz .tar .7z .jar .whl .mo .bin
         .exe .dll .so .dylib .a .o .class .pyc .wasm .db .sqlite .sqlite3 .parquet .docx .xlsx .pptx .jks .p12""",
 }
+STYLE_SHEETS = (".css", ".scss", ".sass", ".less", ".styl")
 
 _BY_ENDING = {ending: name for name, language in LANGUAGES.items() for ending in language.endings.split()}
 _FAMILIES = {ending: family for family, endings in _OTHER_CODE.items() for ending in endings.split()}
@@ -82,7 +84,7 @@ _FAMILIES |= {ending: LANGUAGES[name].family for ending, name in _BY_ENDING.item
 _SORTS: dict[str, Sort] = {ending: sort for sort, endings in _OTHER_FILES.items() for ending in endings.split()}
 _SORTS |= dict.fromkeys(_FAMILIES, "code")
 _SORTS |= {ending: LANGUAGES[name].sort for ending, name in _BY_ENDING.items()}
-_FAMILIES |= dict.fromkeys((".css", ".scss", ".sass", ".less", ".styl"), "style")
+_FAMILIES |= dict.fromkeys(STYLE_SHEETS, "style")
 
 
 def ending_of(path: str) -> str:

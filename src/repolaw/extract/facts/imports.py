@@ -119,9 +119,8 @@ def _bounded(labels: frozenset[str]) -> frozenset[str]:
 
 def _doubt(file: str, gap: Gap, is_start: bool, evidence: Weight = Weight.VAGUE) -> Doubt:
     """Nearly every long chain passes some computed import, so one that is further on is only counted."""
-    if is_start or evidence == Weight.FIRM or gap.cause != "computed":
-        return gap.doubt(file)
-    return gap.doubt(file, Weight.FAINT)
+    is_distant = gap.cause == "computed" and not is_start and evidence != Weight.FIRM
+    return gap.doubt(file, Weight.FAINT if is_distant or evidence == Weight.FAINT else gap.weight)
 
 
 def chains(view: View, cut: tuple[Exemption, ...], group: str = "", stops: bool = False) -> Chains:

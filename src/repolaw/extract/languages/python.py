@@ -115,11 +115,15 @@ class Python:
         return f"{name}."
 
     def _beside(self, folder: str, module: str, members: tuple[str, ...]) -> str:
-        """The module that this names if a package above the importer is put on `sys.path`. One word says too little."""
+        """The module that this names if a folder above the importer is put on `sys.path`. One word says too little."""
         path = module.replace(".", "/")
-        stems = [path] if "/" in path else [f"{path}/{member}" for member in members]
-        homes = (each for each in ancestors(folder) if self.is_package(posixpath.join(each, path.partition("/")[0])))
-        return next(filter(None, (self.module(posixpath.join(home, stem)) for home in homes for stem in stems)), "")
+        top = path.partition("/")[0]
+        names = [path] if "/" in path else [f"{path}/{member}" for member in members]
+        homes = (each for each in ancestors(folder) if self.is_package(posixpath.join(each, top)))
+        stems = [posixpath.join(home, name) for home in homes for name in names]
+        if top == os.path.basename(self.snapshot.root):
+            stems += [name.removeprefix(f"{top}/") for name in names]
+        return next(filter(None, map(self.module, stems)), "")
 
     def _absolute(self, roots: tuple[str, ...], module: str, members: tuple[str, ...]) -> list[Target]:
         path, top = module.replace(".", "/"), module.partition(".")[0]
