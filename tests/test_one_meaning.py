@@ -1,6 +1,6 @@
 """A change's findings are those of an exhaustive check after it, less those of one before it, at every stage.
 
-`REPOLAW_SEEDS=500 scripts/test tests/test_one_meaning.py` runs more histories than the suite does.
+`REPOLAW_SEEDS=400 scripts/test tests/test_one_meaning.py` runs more histories than the suite does.
 """
 
 import os
@@ -150,6 +150,22 @@ def test_every_stage_finds_the_difference_of_two_exhaustive_checks(repo, seed):
         repo.git("switch", "-q", "main")
         make_and_commit(repo, next_step(chance, repo, endings), f"main {round}")
         merge(repo)
+
+
+@pytest.mark.parametrize(
+    ("setting", "files"),
+    [
+        ("tsconfig.json", {"top/a.ts": "", "low/a.ts": "", "low/d.ts": "import '@/a'"}),
+        ("go.mod", {"top/a.go": "package top", "low/d.go": 'package low\nimport "m/top"'}),
+    ],
+)
+def test_an_edited_setting_gives_an_untouched_file_a_finding(repo, setting, files):
+    leading_up, harmless = random_changes.SETTINGS[setting]
+    repo.policy("""{id: r, forbid: import, target: [top/], when: 'path.matches(file, "low/")'}""")
+    repo.commit(files | {setting: harmless})
+    assert not exhaustive(repo)
+    make_and_commit(repo, random_changes.Step({setting: leading_up}, {}), "rewire")
+    assert len(exhaustive(repo)) == 1
 
 
 @pytest.mark.parametrize(
