@@ -168,6 +168,13 @@ def test_an_edited_setting_gives_an_untouched_file_a_finding(repo, setting, file
     assert len(exhaustive(repo)) == 1
 
 
+def test_a_mark_that_is_taken_away_gives_an_untouched_file_a_finding(repo):
+    repo.policy("{id: r, forbid: keep, target: [a.py], unless: [file.generated(target)]}")
+    repo.commit({"a.py": "", ".gitattributes": "a.py linguist-generated\n"})
+    make_and_commit(repo, random_changes.Step({".gitattributes": "b.py linguist-generated\n"}, {}), "unmark")
+    assert len(exhaustive(repo)) == 1
+
+
 @pytest.mark.parametrize(
     ("rules", "project"),
     [

@@ -4,6 +4,7 @@ Every other file has the same facts before and after, so all that it has is inhe
 a change of a kind that is understood here; for any other, all are taken. This must agree with `api/reference.py`.
 """
 
+import posixpath
 from collections.abc import Iterator
 
 from repolaw.extract import codeowners
@@ -57,7 +58,8 @@ def _needs(scene: Scene) -> Iterator[str]:
 
 def _is_plain(change: Change, path: str) -> bool:
     """Code, prose or an asset. Any other file may be a setting by which the rest are read."""
-    if sort_of(path) in ("data", "unknown") or not ending_of(path).startswith("."):
+    _, ending = posixpath.splitext(path)  # `CODEOWNERS` and `.gitattributes` have none
+    if not ending or sort_of(path) in ("data", "unknown"):
         return False
     return not any(side.link(path) is not None or side.is_submodule(path) for side in (change.before, change.after))
 
