@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from repolaw.model.actions import KINDS, OWN_KIND
+from repolaw.model.actions import FINDING_KINDS, KINDS, OWN_KIND
 from repolaw.model.conditions import Comparison, Constant, Node, Variable, lookups
 from repolaw.model.errors import Place
 from repolaw.model.rules import VERBS, Fact, Fault, Rule
@@ -34,6 +34,12 @@ _GIVES = {
 }
 _BARE_PACKAGE = (r"^[\w@-]+$", "a package is written with `pkg:` before it")
 _OUTSIDE = (r"^/", "a path is written from the root, with no slash before it")
+
+
+# The same slips, as a regular expression would spell them.
+_REGEX_FROM_THE_ROOT = (r"^\^\\\.\\?/(?![?*{])", "a path is written from the root, with no `./`")
+_REGEX_OUTSIDE = (r"^\^\\?/(?![?*{])", _OUTSIDE[1])
+_REGEX_CLOSING_SLASH = (r"/\$$", "it has no closing slash here")
 
 
 def lone_variables(rule: str, conditions: Sequence[Written], elsewhere: str) -> Iterator[Fault]:
@@ -90,10 +96,22 @@ def _comparisons(item: object) -> Iterator[Comparison]:
 def _impossible_paths(rule: Rule) -> Iterator[Fault]:
     holders = _path_holders(rule)
     for step in rule.steps:
+        place = Place(rule.place.file, step.line)
         for holder, value in _compared(step.node, holders):
             if isinstance(value, Constant) and (why := _why_not(rule, holder, str(value.value))):
-                message = f'no path can be equal to "{value.value}": {why}'
-                yield Fault(Place(rule.place.file, step.line), "impossible-path", rule.id, message)
+                yield Fault(place, "impossible-path", rule.id, f'no path can be equal to "{value.value}": {why}')
+        for holder, regex in _searched(step.node, holders):
+            if why := _why_no_match(rule, holder, regex):
+                yield Fault(place, "impossible-path", rule.id, f"no path can match '{regex}': {why}")
+
+
+def _searched(node: Node, holders: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Each thing that holds a path, and the regular expression that `=~` looks for in it."""
+    for lookup in lookups(node):
+        if lookup.fact == "matches":
+            subject, regex = lookup.arguments
+            if isinstance(subject, Variable) and subject.name in holders and isinstance(regex, Constant):
+                yield holders[subject.name], str(regex.value)
 
 
 def _compared(node: Node, holders: dict[str, str]) -> Iterator[tuple[str, object]]:
@@ -126,8 +144,24 @@ def _path_holders(rule: Rule) -> dict[str, str]:
 
 def _why_not(rule: Rule, holder: str, text: str) -> str:
     slips: tuple[tuple[str, str], ...] = _IMPOSSIBLE[holder]
-    if set(rule.kinds) <= {"repo", "keep", "import"}:  # an agent can write outside the root
+    if _stays_inside(rule):
         slips = (*slips, _OUTSIDE)
     if holder == "target" and rule.kinds == ("import",):
         slips = (*slips, _BARE_PACKAGE)
     return next((why for regex, why in slips if re.search(regex, text)), "")
+
+
+def _why_no_match(rule: Rule, holder: str, regex: str) -> str:
+    if "|" in regex:
+        return ""
+    slips = [_REGEX_FROM_THE_ROOT]
+    if _stays_inside(rule):
+        slips.append(_REGEX_OUTSIDE)
+    if holder != "target":
+        slips.append(_REGEX_CLOSING_SLASH)
+    return next((why for slip, why in slips if re.search(slip, regex)), "")
+
+
+def _stays_inside(rule: Rule) -> bool:
+    """Whether the rule meets only paths of the repository. An agent can write outside the root."""
+    return set(rule.kinds) <= set(FINDING_KINDS)
