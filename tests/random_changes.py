@@ -15,6 +15,7 @@ RULES = [
     "{id: direct, forbid: keep, target: [low/], when: ['imports(target, \"top/\")']}",
     "{id: todo, forbid: keep, when: ['text.matches(target, \"TODO\")']}",
     "{id: todo-low, forbid: keep, strength: strict, target: [low/], when: ['text.matches(target, \"TODO\")']}",
+    "{id: by-package, forbid: keep, target: ['pkg:low'], when: ['text.matches(target, \"TODO\")']}",
     "{id: marked, forbid: keep, when: ['text.matches(target, \"TODO\")'],"
     " unless: [file.generated(target), file.vendored(target)]}",
     "{id: print, forbid: keep, target: [low/, mid/], when: ['code.matches(target, \"print($$$)\")']}",

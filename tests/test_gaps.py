@@ -4,7 +4,7 @@ import json
 
 import pytest
 from conftest import Repo
-from conversing import Agent, write
+from conversing import Agent, bash, write
 
 RULES, PROJECT = ".repolaw/rules/rules.yaml", ".repolaw/project.yaml"
 POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 5000\n"
@@ -94,6 +94,45 @@ def test_a_ban_on_a_package_anywhere(repo, files, expected):
 def test_a_file_that_is_picked_out_and_does_not_name_the_package_is_counted(repo):
     repo.policy("""{id: r, forbid: import, target: ['pkg:@angular/core'], when: 'path.matches(file, "lib/")'}""")
     assert fate(repo.write({"lib/a.ts": "", "lib/B.kt": "package com.acme.core"}).load().check()) == "counted"
+
+
+TODO = "text.matches(target, 'TODO')"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"target": ["pkg:com.acme.core"], "when": [TODO]},
+        {"when": ["core(target)", TODO]},
+        {"when": ["part(target, P)", "P != other", TODO]},
+        {"when": [TODO, "not part(target, inner)"], "target": ["*.kt", "!*Import.kt"]},
+        {"when": ["F == target", "core(F)", TODO]},
+        {"when": ["F == target", "path.matches(F, 'pkg:com.acme.core')", TODO]},
+    ],
+    ids=["target", "group", "member", "not", "group of a variable", "pattern of a variable"],
+)
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        pytest.param({"src/com/acme/core/A.kt": "// TODO"}, "fails", id="by its path"),
+        pytest.param({"A.kt": "package com.acme.core.db // TODO"}, "fails", id="by its declaration"),
+        pytest.param({"src/com/acme/core/A.kt": "// done"}, "quiet", id="no match either way"),
+        pytest.param({"AnImport.kt": "import com.acme.core.A // TODO"}, "quiet", id="it only imports the package"),
+    ],
+)
+def test_a_file_that_is_picked_by_a_package_that_is_not_read(repo, rule, files, expected):
+    groups = {"core": ["pkg:com.acme.core"], "part": {"inner": ["pkg:com.acme.core"], "other": ["x/"]}}
+    repo.policy(json.dumps({"id": "r", "forbid": "keep", **rule}), json.dumps({"groups": groups}))
+    assert fate(repo.write(files).load().check()) == expected
+
+
+def test_the_hook_asks_about_a_write_to_a_package_that_is_not_read(repo):
+    repo.policy("{id: r, forbid: write, target: ['pkg:com.acme.core']}").commit({"a.md": ""})
+    reply = Agent(repo.root).propose(write("src/com/acme/core/A.kt", "class A"))
+    assert reply.decision == "ask"
+    assert "the packages of kotlin files are not read" in reply.reason
+    assert not Agent(repo.root).propose(write("src/com/acme/ui/B.kt", "class B")).decision
+    assert not Agent(repo.root).propose(bash("make > src/com/acme/ui/B.kt")).decision
 
 
 def test_a_rule_about_the_repository_s_own_package_is_about_its_language(repo):

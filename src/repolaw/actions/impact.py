@@ -9,11 +9,13 @@ from collections.abc import Iterator
 
 from repolaw.extract import codeowners
 from repolaw.extract.facts import files, imports
+from repolaw.extract.gaps import hides_its_package
 from repolaw.extract.languages.statements import ancestors
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Scene, View
 from repolaw.model.errors import UndecidedError
 from repolaw.model.languages import ending_of, sort_of
+from repolaw.model.patterns import PACKAGE
 from repolaw.model.rules import SCOPES
 from repolaw.repo.changes import Change
 
@@ -87,6 +89,8 @@ def untouched(scene: Scene) -> list[str]:
     else:
         found = _through_imports(scene, change, moved, needs)
         found |= {path for path in scene.snapshot.files if scene.snapshot.link(path) is not None}
+        if moved and any(PACKAGE in text for text, _ in scene.policy.patterns):
+            found.update(filter(hides_its_package, scene.snapshot.files))  # a name may have lost its last module
         if "the tests" in needs and (subjects := {files.subject(path) for path in moved if files.is_test(path)}):
             found |= {path for path in scene.snapshot.files if files.subject(path) in subjects}
     return sorted(path for path in found if path not in change.written and scene.snapshot.is_file(path))

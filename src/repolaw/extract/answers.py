@@ -8,6 +8,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from repolaw.extract import readers
+from repolaw.extract.gaps import package_gap
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Hit, Scene
 from repolaw.model import patterns
@@ -69,6 +70,12 @@ class Answers:
             targets = homes if action.kind == "keep" else view.possible.targets(members, action.file, gap)
             yield from (("file", as_value(name), weight) for name, weight in homes.items())
             yield from (("target", as_value(name), weight) for name, weight in targets.items())
+
+    def packages(self, lookup: Lookup, paths: list[str], scene: object) -> Iterator[tuple[str, Value, Doubt]]:
+        """The members of a group or a pattern that these files may be in, by a package that is not read."""
+        assert isinstance(scene, Scene)
+        for path, name in scene.view.possible.packages(_members_of(lookup, scene), paths):
+            yield path, as_value(name), package_gap(path).doubt(path)
 
     def reads_something(self, rule: str, lookups: Iterable[Lookup], scene: object) -> bool:
         """Whether the repository has a file that each of a rule's facts can read."""
@@ -165,8 +172,7 @@ class Answers:
         if fact.name in scene.policy.tables:
             return [Hit(row) for row in scene.policy.tables[fact.name].rows], []
         if fact.name in scene.policy.groups:
-            names = scene.view.members(fact.name, given[0])
-            return [Hit((as_value(name),)[: len(fact.parameters) - 1]) for name in names], []
+            return _memberships(scene, fact, given[0]), []
         if fact.scope not in SCOPES:
             self.consulted.add(fact.scope)
         collector = getattr(import_module(f"repolaw.extract.facts.{fact.module}"), fact.name.replace(".", "_"))
@@ -188,6 +194,14 @@ class Answers:
         except GitError as error:
             doubts.append(Doubt(error.message, Weight.FIRM, path, error.help))
         return hits, doubts
+
+
+def _memberships(scene: Scene, group: Fact, path: str) -> list[Hit]:
+    width = len(group.parameters) - 1
+    hits = [Hit((as_value(name),)[:width]) for name in scene.view.members(group.name, path)]
+    for _, name in scene.view.possible.packages(scene.policy.groups[group.name].members, [path]):
+        hits.append(Hit((as_value(name),)[:width], doubts=(package_gap(path).doubt(path),)))
+    return hits
 
 
 def _members_of(lookup: Lookup, scene: Scene) -> tuple[Member, ...]:

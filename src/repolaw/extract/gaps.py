@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from repolaw.extract.scanning import family_of
 from repolaw.model import patterns
 from repolaw.model.doubts import Doubt, Weight
-from repolaw.model.errors import UndecidedError
-from repolaw.model.languages import STYLE_SHEETS, described, ending_of, family_by_name, sort_of
+from repolaw.model.errors import GapError, UndecidedError
+from repolaw.model.languages import STYLE_SHEETS, described, ending_of, family_by_name, is_importable_code, sort_of
 from repolaw.model.rules import Member
 from repolaw.model.values import decode, is_binary
 from repolaw.repo.snapshots import Snapshot
@@ -95,6 +95,14 @@ def unscanned(snapshot: Snapshot, path: str) -> Gap | None:
     return Gap("unknown file", reason, family)
 
 
+def hides_its_package(path: str) -> bool:
+    return is_importable_code(path) and not family_of(path) and not path.startswith(("/", patterns.PACKAGE))
+
+
+def package_gap(path: str) -> GapError:
+    return GapError(f"the packages of {described(path)} are not read", "go by the path instead")
+
+
 class Possible:
     """The members of a group that a gap could hide an import of. A list of patterns is a group with one member."""
 
@@ -124,6 +132,14 @@ class Possible:
             return {}
         foreign = [(member, pattern) for member, pattern in _package_patterns(members) if self._is_foreign(pattern)]
         return {member.name: Weight.FAINT for member, pattern in foreign if self._mentions(file, pattern, by_path=True)}
+
+    def packages(self, members: tuple[Member, ...], paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Each file whose package is not read, with each member whose `pkg:` name it seems to have."""
+        named = [(member.name, pattern) for member, pattern in _package_patterns(members)]
+        for path in filter(hides_its_package, paths if named else ()):
+            for name, pattern in named:
+                if self._is_foreign(pattern) and self._declares(path, pattern):
+                    yield path, name
 
     def _classify(self, members: tuple[Member, ...], family: str, below: str, tail: str) -> set[str]:
         if below:
@@ -168,14 +184,25 @@ class Possible:
 
     def _mentions(self, file: str, pattern: str, by_path: bool = False) -> bool:
         """Whether the file has the package's name as an import would spell it. A single word says too little."""
-        words = re.findall(r"[^\W_]+", re.split(r"[*?\[{]", pattern.removeprefix(patterns.PACKAGE))[0])
-        name = r"\b" + r"[-_./:\\]+".join(words) + r"\b"
+        name = _spelling(pattern)
         if by_path and re.search(name, file, re.IGNORECASE):
             return True
-        if len(words) == 1:
+        if len(_leading_words(pattern)) == 1:
             name = rf"^\W*(?:\w+ )?{_KEYWORDS}\b.*{name}|{name}::|\b(?:require|define)\(.*{name}"
+        return self._may_hold(file, name)
+
+    def _declares(self, file: str, pattern: str) -> bool:
+        """Whether the file's path spells the package's name, or a line such as `package com.acme` does."""
+        name = _spelling(pattern)
+        if re.search(name, file.replace("/src/", "/"), re.IGNORECASE):
+            return True
+        if file in self.view.later:
+            return False
+        return self._may_hold(file, rf"^\W*(?:\w+ )?(?:package|namespace|module|defmodule)\s+{name}")
+
+    def _may_hold(self, file: str, regex: str) -> bool:
         try:
-            return re.search(name, self.view.text(file) or "", re.IGNORECASE | re.MULTILINE) is not None
+            return re.search(regex, self.view.text(file) or "", re.IGNORECASE | re.MULTILINE) is not None
         except UndecidedError:
             return True
 
@@ -185,6 +212,15 @@ def _package_patterns(members: Sequence[Member]) -> Iterator[tuple[Member, str]]
         for pattern in member.patterns:
             choices = patterns.alternatives(pattern)
             yield from ((member, choice) for choice in choices if choice.startswith(patterns.PACKAGE))
+
+
+def _leading_words(pattern: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.split(r"[*?\[{]", pattern.removeprefix(patterns.PACKAGE))[0])
+
+
+def _spelling(pattern: str) -> str:
+    """A regular expression for the start of a package's name, with any language's separators."""
+    return r"\b" + r"[-_./:\\]+".join(_leading_words(pattern)) + r"\b"
 
 
 def _last_word(pattern: str) -> str:

@@ -8,11 +8,12 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from repolaw.extract import data
+from repolaw.extract.gaps import package_gap
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import View
 from repolaw.model import patterns
 from repolaw.model.errors import DeferredError, GapError, UndecidedError
-from repolaw.model.languages import described, family_by_name, grammar_of, language_of, sort_of
+from repolaw.model.languages import described, family_by_name, grammar_of, is_importable_code, language_of, sort_of
 
 # What a look at a file shows, where its name is not one that the reader knows:
 # it can be read after all; nothing in it could match; files of its sort have nothing of the kind; or it is a gap.
@@ -103,11 +104,7 @@ def _knows_module(path: str, pattern: str) -> bool:
 
 
 def _look_at_module(view: View, path: str, pattern: str) -> Look:
-    return "gap" if sort_of(path) == "code" and family_by_name(path) else "nothing"
-
-
-def _module_gap(path: str) -> GapError:
-    return GapError(f"the packages of {described(path)} are not read", "go by the path instead")
+    return "gap" if is_importable_code(path) else "nothing"
 
 
 def _readable(view: View, path: str, pattern: str) -> Look:
@@ -119,9 +116,9 @@ READERS = {
     "text": Reader(_knows_text, _look_at_text, _text_gap),
     "syntax": Reader(_knows_syntax, _look_at_syntax, _syntax_gap),
     "data": Reader(_knows_data, _look_at_data, _data_gap),
-    "modules": Reader(_knows_module, _look_at_module, _module_gap, follows_links=False),
+    "modules": Reader(_knows_module, _look_at_module, package_gap, follows_links=False),
     # The graph has a gap for each file that no scanner reads, and knows where that gap could lead.
-    "imports": Reader(_knows_module, _readable, _module_gap, follows_links=False),
+    "imports": Reader(_knows_module, _readable, package_gap, follows_links=False),
 }
 
 

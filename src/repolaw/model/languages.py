@@ -112,6 +112,10 @@ def family_by_name(path: str) -> str:
     return _FAMILIES.get(ending) or _FAMILIES.get(ending.lower(), "")
 
 
+def is_importable_code(path: str) -> bool:
+    return sort_of(path) == "code" and bool(family_by_name(path))
+
+
 def described(path: str) -> str:
     """Such files, for a message."""
     if language := language_of(path):

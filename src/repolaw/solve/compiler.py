@@ -28,6 +28,7 @@ from repolaw.model.conditions import (
     variables,
 )
 from repolaw.model.doubts import Weight
+from repolaw.model.patterns import PACKAGE
 from repolaw.model.rules import VERBS, Policy, Rule
 from repolaw.solve import families
 from repolaw.solve.program import Compiled, Program, Query
@@ -204,22 +205,35 @@ class _Compiler:
             member = "_" if negated else name_of(second.name)
         else:
             member = '""' if key.arguments else term(str(second[0]))
-        if negated:
-            return [
-                ["0", f"not {predicate}({path}, {member})", f"{path} != {UNKNOWN}"],
-                [str(VAGUE), f"{path} = {UNKNOWN}"],
-            ]
         known = f"{predicate}({path}, {member})"
+        unread = f"{predicate}_unread({path}, {member}, More)"  # by a package that is not read
+        if negated:
+            outside, unknown = [f"not {known}", f"{path} != {UNKNOWN}"], [str(VAGUE), f"{path} = {UNKNOWN}"]
+            if not self.asks_for_packages(lookup):
+                return [["0", *outside], unknown]
+            is_read = f"not {predicate}_unread({path}, {member}, _)"
+            return [["0", *outside, is_read], ["More", *outside, unread], unknown]
         if not free and state.literal.startswith("action("):
             # clingo starts a join from the atom with the most constants. Without these zeros it would go
             # through every action for every rule, and not through the few paths that match.
             self.emit(few := f"{self.fresh('paths')}({path}, 0, 0, 0, 0, 0)", known)
             known = few
         vague = [str(VAGUE), f"{path} = {UNKNOWN}", *([f"{member} = {UNKNOWN}"] if free else [])]
+        ways = [["0", known]]
+        if self.asks_for_packages(lookup):
+            ways.append(["More", unread])
         if not self.meets_gaps:
-            return [["0", known], vague]
+            return [*ways, vague]
         possible = ["More", f"{predicate}_may(TheAction, {subject.name}, {member}, More)"]
-        return [["0", known], [*vague, "not gap(TheAction, _)"], possible]
+        return [*ways, [*vague, "not gap(TheAction, _)"], possible]
+
+    def asks_for_packages(self, lookup: Lookup) -> bool:
+        """Whether a group or a pattern picks the file that is acted on by a `pkg:` name."""
+        if self.rule.kinds == ("import",):
+            return False
+        if lookup.fact == "path.matches":
+            return PACKAGE in str(lookup.arguments[1])
+        return any(PACKAGE in text for member in self.policy.groups[lookup.fact].members for text in member.patterns)
 
     def ask(self, lookup: Lookup, start: State, outputs: tuple[str, ...], rows: str) -> None:
         """Asking in a rule of its own makes clingo call once for each key that a rule reaches, and no more."""

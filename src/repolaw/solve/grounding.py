@@ -32,6 +32,8 @@ class Collector(Protocol):
 
     def possible(self, lookup: Lookup, action: Action, scene: object) -> Iterable[tuple[str, Value, Weight]]: ...
 
+    def packages(self, lookup: Lookup, paths: list[str], scene: object) -> Iterable[tuple[str, Value, Doubt]]: ...
+
     def reads_something(self, rule: str, lookups: Iterable[Lookup], scene: object) -> bool: ...
 
     def answer(
@@ -135,6 +137,7 @@ class Pass:
                 for path, member in self.collector.members(lookup, subjects, self.scenes[scene]):
                     yield f"{predicate}({quoted[path]},{terms.term(member)})."
         yield from self._gap_facts()
+        yield from self._package_facts()
 
     def _bulk(self, ids: Iterable[str]) -> dict[str, Lookup]:
         return {predicate: lookup for id in ids for predicate, lookup in self.program.compiled[id].bulk}
@@ -162,6 +165,17 @@ class Pass:
             for predicate, lookup in bulk[action.kind].items():
                 for side, member, weight in self.collector.possible(lookup, action, scene):
                     yield f"{predicate}_may({number},{side},{terms.term(member)},{weight:d})."
+
+    def _package_facts(self) -> Iterator[str]:
+        """The files that only may be in a group or a pattern. The import of a gap is weighed in `_gap_facts`."""
+        for id, rule in self.rules.items():
+            if rule.kinds == ("import",):
+                continue
+            for predicate, lookup in self.program.compiled[id].bulk:
+                for scene, subjects in self._subjects.items():
+                    for path, member, doubt in self.collector.packages(lookup, subjects, self.scenes[scene]):
+                        [weight] = self.doubts.add(id, {"target": path}, [doubt])
+                        yield f"{predicate}_unread({terms.term(path)},{terms.term(member)},{weight})."
 
     def text(self, files: Sequence[str], more: Iterable[str], engine: Sequence[str] = ENGINE) -> str:
         fixed = [shipped.read(f"engine/{name}") for name in (*engine, *files)]

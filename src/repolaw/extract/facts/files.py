@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from repolaw.extract.facts.pull_request import is_approved
+from repolaw.extract.gaps import package_gap
 from repolaw.extract.languages.statements import ancestors
 from repolaw.extract.scanning import family_of
 from repolaw.extract.scene import Scene, View
 from repolaw.model import patterns
 from repolaw.model.errors import AlteredError, DeferredError, GapError, UndecidedError
 from repolaw.model.languages import language_of, sort_of
+from repolaw.model.rules import as_group
 from repolaw.model.values import decode
 from repolaw.repo import stand_ins
 
@@ -60,7 +62,11 @@ def path_matches(scene: Scene, path: str, pattern: tuple[str, ...]) -> bool:
     for text in pattern:  # one from a table's cell was not checked at load time
         if fault := scene.view.keep(("fault", text), partial(patterns.fault, text)):
             raise UndecidedError(f"the pattern `{text}` {fault[0]}")
-    return bool(scene.view.matches(path, pattern))
+    if scene.view.matches(path, pattern):
+        return True
+    if any(scene.view.possible.packages(as_group(pattern), [path])):
+        raise package_gap(path)
+    return False
 
 
 def path_exists(scene: Scene, path: str) -> bool:
