@@ -105,6 +105,16 @@ def test_no_cache_writes_none_and_the_work_tree_is_left_alone(layered, home):
     assert layered.git("status", "--porcelain", "--ignored") == ""
 
 
+def test_the_gate_leaves_the_cached_policy_as_it_is(layered, home):
+    layered.git("switch", "-qc", "topic")
+    layered.commit({"high/new.py": ""})
+    layered.run("check")
+    [cached] = home.rglob("policy")
+    before = cached.read_bytes()
+    assert layered.run("check", "--base", "main").returncode == 0
+    assert cached.read_bytes() == before
+
+
 def test_several_processes_share_a_cold_cache(layered):
     expected = layered.write({"low/m0.py": "import high.m1"}).run("check", "--no-cache").stdout
     runs = [

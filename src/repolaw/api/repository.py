@@ -86,8 +86,12 @@ class Repository(Workspace):
 
     def at_base(self, base: str) -> Repository:
         """This repository, under the root that the base has."""
-        found = open_at_base(self.start or self.root, base, self.cache.enabled)
-        return found if found and found.root != self.root else self
+        from repolaw.api import gate
+
+        root = gate.root_at(self.start or self.root, base)
+        if root is None or root == self.root:
+            return self
+        return Repository(root, Cache(root, self.cache.enabled), {})
 
     def why(
         self,
