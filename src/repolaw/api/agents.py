@@ -75,7 +75,10 @@ class Conversation:
         return Workspace(self.root, Cache(self.root))
 
     def scene(self) -> Scene:
-        return self.repository.scene("agent", actor=self.host)._replace(journal=self.journal.entries)
+        return self._scene_under(self.repository)
+
+    def _scene_under(self, repository: Workspace) -> Scene:
+        return repository.scene("agent", actor=self.host)._replace(journal=self.journal.entries)
 
     def start(self) -> None:
         if not self.journal.of("start"):
@@ -127,7 +130,7 @@ class Conversation:
         if (files := turns.policy_at_the_start(action, repository.policy_files, self.journal)) is not None:
             with suppress(PolicyError):  # then the turn has mended it
                 repository = repository.under(files)
-                scene = repository.scene("agent", actor=self.host)._replace(journal=self.journal.entries)
+                scene = self._scene_under(repository)
                 action = turns.finish(scene, self.journal)
         return judge(repository.case([action], scene)).report(everything=True)
 

@@ -38,7 +38,7 @@ def _sorted(notes: Iterable[Note]) -> tuple[Note, ...]:
 
 def _is_asked_about(solved: Pass, number: int) -> bool:
     """A change also judges files that it does not touch. Their old gaps are not its news."""
-    action, scene = solved.actions[number], solved.scenes[solved.scene_of[number]]
+    action, scene = solved.actions[number], solved.scene(number)
     assert isinstance(scene, Scene)
     return scene.change is None or action.kind not in ("keep", "import") or action.path in scene.change.written
 
@@ -49,7 +49,7 @@ def _other_repositories(solved: Pass) -> Iterator[Note]:
     for number, action in enumerate(solved.actions):
         if action.kind not in ("keep", "write", "delete", "read") or not _is_asked_about(solved, number):
             continue
-        scene = solved.scenes[solved.scene_of[number]]
+        scene = solved.scene(number)
         assert isinstance(scene, Scene)
         if action.target == UNKNOWN and action.file:
             yield Note("it is a submodule, whose files are not read", action.file)

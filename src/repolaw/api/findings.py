@@ -36,7 +36,7 @@ class Identities:
 
     def of_gap(self, rule: str, number: int, match: list[Any]) -> Finding:
         """A gap is known by the content that was not read, so an edit makes it a new one: it may hide anything."""
-        action, scene = self.solved.actions[number], self.solved.scenes[self.solved.scene_of[number]]
+        action, scene = self.solved.actions[number], self.solved.scene(number)
         assert isinstance(scene, Scene)
         paths = {doubt.path or action.path for doubt in doubts_of(self.solved, rule, number, match)} - {""}
         marks = sorted(_content_mark(scene.view, path) for path in paths)

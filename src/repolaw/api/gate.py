@@ -23,14 +23,10 @@ File = str | os.PathLike[str] | None
 _WORST_FIRST = ("forbidden", "undetermined", "permitted")
 
 
-def commit_of(git: Git, base: str) -> str | None:
-    return git.resolve(base) or git.resolve(f"origin/{base}")
-
-
 def root_at(start: str, base: str) -> str | None:
     """The nearest root at or above `start` that the base has. A change can neither delete it nor add a nearer one."""
     git = Git.at(folder := os.path.realpath(start))
-    if git is None or not (commit := commit_of(git, base)):
+    if git is None or not (commit := git.resolve_here_or_at_origin(base)):
         return None
     while not git.run("ls-tree", "--full-tree", commit, "--", os.path.relpath(f"{folder}/{FOLDER}", git.top)):
         if folder == git.top:
@@ -158,7 +154,7 @@ def _commits(git: Git, base: str) -> tuple[str, str, str]:
     if git.is_shallow:
         hint = "run `git fetch --unshallow`; in GitHub Actions set `fetch-depth: 0`, in GitLab `GIT_DEPTH: 0`"
         raise RepolawError("this is a shallow clone, so what the change holds cannot be told", hint)
-    if not (commit := commit_of(git, base)):
+    if not (commit := git.resolve_here_or_at_origin(base)):
         hint = f"run `git fetch origin {base.removeprefix('origin/')}`; in GitHub Actions set `fetch-depth: 0`"
         raise RepolawError(f"the base `{base}` is not a commit here", hint)
     if not (head := git.resolve("HEAD")) or not (fork := git.line("merge-base", commit, head)):

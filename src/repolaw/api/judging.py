@@ -134,7 +134,7 @@ def judge(case: Case) -> Solved:
     by_change: dict[Change, tuple[Scene, list[tuple[Action, Finding]]]] = {}
     if any(isinstance(scene, Scene) and scene.change for scene in solved.run.scenes):
         for number, finding in solved.findings():
-            scene = solved.run.scenes[solved.run.scene_of[number]]
+            scene = solved.run.scene(number)
             if isinstance(scene, Scene) and scene.change and scene.change.before is not scene.change.after:
                 by_change.setdefault(scene.change, (scene, []))[1].append((solved.run.actions[number], finding))
     inherited: records.Inherited = {change: _before(case, change, *pair) for change, pair in by_change.items()}

@@ -97,7 +97,7 @@ class Records:
 
     def __call__(self, key: list[Any]) -> list[str]:
         id, number, match, certainty = key
-        action, scene = self.solved.actions[number], self.solved.scenes[self.solved.scene_of[number]]
+        action, scene = self.solved.actions[number], self.solved.scene(number)
         assert isinstance(scene, Scene)
         path = finding_of(self.solved, self.solved.rules[id], number, match).path
         found = []

@@ -76,7 +76,7 @@ def asked(
         return staged(repository, scene, message, action.flags)
     if kind in ("commit", "merge"):
         git = git_of(scene)
-        if not (commit := git.resolve(target) or git.resolve(f"origin/{target}")):
+        if not (commit := git.resolve_here_or_at_origin(target)):
             raise UnknownError(action, f"`{target}` is not a commit or a branch here", "see `git branch -a`")
         if kind == "merge":
             return gate.Gate(repository, target, request, scene.actor, facts).by_own_policy()

@@ -10,6 +10,7 @@ from repolaw.model import patterns
 from repolaw.model.actions import Action
 from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.rules import FOLDER
+from repolaw.policy import sources
 from repolaw.repo.changes import Change
 from repolaw.repo.snapshots import Content, Edited, Empty, Snapshot, Stored
 from repolaw.store import folders
@@ -107,7 +108,7 @@ def policy_at_the_start(finish: Action, files: dict[str, bytes], journal: Journa
     asked = {words[0] for did in ("created", "edited") for words in journal.of(did)}
     earlier = dict(files)
     for path in change.paths:
-        if path.startswith(f"{FOLDER}/") and path.lower().endswith((".yaml", ".yml")) and path not in asked:
+        if path.startswith(f"{FOLDER}/") and path.lower().endswith(sources.ENDINGS) and path not in asked:
             earlier.pop(path, None)
             if (content := _content(change.before, path)) is not None:
                 earlier[path] = content

@@ -10,7 +10,7 @@ from repolaw.repo import checkout
 from repolaw.repo.git import Git, GitError
 from repolaw.repo.snapshots import Edited, Snapshot, Stored
 
-_ENDINGS = (".yaml", ".yml")
+ENDINGS = (".yaml", ".yml")
 _EDITORS_OWN = r"^(\.#|\._|#.*#$)|^\..*\.(sw[a-p]|tmp)$"
 _COPY = r"(~|\.(bak|orig|rej|old|save))$"
 _FOR_PEOPLE = r"(?i)^(readme|licen[cs]e|copying|notice|changelog|codeowners)\b|\.(md|rst)$|^schema\.json$"
@@ -57,7 +57,7 @@ def _content(snapshot: Snapshot, path: str, name: str, beside: list[str]) -> byt
     """None for a file that is no part of the policy."""
     if re.search(_EDITORS_OWN, os.path.basename(path)):
         return None
-    if path.lower().endswith(_ENDINGS):
+    if path.lower().endswith(ENDINGS):
         if (content := snapshot.read(path)) is None:
             raise UndecidedError("it is a link to nothing")
         return content

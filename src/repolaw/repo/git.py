@@ -152,6 +152,10 @@ class Git:
     def resolve(self, name: str) -> str | None:
         return self.line("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}") or None
 
+    def resolve_here_or_at_origin(self, name: str) -> str | None:
+        """A clone may hold a branch only as `origin/NAME`."""
+        return self.resolve(name) or self.resolve(f"origin/{name}")
+
     @cached_property
     def branch(self) -> str | None:
         return self.line("symbolic-ref", "-q", "HEAD").removeprefix("refs/heads/") or None

@@ -121,6 +121,10 @@ class Pass:
             if action.parts:
                 self._number(action.parts, len(self.actions) - 1, own)
 
+    def scene(self, number: int) -> object:
+        """The scene that the action with this number is judged in."""
+        return self.scenes[self.scene_of[number]]
+
     def facts(self) -> Iterator[str]:
         names = {name for action in self.actions[1:] for name in (action.target, action.file)}
         quoted = {name: terms.UNKNOWN if name == UNKNOWN else terms.term(name) for name in names}
@@ -158,8 +162,10 @@ class Pass:
             kind: self._bulk(id for id, rule in self.rules.items() if kind in rule.kinds) for kind in ("keep", "import")
         }
         for number, action in enumerate(self.actions):
-            scene = self.scenes[self.scene_of[number]]
-            if action.target != UNKNOWN or not (gaps := self.collector.gaps(action, scene)):
+            if action.target != UNKNOWN:
+                continue
+            scene = self.scene(number)
+            if not (gaps := self.collector.gaps(action, scene)):
                 continue
             yield from (f"gap({number},{weight:d})." for weight in sorted({gap.weight for gap in gaps}))
             for predicate, lookup in bulk[action.kind].items():
@@ -235,11 +241,11 @@ class Pass:
         action = self.actions[number]
         found = self.doubts.behind(rule, action, bits)
         if action.target == UNKNOWN:
-            found += self.collector.gaps(action, self.scenes[self.scene_of[number]])
+            found += self.collector.gaps(action, self.scene(number))
         if found:
             return found
         if action.target != UNKNOWN:
             return [Doubt("a value cannot be known, or is not a usable number", Weight.VAGUE)]
         if action.file:
-            return [self.collector.unread(action.file, self.scenes[self.scene_of[number]])]
+            return [self.collector.unread(action.file, self.scene(number))]
         return [Doubt("its target cannot be known", Weight.VAGUE)]

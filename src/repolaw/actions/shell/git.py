@@ -19,7 +19,7 @@ def _branch(call: Call) -> str:
 
 def _is_ref(call: Call, word: str) -> bool:
     git = _git(call) if HOLE not in word else None
-    return bool(git and (git.resolve(word) or git.resolve(f"origin/{word}"))) or not call.disk.exists(call.path(word))
+    return bool(git and git.resolve_here_or_at_origin(word)) or not call.disk.exists(call.path(word))
 
 
 def _discard(call: Call, words: list[str], *flags: str) -> None:

@@ -34,7 +34,7 @@ def git_ref(scene: Scene) -> Iterator[str | UndecidedError]:
 def ref_commit(scene: Scene, name: str) -> str | None:
     git = repository(scene)
     name = scene.new_ref[1] if scene.new_ref and scene.new_ref[0] == name else name
-    if not (found := git.resolve(name) or git.resolve(f"origin/{name}")) and git.is_shallow:
+    if not (found := git.resolve_here_or_at_origin(name)) and git.is_shallow:
         raise UndecidedError(_SHALLOW)
     return found
 
