@@ -65,7 +65,8 @@ class Repo:
     def run(self, *arguments, stdin="", **options):
         options = {"cwd": self.root, "capture_output": True, "text": True, "timeout": 120, **options}
         done = subprocess.run([BIN / "repolaw", *arguments], input=stdin, **options)
-        assert "Traceback" not in (done.stderr or "") and "this is a bug" not in (done.stderr or ""), done.stderr
+        assert "Traceback" not in (done.stderr or ""), done.stderr
+        assert "this is a bug" not in (done.stderr or ""), done.stderr
         return done
 
     def json(self, *arguments, **options):

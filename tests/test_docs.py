@@ -9,7 +9,7 @@ import sys
 import pytest
 from conftest import TOP, Repo
 
-from repolaw.api.authoring import examples
+from repolaw.authoring import examples
 from repolaw.model import limits
 from repolaw.model.actions import KINDS
 

@@ -8,7 +8,7 @@ import pytest
 from conftest import TOP, outcomes
 
 import repolaw
-from repolaw.api.authoring import examples
+from repolaw.authoring import examples
 
 SCRIPT = runpy.run_path(str(TOP / "scripts/norms"))
 RULE_FILES = sorted(path for path in (TOP / "tests/norms").glob("*/.repolaw/rules/*.yaml") if path.stem != "terms")
@@ -36,8 +36,10 @@ def assert_examples_pass(repository):
     for rule in repository.policy.rules:
         if not rule.pack and rule.verb != "permit":
             expected = {value for example in rule.examples for value in example.expect.values()}
-            assert expected & BREAKS and expected & KEEPS, rule.id
-            assert rule.message and rule.remedy, rule.id
+            assert expected & BREAKS, rule.id
+            assert expected & KEEPS, rule.id
+            assert rule.message, rule.id
+            assert rule.remedy, rule.id
 
 
 @pytest.mark.parametrize("path", RULE_FILES, ids=lambda path: f"{path.parts[-4]}/{path.stem}")

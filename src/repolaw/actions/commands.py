@@ -11,7 +11,7 @@ from repolaw.actions.effects import Committing, Effect, Pushing
 from repolaw.actions.proposals import ON_PATHS, Proposal
 from repolaw.actions.shell.calls import HOLE, Call
 from repolaw.actions.shell.line import Line
-from repolaw.extract.scene import Scene
+from repolaw.facts.scene import Scene
 from repolaw.model.actions import UNKNOWN, Action
 from repolaw.model.errors import UndecidedError
 from repolaw.model.values import decode

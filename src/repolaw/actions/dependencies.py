@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from repolaw.extract import data
+from repolaw.formats import data
 from repolaw.model.actions import UNKNOWN, Action
 from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.values import decode
@@ -33,7 +33,7 @@ def _at(value: Any, *keys: str) -> list[Any]:
 
 
 def _go(snapshot: Snapshot, path: str) -> Iterator[str]:
-    from repolaw.extract.languages.go import directives
+    from repolaw.languages.go.resolver import directives
 
     direct = re.sub(r"(?m)^.*//\s*indirect\b.*$", "", snapshot.text(path) or "")
     return (words[0] for words in directives(direct, "require"))
@@ -65,7 +65,7 @@ def _pyproject(snapshot: Snapshot, path: str) -> Iterator[str]:
 
 
 def _package(snapshot: Snapshot, path: str) -> Iterator[str]:
-    from repolaw.extract.languages.javascript import SECTIONS
+    from repolaw.languages.javascript.resolver import SECTIONS
 
     top = data.settings(snapshot, path)
     for section in SECTIONS:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from repolaw.actions import dependencies
-from repolaw.extract.scanning import family_of
-from repolaw.extract.scene import Scene, View
+from repolaw.facts.scanning import family_of
+from repolaw.facts.scene import Scene, View
 from repolaw.model import progress
 from repolaw.model.actions import UNKNOWN, Action
 from repolaw.model.rules import Policy

@@ -3,7 +3,7 @@
 import re
 
 from repolaw.actions import files, impact
-from repolaw.extract.scene import Scene
+from repolaw.facts.scene import Scene
 from repolaw.model.actions import Action
 from repolaw.repo.changes import Change
 from repolaw.repo.git import Commit, Git

@@ -7,12 +7,12 @@ a change of a kind that is understood here; for any other, all are taken. This m
 import posixpath
 from collections.abc import Iterator
 
-from repolaw.extract import codeowners
-from repolaw.extract.facts import files, imports
-from repolaw.extract.gaps import hides_its_package
-from repolaw.extract.languages.statements import ancestors
-from repolaw.extract.scanning import family_of
-from repolaw.extract.scene import Scene, View
+from repolaw.facts import codeowners
+from repolaw.facts.collectors import files, imports
+from repolaw.facts.gaps import hides_its_package
+from repolaw.facts.scanning import family_of
+from repolaw.facts.scene import Scene, View
+from repolaw.languages.statements import ancestors
 from repolaw.model.errors import UndecidedError
 from repolaw.model.languages import ending_of, sort_of
 from repolaw.model.patterns import PACKAGE

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from repolaw.actions import dependencies, files
 from repolaw.actions.effects import Effect
-from repolaw.extract.scene import Scene
+from repolaw.facts.scene import Scene
 from repolaw.model import limits, patterns
 from repolaw.model.actions import UNKNOWN, Action
 from repolaw.model.errors import DeferredError, UndecidedError

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 
-from repolaw.api import questions
-from repolaw.api.judging import Case, Solved, judge
-from repolaw.api.workspace import Workspace
+from repolaw.evaluate.judging import Case, Solved, judge
 from repolaw.model.actions import Action
 from repolaw.model.errors import RepolawError, suggest
 from repolaw.model.rules import VERBS
 from repolaw.model.rulings import VERDICTS, Consultation, Coverage, LibraryEntry, Proof, Report, Ruling
+from repolaw.queries import questions
+from repolaw.queries.workspace import Workspace
 from repolaw.repo.snapshots import find_root
 from repolaw.store.cache import Cache
 
@@ -57,12 +57,12 @@ class Repository(Workspace):
         if (message is not None and not staged) or (pr is not None and base is None):
             raise RepolawError("--message goes with --staged, and --pr with --base")
         if base is not None:
-            from repolaw.api.gate import Gate
+            from repolaw.queries.gate import Gate
 
             return Gate(self.at_base(base), base, pr, actor, list(facts)).check(all)
         scene = self.scene("check", actor=actor, facts=facts)
         if any(chosen.values()):
-            from repolaw.api import stages
+            from repolaw.queries import stages
 
             case = stages.staged(self, scene, message) if push is None else stages.pushed(self, scene, remote, push)
             return judge(case).report(all)
@@ -79,14 +79,14 @@ class Repository(Workspace):
             counts = report.counts | {"unknown": len(unknown)}
             return report._replace(verdict="unknown", counts=counts, rulings=(*unknown, *report.rulings))
         if not wanted and action == "keep":
-            from repolaw.api import unused
+            from repolaw.evaluate import unused
 
             report = report._replace(coverage=report.coverage._replace(unused=unused.notes(solved)))
         return report
 
     def at_base(self, base: str) -> Repository:
         """This repository, under the root that the base has."""
-        from repolaw.api import gate
+        from repolaw.queries import gate
 
         root = gate.root_at(self.start or self.root, base)
         if root is None or root == self.root:
@@ -112,7 +112,7 @@ class Repository(Workspace):
         folder: str = "",
     ) -> Report:
         """One ruling in full. `file` is an import's importer, and `content` is what would be written."""
-        from repolaw.api import stages
+        from repolaw.queries import stages
 
         scene = self.scene("why", actor=actor, facts=(facts := list(facts)))
         data = content.encode() if isinstance(content, str) else content
@@ -132,7 +132,8 @@ class Repository(Workspace):
         solved = judge(case)
         report = solved.report(everything=True)
         if report.verdict != "permitted":
-            from repolaw.api import gaps, ways_out
+            from repolaw.authoring import gaps
+            from repolaw.evaluate import ways_out
 
             gaps.record(self.root, report)
             report = report._replace(ways_out=ways_out.of(case, report))
@@ -142,7 +143,7 @@ class Repository(Workspace):
         self, text: str = "", *, type: str | None = None, domain: str | None = None, agent: str | None = None
     ) -> list[LibraryEntry]:
         """The active library entries that match, the strongest first. What is not given does not narrow them."""
-        from repolaw.api import library
+        from repolaw.queries import library
 
         return library.find(self.program, self.scene("why"), library.Lookup(text, type, domain, agent))
 
@@ -160,7 +161,7 @@ class Repository(Workspace):
         facts: Iterable[str] = (),
     ) -> Consultation:
         """What the team's experts would do. The lookup goes to the log."""
-        from repolaw.api import library
+        from repolaw.queries import library
 
         lookup = library.Lookup(text, type, domain, agent, audience, yes, no)
         found = library.consult(self.program, self.scene("why", facts=facts), lookup)
@@ -199,7 +200,7 @@ def _proof(solved: Solved, report: Report, tree: bool, id: str | None) -> tuple[
 
 def open_at_base(start: str, base: str, cache: bool) -> Repository | None:
     """The root that the base has, if it has one. Its policy is read later, from git."""
-    from repolaw.api import gate
+    from repolaw.queries import gate
 
     root = gate.root_at(start, base)
     return Repository(root, Cache(root, cache), {}) if root else None

@@ -11,7 +11,7 @@ from repolaw.model.errors import RepolawError
 
 def init() -> None:
     """Write a first policy that fits this repository. It overwrites nothing."""
-    from repolaw.api.adoption.init import init
+    from repolaw.adoption.init import init
     from repolaw.report.items import safe
 
     with progress.shown():
@@ -25,7 +25,7 @@ def baseline(
     format: options.Format = "text",
 ) -> None:
     """Excuse today's findings. Later runs only shrink the file."""
-    from repolaw.api.adoption import baselining
+    from repolaw.adoption import baselining
     from repolaw.report import authoring, json
 
     as_json = options.wants_json(format)
@@ -40,7 +40,7 @@ def graph(
     format: Annotated[str, typer.Option("--format", metavar="mermaid|dot|svg|json")] = "mermaid",
 ) -> None:
     """Draw the groups and the imports between them, with the forbidden ones marked."""
-    from repolaw.api.authoring import pictures
+    from repolaw.authoring import pictures
     from repolaw.report import graph, json
 
     options.one_of("--format", format, "mermaid", "dot", "svg", "json")

@@ -23,7 +23,7 @@ def log(
     format: options.Format = "text",
 ) -> None:
     """Show the hook's decisions and the library's lookups."""
-    from repolaw.api import gaps as grouping
+    from repolaw.authoring import gaps as grouping
     from repolaw.report import json
     from repolaw.report import log as report
     from repolaw.store import log

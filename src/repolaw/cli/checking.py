@@ -81,7 +81,7 @@ def _rendered(report: Report, format: str, everything: bool, repository: Reposit
     if format == "text":
         return str(module.Text(console.colour(), everything).check(report))
     if format == "html":
-        from repolaw.api.authoring import pictures
+        from repolaw.authoring import pictures
 
         return str(module.render(report, pictures.of(repository)))
     return str(module.render(report) if format == "json" else module.render(report, repository.prefix))

@@ -12,7 +12,7 @@ def facts(
     format: options.Format = "text",
 ) -> None:
     """Show what the extractor sees."""
-    from repolaw.api import census
+    from repolaw.authoring import census
     from repolaw.report import json, table
 
     as_json = options.wants_json(format)

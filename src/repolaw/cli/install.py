@@ -15,7 +15,7 @@ def install(
     remove: Annotated[bool, typer.Option("--remove", help="Take repolaw's hooks out again.")] = False,
 ) -> None:
     """Install the hooks, and keep those that are there."""
-    from repolaw.api import git_hooks
+    from repolaw.adoption import git_hooks
     from repolaw.hosts import settings
 
     options.one_of("install", what, "git", *HOSTS)

@@ -46,7 +46,7 @@ def _register(verb: str, help: str, default: str) -> None:
         reason: Reason = "",
         format: options.Format = "text",
     ) -> None:
-        from repolaw.api import instructing
+        from repolaw.queries import instructing
 
         options.wants_json(format)
         _show(

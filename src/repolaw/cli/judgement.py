@@ -25,7 +25,7 @@ def judge(
     format: options.Format = "text",
 ) -> None:
     """Say in one line whether to act alone. With --vector and no action, run the bare function."""
-    from repolaw.judge import modes
+    from repolaw.evaluate import modes
     from repolaw.report import json, judgement
 
     as_json, values = options.wants_json(format), options.vector(vector)

@@ -52,7 +52,7 @@ def test(
     format: options.Format = "text",
 ) -> None:
     """Run the rules' examples. A run with no example fails."""
-    from repolaw.api.authoring import examples
+    from repolaw.authoring import examples
     from repolaw.report import rules
 
     as_json = options.wants_json(format)
@@ -64,7 +64,7 @@ def test(
 @app.command()
 def reach(format: options.Format = "text") -> None:
     """Show what each rule said about this repository, and where it is enforced."""
-    from repolaw.api.authoring import reach
+    from repolaw.authoring import reach
     from repolaw.report import authoring
 
     as_json = options.wants_json(format)
@@ -77,7 +77,7 @@ def reach(format: options.Format = "text") -> None:
 @app.command()
 def lint(format: options.Format = "text") -> None:
     """Find clashes, dead rules and stale decisions before any file shows them."""
-    from repolaw.api.authoring import lint
+    from repolaw.authoring import lint
     from repolaw.report import authoring
 
     as_json = options.wants_json(format)
@@ -98,7 +98,7 @@ def replay(
     format: options.Format = "text",
 ) -> None:
     """Run today's policy over past commits."""
-    from repolaw.api.authoring import replay
+    from repolaw.authoring import replay
     from repolaw.report import authoring
 
     as_json = options.wants_json(format)

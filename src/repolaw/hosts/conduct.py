@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from repolaw.api import agents
-from repolaw.api.agents import Conversation, ToolCall
 from repolaw.hosts.events import Answer, Event, call_of, succeeded
 from repolaw.model.errors import PolicyError, RepolawError
 from repolaw.model.rulings import Report
 from repolaw.report import agent, items
+from repolaw.session import agents
+from repolaw.session.agents import Conversation, ToolCall
 from repolaw.store.folders import digest
 from repolaw.store.journal import Entry
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from repolaw.actions import edits
 from repolaw.actions.effects import Effect
-from repolaw.api.agents import ToolCall
 from repolaw.model.errors import RepolawError
+from repolaw.session.agents import ToolCall
 
 Payload = dict[str, Any]
 TOOLS = {

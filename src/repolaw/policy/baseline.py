@@ -4,10 +4,10 @@ import json
 import re
 from collections import Counter
 
+from repolaw.formats import nodes
 from repolaw.model import limits
 from repolaw.model.errors import PolicyError, RepolawError
 from repolaw.model.rules import BASELINE, Finding
-from repolaw.policy import nodes
 from repolaw.policy.fields import Fields
 
 KEYS = ("path", "target", "text", "gap", "count")

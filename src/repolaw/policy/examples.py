@@ -1,8 +1,8 @@
 """The `examples` of a rule, as `rules test` runs them."""
 
+from repolaw.formats.nodes import Node
 from repolaw.model.rules import Example
 from repolaw.policy.fields import Fields
-from repolaw.policy.nodes import Node
 
 OUTCOMES = ("applied", "overruled", "excused", "blocked", "undecided", "advised", "on-trial", "shown", "silent")
 CHOICES = {

@@ -3,11 +3,11 @@
 import difflib
 from collections.abc import Iterator, Sequence
 
+from repolaw.formats import nodes
 from repolaw.model import shipped
 from repolaw.model.conditions import lookups
 from repolaw.model.errors import Place
 from repolaw.model.rules import Fault, Rule
-from repolaw.policy import nodes
 from repolaw.policy.project import Project
 
 _READ_BY_FACTS = ("generated", "vendored", "member")

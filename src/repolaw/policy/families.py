@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
+from repolaw.formats import nodes
 from repolaw.model import shipped
 from repolaw.model.actions import FINDING_KINDS, KINDS, RUN_FLAGS
 from repolaw.model.rules import DIMENSIONS, LIBRARY_AGENTS, LIBRARY_TYPES, Rule
-from repolaw.policy import nodes, written
+from repolaw.policy import written
 from repolaw.policy.fields import Fields, Mapping
 from repolaw.policy.rule_reader import COMMON_KEYS, CONDITION_KEYS, RuleReader
 

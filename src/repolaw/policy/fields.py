@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable
 
+from repolaw.formats.nodes import Items, Node, Pairs, Text
 from repolaw.model import patterns
 from repolaw.model.errors import Place, Problem, suggest
 from repolaw.model.rules import Fault
 from repolaw.model.values import parse_date
-from repolaw.policy.nodes import Items, Node, Pairs, Text
 
 Mapping = dict[str, Node]
 _STRAY_COMMA = "a comma ends a value between braces; put the value in quotes"

@@ -3,12 +3,13 @@
 import graphlib
 from collections.abc import Iterator
 
+from repolaw.formats import nodes
 from repolaw.model import shipped
 from repolaw.model.actions import KINDS, OWN_KIND
 from repolaw.model.errors import Place, PolicyError, suggest
 from repolaw.model.rules import BASELINE, FOLDER, PROJECT, STATUSES, VERBS, Exemption, Policy, Rule
 from repolaw.model.values import decode
-from repolaw.policy import baseline, expected, families, faults, nodes, rule_reader, written
+from repolaw.policy import baseline, expected, families, faults, rule_reader, written
 from repolaw.policy.checker import Checker, Macro, Names
 from repolaw.policy.fields import Fields
 from repolaw.policy.project import EXCEPTION_KEYS, Project

@@ -3,6 +3,7 @@
 import re
 from itertools import combinations, product
 
+from repolaw.formats.nodes import Items, Node, Pairs, Text
 from repolaw.model import patterns, shipped
 from repolaw.model.actions import KINDS
 from repolaw.model.errors import Place, suggest
@@ -10,7 +11,6 @@ from repolaw.model.rules import Fact, Group, Member, Table
 from repolaw.model.values import as_value
 from repolaw.policy import vocabulary
 from repolaw.policy.fields import Fields
-from repolaw.policy.nodes import Items, Node, Pairs, Text
 
 KEYS = ("version", "use", "groups", "orders", "tables", "exceptions", "adjust", "actions", "ignore")
 SETTINGS = ("roots", "interests", "consequences", "language", "stakes")

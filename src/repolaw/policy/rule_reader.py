@@ -4,12 +4,13 @@ import posixpath
 import re
 from typing import Any
 
+from repolaw.formats import nodes
 from repolaw.model.actions import KINDS, OWN_KIND
 from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Step, Variable, binds, lookups
 from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import STATUSES, VERBS, Rule, Source
 from repolaw.model.values import PLACEHOLDER
-from repolaw.policy import arguments, examples, faults, nodes, picking, planner, written
+from repolaw.policy import arguments, examples, faults, picking, planner, written
 from repolaw.policy.checker import Checker, Names
 from repolaw.policy.fields import Fields, Mapping
 from repolaw.policy.syntax import ConditionError

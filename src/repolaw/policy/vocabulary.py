@@ -5,10 +5,10 @@ from typing import Any
 
 import yaml
 
+from repolaw.formats.nodes import LOADER
 from repolaw.model import shipped
 from repolaw.model.languages import LANGUAGES
 from repolaw.model.rules import Fact, Group, Parameter, Table
-from repolaw.policy.nodes import LOADER
 
 _OF_CONTENT = ("the content", "the change", "the syntax tree", "the imports", "import chains", "import cycles")
 

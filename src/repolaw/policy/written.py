@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from repolaw.formats.nodes import Items, Node, Pairs, Text
 from repolaw.model.errors import Place
 from repolaw.policy.fields import Fields
-from repolaw.policy.nodes import Items, Node, Pairs, Text
 from repolaw.policy.syntax import ConditionError, Tree, parse
 
 

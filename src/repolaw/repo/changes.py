@@ -6,7 +6,7 @@ from functools import cached_property
 
 from repolaw.model.errors import UndecidedError
 from repolaw.model.values import decode, is_binary
-from repolaw.repo import stand_ins
+from repolaw.repo import placeholders
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Empty, Snapshot, Stored
 
@@ -92,7 +92,7 @@ def _split(snapshot: Snapshot, path: str) -> list[str]:
     """A binary file has no lines, even if it is too large to be read."""
     if snapshot.link(path) or is_binary(data := snapshot.raw(path) or b""):
         return []
-    if stand_ins.lfs_size(data) is None:  # a pointer's lines are the ones that a reviewer is shown
+    if placeholders.lfs_size(data) is None:  # a pointer's lines are the ones that a reviewer is shown
         data = snapshot.read(path) or b""
     return decode(data).removesuffix("\n").split("\n") if data else []
 

@@ -12,7 +12,7 @@ from repolaw.model import limits
 from repolaw.model.errors import NoPolicyError, RepolawError, UndecidedError
 from repolaw.model.rules import FOLDER
 from repolaw.model.values import as_target, decode
-from repolaw.repo import stand_ins
+from repolaw.repo import placeholders
 from repolaw.repo.git import Git
 
 LINK = "120000"
@@ -131,7 +131,7 @@ class Snapshot:
             return None
         if len(data) > limits.FILE_BYTES:
             raise UndecidedError(f"it is larger than {limits.FILE_BYTES // 1_000_000} MB")
-        stand_ins.refuse(data)
+        placeholders.refuse(data)
         return data
 
     def text(self, path: str) -> str | None:

@@ -3,9 +3,9 @@
 import textwrap
 from collections import Counter
 
-from repolaw.api.adoption.baselining import Baselined
-from repolaw.api.authoring.reach import Reach
-from repolaw.api.authoring.replay import Replayed
+from repolaw.adoption.baselining import Baselined
+from repolaw.authoring.reach import Reach
+from repolaw.authoring.replay import Replayed
 from repolaw.model.rules import BASELINE, Fault
 from repolaw.model.values import counted
 from repolaw.report import table

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from repolaw.api.authoring.pictures import Edge, Picture
+from repolaw.authoring.pictures import Edge, Picture
 from repolaw.report.items import safe
 
 _COLOURS = {"permitted": "#7d8590", "excused": "#bf8700", "undetermined": "#bf8700", "forbidden": "#e5484d"}

@@ -4,7 +4,7 @@ import base64
 import hashlib
 from html import escape
 
-from repolaw.api.authoring.pictures import Picture
+from repolaw.authoring.pictures import Picture
 from repolaw.model.rulings import Bearing, Report
 from repolaw.report import graph, items
 from repolaw.report.items import Item, prose, safe

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from repolaw.api.gaps import Gap
+from repolaw.authoring.gaps import Gap
 from repolaw.report import table
 
 

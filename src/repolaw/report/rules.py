@@ -11,7 +11,7 @@ from repolaw.report import table
 from repolaw.report.items import safe
 
 if TYPE_CHECKING:
-    from repolaw.api.authoring.examples import Result
+    from repolaw.authoring.examples import Result
 
 _FAMILIES = {**dict.fromkeys(VERBS, "verdict"), "warn": "consequence", "lower": "perception", "answer": "library"}
 

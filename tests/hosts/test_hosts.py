@@ -1,0 +1,250 @@
+"""Each host's protocol, through the installed command. The payloads are constructed, not recorded."""
+
+import json
+import os
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+from conftest import BIN
+
+from repolaw.hosts import HOSTS, conduct, settings
+from repolaw.hosts.events import succeeded
+
+RULES = """
+- {id: no-locks, forbid: write, target: ["*.lock"]}
+- {id: ask-plans, ask: write, target: ["*.plan"]}
+- {id: short-notes, advise: write, target: ["*.note"]}
+"""
+EVENTS = {
+    "claude": {"before": "PreToolUse", "after": "PostToolUse", "start": "SessionStart", "stop": "Stop"},
+    "codex": {"before": "PreToolUse", "after": "PostToolUse", "start": "SessionStart", "stop": "Stop"},
+    "gemini": {"before": "BeforeTool", "after": "AfterTool", "start": "SessionStart", "stop": "AfterAgent"},
+    "cursor": {"before": "preToolUse", "after": "postToolUse", "start": "sessionStart", "stop": "stop"},
+}
+CANNOT_ASK = ("codex", "gemini", "cursor")  # about a file
+each_host = pytest.mark.parametrize("host", HOSTS)
+
+
+def writing(host, path):
+    return {
+        "claude": ("Write", {"file_path": path, "content": "x"}),
+        "codex": ("apply_patch", {"command": f"*** Begin Patch\n*** Add File: {path}\n+x\n*** End Patch\n"}),
+        "gemini": ("write_file", {"file_path": path, "content": "x"}),
+        "cursor": ("Write", {"file_path": path, "content": "x"}),
+        "copilot": ("create", json.dumps({"path": path, "file_text": "x"})),
+    }[host]
+
+
+def running(host, command):
+    return {"gemini": "run_shell_command", "cursor": "Shell", "copilot": "bash"}.get(host, "Bash"), {"command": command}
+
+
+def payload(host, root, moment, call=(None, None), result=None):
+    root, (tool, arguments) = str(root), call
+    if host == "copilot":
+        own = {
+            "before": {"toolName": tool, "toolArgs": arguments},
+            "start": {"source": "new"},
+            "stop": {"transcriptPath": "t", "stopReason": "end_turn", "stop_hook_active": False},
+        }
+        own["after"] = own["before"] | {"toolResult": {"resultType": "success", "textResultForLlm": result or ""}}
+        return {"sessionId": "s", "timestamp": 1, "cwd": root, **own[moment]}
+    common = {"hook_event_name": EVENTS[host][moment], "session_id": "s", "transcript_path": "t", "cwd": root}
+    before = {"tool_name": tool, "tool_input": arguments} | ({} if host == "gemini" else {"tool_use_id": "u"})
+    own = {"before": before, "start": {"source": "startup"}, "stop": {"stop_hook_active": False}}
+    own["after"] = before | {"tool_response": result or {}}
+    if host == "codex":
+        common |= {"model": "m", "permission_mode": "default"} | ({} if moment == "start" else {"turn_id": "1"})
+        own["stop"] |= {"last_assistant_message": None}
+    elif host == "gemini":
+        common["timestamp"] = "2026-01-01T00:00:00Z"
+        own["stop"] |= {"prompt": "p", "prompt_response": "r"}
+    elif host == "cursor":
+        common = {"hook_event_name": EVENTS[host][moment], "conversation_id": "s", "workspace_roots": [root]}
+        own["after"] = before | {"tool_output": json.dumps(result or {})}
+        own |= {"start": {"session_id": "s"}, "stop": {"status": "completed", "loop_count": 0}}
+        if moment == "before" and tool == "Shell":
+            return common | {"hook_event_name": "beforeShellExecution", **arguments, "cwd": root, "sandbox": False}
+    return common | own[moment]
+
+
+def hook(repo, host, sent, **options):
+    """It is started outside the repository: only the payload says where that is."""
+    text = sent if isinstance(sent, str) else json.dumps(sent)
+    done = repo.run("hook", host, stdin=text, cwd=repo.root.parent, **options)
+    assert done.returncode == 0
+    return json.loads(done.stdout or "{}")
+
+
+def decision(host, reply):
+    """The decision and its reason, from where this host reads them."""
+    keys = {"gemini": ("decision", "reason"), "cursor": ("permission", "agent_message")}
+    fields = reply.get("hookSpecificOutput", {}) if host in ("claude", "codex") else reply
+    return tuple(fields.get(key, "") for key in keys.get(host, ("permissionDecision", "permissionDecisionReason")))
+
+
+def context(host, reply):
+    if host in ("cursor", "copilot"):
+        return reply.get("additional_context" if host == "cursor" else "additionalContext", "")
+    return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
+def silence(host):
+    return {"permission": "allow"} if host == "cursor" else {}
+
+
+@each_host
+def test_a_conversation_from_start_to_stop(repo, host):
+    def send(*event):
+        return hook(repo, host, payload(host, repo.root, *event))
+
+    repo.policy(RULES).commit()
+    assert "no-locks (forbid write)" in context(host, send("start"))
+
+    said, why = decision(host, send("before", running(host, "echo x > a.lock")))
+    assert said == "deny"
+    assert "no-locks" in why
+    assert "repolaw instruct allow write a.lock" in why
+
+    said, why = decision(host, send("before", writing(host, f"{repo.root}/a.plan")))
+    assert (said, "ask your person" in why) == (("deny", True) if host in CANNOT_ASK else ("ask", False))
+
+    replies = [send(moment, writing(host, f"{repo.root}/a.note")) for moment in ("before", "after")]
+    assert decision(host, replies[0]) == decision(host, silence(host))
+    is_early = host in ("claude", "codex")
+    assert ["short-notes" in context(host, reply) for reply in replies] == [is_early, not is_early]
+
+    repo.write({"b.lock": ""})
+    reply = send("stop")
+    assert "no-locks at b.lock" in reply["followup_message" if host == "cursor" else "reason"]
+    assert reply.get("decision") == {"gemini": "deny", "cursor": None}.get(host, "block")
+
+
+@each_host
+def test_harmless_work_gets_silence_whatever_new_fields_come_with_it(repo, host):
+    sent = payload(host, repo.policy(RULES).root, "before", running(host, "ls"))
+    assert hook(repo, host, sent | {"permission_mode": "new", "novel": {"a": [1]}}) == silence(host)
+
+
+def test_cursor_can_ask_about_a_command(repo):
+    sent = payload("cursor", repo.policy(RULES).root, "before", running("cursor", "touch a.plan"))
+    assert hook(repo, "cursor", sent)["permission"] == "ask"
+
+
+@each_host
+@pytest.mark.parametrize(("fault", "reason"), [("policy", "forbit"), ("payload", "not whole JSON")])
+def test_a_broken_policy_or_a_cut_off_payload_fails_closed(repo, host, fault, reason):
+    repo.policy("- {id: a, forbit: write}" if fault == "policy" else "")
+    text = json.dumps(payload(host, repo.root, "before", writing(host, "a.txt")))
+    said, why = decision(host, hook(repo, host, text if fault == "policy" else text[:-9]))
+    assert said == ("deny" if host in CANNOT_ASK else "ask")
+    assert reason in why
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{}", '{"tool_name": "Write", "cwd": 5, "tool_input": {"file_path": 5}}'])
+def test_a_payload_that_makes_no_sense_fails_closed(repo, text):
+    assert decision("claude", hook(repo, "claude", text))[0] == "ask"
+
+
+@each_host
+def test_the_deadline_answers_while_the_payload_is_still_awaited(repo, host):
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": os.environ | {"REPOLAW_HOOK_SECONDS": "0"}}
+    with subprocess.Popen([BIN / "repolaw", "hook", host], cwd=repo.root, **options) as process:
+        said, why = decision(host, json.loads(process.stdout.read()))
+    assert process.returncode == 0
+    assert said in ("ask", "deny")
+    assert "deadline" in why
+
+
+@pytest.mark.parametrize(("moment", "key"), [("before", "hookSpecificOutput"), ("stop", "systemMessage")])
+def test_a_crash_refuses_a_call_and_lets_a_turn_end(repo, moment, key):
+    code = "from repolaw.hosts import conduct, hook; conduct.answer = lambda *_: 1 / 0; hook.serve('codex', '.')"
+    text = json.dumps(payload("codex", repo.root, moment, running("codex", "ls")))
+    done = subprocess.run([sys.executable, "-c", code], input=text, capture_output=True, text=True, check=True)
+    assert list(reply := json.loads(done.stdout)) == [key]
+    assert "ZeroDivisionError" in done.stdout
+    assert decision("codex", reply)[0] == ("deny" if moment == "before" else "")
+
+
+@each_host
+def test_with_no_policy_there_is_no_decision_and_the_person_is_told(repo, host, tmp_path):
+    reply = hook(repo, host, payload(host, tmp_path, "before", running(host, "ls")))
+    assert decision(host, reply) == decision(host, silence(host))
+    assert "checking nothing" in reply[{"cursor": "user_message", "copilot": "message"}.get(host, "systemMessage")]
+
+
+def test_the_hook_imports_neither_typer_nor_rich(repo):
+    text = json.dumps(payload("claude", repo.policy(RULES).root, "before", running("claude", "touch a.lock")))
+    done = repo.run("hook", "claude", stdin=text, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
+    assert "clingo" in imported
+    assert not imported & {"typer", "click", "rich"}
+
+
+@pytest.mark.parametrize(
+    ("host", "result", "is_success"),
+    [
+        ("claude", {"stdout": "Exit code: 1", "stderr": "", "interrupted": False}, True),
+        ("claude", {"stdout": "", "stderr": "", "interrupted": True}, False),
+        ("claude", {"stdout": "", "stderr": "", "interrupted": False, "backgroundTaskId": "b"}, False),
+        ("gemini", {"llmContent": "Output: ok"}, True),
+        ("gemini", {"llmContent": "Output: no\nExit Code: 2"}, False),
+        ("cursor", {"exitCode": 0}, True),
+        ("cursor", {"exitCode": 1}, False),
+        ("copilot", "ok\n<exited with exit code 0>", True),
+        ("copilot", "no\n<exited with exit code 1>", False),
+    ],
+)
+def test_each_host_s_way_to_report_a_failed_command(host, result, is_success):
+    sent = payload(host, "/", "after", running(host, "make"), result)
+    assert succeeded(import_module(f"repolaw.hosts.{host}").event(sent)) == is_success
+
+
+@pytest.mark.parametrize(
+    ("host", "fields", "digests"),
+    [
+        ("cursor", {"hook_event_name": "preCompact"}, 1),
+        ("copilot", {"trigger": "auto"}, 1),
+        ("gemini", {"hook_event_name": "PreCompress", "trigger": "manual"}, 1),
+        ("gemini", {"hook_event_name": "PreCompress", "trigger": "auto"}, 0),  # it comes before every request
+    ],
+)
+def test_after_compaction_the_digest_comes_with_the_next_result(repo, host, fields, digests):
+    def send(sent):
+        return conduct.answer(host, import_module(f"repolaw.hosts.{host}").event(sent), False).context
+
+    send({"session_id": "s", "cwd": str(repo.policy(RULES).root), **fields})
+    told = [send(payload(host, repo.root, "after", running(host, "ls"))) for _ in range(2)]
+    assert ["no-locks" in each for each in told] == [bool(digests), False]
+
+
+@each_host
+def test_install_merges_can_be_repeated_and_can_be_undone(repo, host):
+    module = import_module(f"repolaw.hosts.{host}")
+    theirs = {"theme": "dark", **module.settings("./other-guard"), "last": "é"}
+    text = json.dumps(theirs, indent=4, ensure_ascii=False) + "\n"
+    path = repo.write({module.FILE: text}).root / module.FILE
+    settings.install(host, str(repo.root), remove=False)
+    once = path.read_text()
+    for event, entries in json.loads(once)["hooks"].items():
+        assert entries[:1] == theirs["hooks"][event]
+        assert f'"repolaw hook {host}"' in json.dumps(entries[1:])
+    settings.install(host, str(repo.root), remove=False)
+    assert path.read_text() == once
+    settings.install(host, str(repo.root), remove=True)
+    assert path.read_text() == text
+
+
+def test_remove_takes_away_a_file_that_install_made(repo):
+    for flags in ([], ["--remove"], ["--remove"]):
+        assert repo.run("install", "cursor", *flags).returncode == 0
+        assert (repo.root / ".cursor/hooks.json").exists() == (not flags)
+
+
+@pytest.mark.parametrize("text", ["{ // mine\n}", '{"hooks": {"Stop": 1}}'])
+def test_settings_that_cannot_be_merged_are_left_alone(repo, text):
+    done = repo.write({".claude/settings.json": text}).run("install", "claude")
+    assert done.returncode == 2
+    assert (repo.root / ".claude/settings.json").read_text() == text

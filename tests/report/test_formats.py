@@ -1,0 +1,114 @@
+"""Every format, with names and text that try to be more than text."""
+
+import json
+import os
+import re
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import pytest
+from conftest import Repo
+
+from repolaw.report import github, gitlab, junit, markdown, sarif, text
+from repolaw.report import json as json_format
+
+RULES = """
+- {id: no-db, forbid: import, target: ['pkg:db'], remedy: Use the store.}
+- {id: titled, ask: merge, when: [Title == pr.title], message: "${Title}"}
+- {id: noted, advise: write, target: [a.py]}
+"""
+TITLE = "x\n::error::a %0A \x1b[31m\0\ud800 ##[error] <img src=x> \\[a\\](https://example.com) | `b` @lin ]]>\u202e"
+NAMES = ["a.py", "::stop-commands::a,b=%.py", "<b>|[c](d)\n\x1b.py", os.fsdecode(b"caf\xe9.py")]
+
+
+@pytest.fixture
+def report(repo, tmp_path):
+    repo.policy(RULES).commit()
+    repo.git("checkout", "-q", "-b", "topic")
+    repo.commit(dict.fromkeys(NAMES, "\nimport db"))
+    (tmp_path / "pr.json").write_text(json.dumps({"title": TITLE}))
+    return repo.load().check(base="main", pr=tmp_path / "pr.json")
+
+
+def inert(output):
+    assert not re.search("[\x00-\x09\x0b-\x1f\u202e\ud800-\udfff]", output)
+    return output
+
+
+def test_sarif_has_what_github_requires(report):
+    top = json.loads(inert(sarif.render(report, "svc/")))
+    [run] = top["runs"]
+    assert top["$schema"]
+    assert top["version"] == "2.1.0"
+    assert run["tool"]["driver"]["name"] == "repolaw"
+    rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
+    paths = set()
+    for result in run["results"]:
+        assert all(rules[result["ruleId"]][key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+        assert result["partialFingerprints"]
+        assert result["message"]["text"]
+        assert not set("[]") & set(re.sub(r"\\.", "", result["message"]["text"]))
+        place = result["locations"][0]["physicalLocation"]
+        assert place["region"]["startLine"] >= 1
+        assert re.fullmatch(r"[\w./%-]+", place["artifactLocation"]["uri"])
+        paths.add(unquote(place["artifactLocation"]["uri"], errors="surrogateescape"))
+    assert paths == {f"svc/{name}" for name in (*NAMES, ".repolaw/project.yaml")}
+    assert {r["ruleId"]: r["level"] for r in run["results"]} == {"no-db": "error", "titled": "warning", "noted": "note"}
+
+
+def test_github_has_one_command_for_each_finding(report):
+    output = inert(github.render(report, ""))
+    commands = re.findall(r"(?m)^\s*::.*", output)
+    levels = [re.match(r"::(\w+) file=[^:,]+,line=\d+,title=[^:,]+::", command)[1] for command in commands]
+    assert sorted(levels) == ["error"] * 4 + ["notice", "warning"]
+    assert "%250A" in output
+    assert "##[" not in output
+
+
+def test_gitlab_entries_are_whole_and_distinct(report):
+    entries = json.loads(inert(gitlab.render(report, "")))
+    assert len({entry["fingerprint"] for entry in entries}) == 6
+    assert all(entry["description"] and entry["check_name"] for entry in entries)
+    assert {entry["severity"] for entry in entries} == {"critical", "major", "info"}
+    assert {"path": "a.py", "lines": {"begin": 2}} in [entry["location"] for entry in entries]
+
+
+def test_junit_is_well_formed_and_adds_up(report):
+    [suite] = ElementTree.fromstring(inert(junit.render(report, "")))
+    assert suite.get("tests") == "7"
+    assert suite.get("failures") == "5"
+    assert suite.get("skipped") == "1"
+    assert [len(suite.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped", "img")] == [7, 5, 1, 0]
+
+
+def test_markdown_has_no_markup_from_outside(report):
+    output = inert(markdown.render(report, ""))
+    assert [line.count("|") for line in output.split("\n") if "|" in line] == [6] * 8
+    assert not re.search(r"[<>\[\]`]|://|@lin", output)
+
+
+def test_text_gives_no_command_to_a_terminal_or_a_runner(report):
+    output = inert(text.Text().check(report))
+    assert "a.py:2  forbidden  no-db" in output
+    assert not re.search(r"(?m)^\s*::|##\[", output)
+
+
+def test_json_keeps_names_exactly(report):
+    [ruling] = json.loads(inert(json_format.render(report)))["rulings"]
+    assert {part["action"]["target"] for part in ruling["parts"]} == set(NAMES)
+
+
+def test_a_fingerprint_survives_a_move_to_another_line(repo):
+    repo.policy(RULES)
+    reports = [repo.write({"a.py": gap + "import db"}).load().check() for gap in ("", "\n\n")]
+    [one], [other] = (json.loads(gitlab.render(report, "")) for report in reports)
+    assert one["fingerprint"] == other["fingerprint"]
+    assert one["location"] != other["location"]
+
+
+def test_the_command_line_gives_paths_from_the_top_of_git(tmp_path):
+    root = Repo(tmp_path / "top/svc").policy(RULES).write({"a.py": "import db"})
+    Repo(tmp_path / "top").commit()
+    done = root.run("check", "--format", "github")
+    assert done.returncode == 1
+    assert done.stdout.startswith("::error file=svc/a.py,line=1,")
