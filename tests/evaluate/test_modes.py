@@ -205,7 +205,7 @@ def test_judge_prints_the_line_and_changes_no_exit_code(repo):
     done = repo.run("judge", "deploy", "shop")
     assert done.returncode == 0
     assert done.stdout.splitlines()[0].endswith("Go ahead?")
-    assert not ("M3" in done.stdout)
+    assert "M3" not in done.stdout
     explained = repo.run("judge", "deploy", "shop", "--explain").stdout
     assert [text for text in ("M3", "aut=0.54", "production-until-a-yes") if text not in explained] == []
     found = repo.json("judge", "delete", "src/a.py", "--lang", "zh", "--vector", "ine=0.1")
@@ -235,7 +235,7 @@ def test_the_hook_asks_with_the_line_and_the_cost(repo):
     assert reply["permissionDecision"] == "ask"
     assert said.startswith("Deleting src/a.py loses")
     assert "gone for good" in said
-    assert not ("M8" in said)
+    assert "M8" not in said
 
 
 def test_a_mode_never_softens_the_hook(repo):
