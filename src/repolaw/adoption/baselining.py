@@ -23,37 +23,49 @@ class Baselined(NamedTuple):
 
 
 def write(repository: Repository, add: bool) -> Baselined:
-    case = repository.survey(repository.scene("check"))._replace(instructions=(), baseline=False)
+    case = repository.survey(repository.scene("check"))
+    case = case._replace(instructions=(), baseline=False)
     repository.require_files(case.scene)
     if case.broken:
         raise RepolawError(f"the policy is suspended: {case.broken[0].reason}", "mend that first; nothing was written")
+
     solved = judge(case)
     found = [finding for _, finding in solved.findings()]
     today = Counter(finding for finding in found if solved.rules[finding.rule].strength != "strict")
-    recorded = Baseline(repository.program, case.scene)
-    old = _with_marks(recorded, today)
-    takes_all = add or BASELINE not in repository.policy_files
-    kept = today if takes_all else today & old
+    old = _upgraded_entries(Baseline(repository.program, case.scene), today)
     unchecked = unused.unchecked(solved, old)
-    if takes_all:  # a gap that is taken in anew replaces its older entry
-        renewed = {finding.as_gap("") for finding in today if finding.is_gap}
-        unchecked = Counter({f: n for f, n in unchecked.items() if not (f.is_gap and f.as_gap("") in renewed)})
-    kept = kept | unchecked
+    if add or BASELINE not in repository.policy_files:
+        kept = today | _without_renewed_gaps(unchecked, today)
+    else:
+        kept = (today & old) | unchecked
+
     write_whole(os.path.join(repository.root, BASELINE), baseline.rendered_to_load(kept))
     return Baselined(
-        kept.total(),
-        (kept - old).total(),
-        (old - kept).total(),
-        (today - kept).total(),
-        sorted(set(found) - set(today)),
+        kept=kept.total(),
+        added=(kept - old).total(),
+        dropped=(old - kept).total(),
+        new=(today - kept).total(),
+        strict=sorted(set(found) - set(today)),
     )
 
 
-def _with_marks(recorded: Baseline, today: Counter[Finding]) -> Counter[Finding]:
-    """The entries, where each gap of version 1 gives way to the gaps that it excuses today."""
+def _upgraded_entries(recorded: Baseline, today: Counter[Finding]) -> Counter[Finding]:
+    """The entries, with each gap of format version 1 replaced by the gaps that it excuses today."""
     entries = recorded.entries.copy()
-    for gap in today:
-        if gap.is_gap and (entry := recorded.entry_for_gap(gap)):
+    for finding in today:
+        if not finding.is_gap:
+            continue
+        if entry := recorded.entry_for_gap(finding):
             entries.pop(entry, None)
-            entries[gap] = 1
+            entries[finding] = 1
     return entries
+
+
+def _without_renewed_gaps(entries: Counter[Finding], today: Counter[Finding]) -> Counter[Finding]:
+    """A gap that is recorded again today replaces its older entry."""
+    renewed = {finding.as_gap("") for finding in today if finding.is_gap}
+    remaining = entries.copy()
+    for entry in entries:
+        if entry.is_gap and entry.as_gap("") in renewed:
+            del remaining[entry]
+    return remaining

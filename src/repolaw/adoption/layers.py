@@ -9,56 +9,111 @@ from repolaw.model.values import counted
 
 _TESTS = ("*_test.go", "*.{test,spec}.*", "test_*.py", "{tests,__tests__}")
 _MOST_LAYERS = 20
+_DOMINANT_SHARE = 0.75  # a folder with this share of the code is not a layer, but holds the layers
 
+# How many imports lead from one folder to another.
 Edges = Counter[tuple[str, str]]
 
 
-def _folders(sources: list[str], top: str = "") -> list[str]:
+def suggest(view: View, sources: list[str], draft: Draft) -> None:
+    edges = _imports_between(view, sources, _main_folders(sources))
+    if not edges:
+        return
+    order = _improved(_least_imported_first(edges), edges)
+    members = {}
+    for folder in order:
+        name = folder.split("/")[-2]
+        members[name] = _layer_patterns(view, folder)
+    draft.group("layer", members, "In the order that today's imports suggest. Merge, rename and reorder them.")
+    draft.order("layer_above", members)
+    upward = f"{_count_upward(order, edges)} of the {edges.total()} imports between them point up"
+    draft.notes.append(f"{counted(len(order), 'layer')}; {upward}")
+
+
+def _main_folders(sources: list[str], top: str = "") -> list[str]:
     """The folders side by side where most of the code is."""
-    sizes = Counter(
-        path[: cut + 1] for path in sources if path.startswith(top) and (cut := path.find("/", len(top))) > 0
-    )
-    if sizes and max(sizes.values()) >= 0.75 * sizes.total():
-        return _folders(sources, sizes.most_common(1)[0][0])
+    sizes: Counter[str] = Counter()
+    for path in sources:
+        slash = path.find("/", len(top))
+        if path.startswith(top) and slash > 0:
+            sizes[path[: slash + 1]] += 1
+    if not sizes:
+        return []
+    [(largest, size)] = sizes.most_common(1)
+    if size >= _DOMINANT_SHARE * sizes.total():
+        return _main_folders(sources, largest)
     return [folder for folder, _ in sizes.most_common(_MOST_LAYERS)]
 
 
-def _upward(order: list[str], edges: Edges) -> int:
-    depth = {folder: number for number, folder in enumerate(order)}
-    return sum(number for (a, b), number in edges.items() if depth[a] > depth[b])
+def _folder_holding(path: str, folders: list[str]) -> str | None:
+    for folder in folders:
+        if path.startswith(folder):
+            return folder
+    return None
 
 
-def _ordered(edges: Edges) -> list[str]:
-    """The least imported first; then each moves to where fewest imports point up, until none gains by moving."""
-    left, order = sorted({folder for pair in edges for folder in pair}), []
-    while left:
-        shares = {a: (sum(edges[b, a] for b in left), sum(edges[a, b] for b in left)) for a in left}
-        order.append(min(left, key=lambda a: shares[a][0] / (sum(shares[a]) or 1)))
-        left.remove(order[-1])
+def _imports_between(view: View, sources: list[str], folders: list[str]) -> Edges:
+    view.graph.read(sources)
+    edges: Edges = Counter()
+    for path in sources:
+        importer = _folder_holding(path, folders)
+        for found in view.graph.of(path):
+            imported = _folder_holding(found.target, folders)
+            if importer and imported and importer != imported:
+                edges[importer, imported] += 1
+    return edges
+
+
+def _least_imported_first(edges: Edges) -> list[str]:
+    remaining = sorted({folder for pair in edges for folder in pair})
+    order = []
+    while remaining:
+        top = min(remaining, key=lambda folder: _incoming_share(folder, remaining, edges))
+        order.append(top)
+        remaining.remove(top)
+    return order
+
+
+def _incoming_share(folder: str, others: list[str], edges: Edges) -> float:
+    incoming = sum(edges[other, folder] for other in others)
+    outgoing = sum(edges[folder, other] for other in others)
+    if not incoming:
+        return 0
+    return incoming / (incoming + outgoing)
+
+
+def _improved(order: list[str], edges: Edges) -> list[str]:
+    """Move one folder at a time to where fewest imports point up, until no move gains anything."""
     while True:
-        rests = {moved: [other for other in order if other != moved] for moved in order}
-        moves = [[*rest[:at], moved, *rest[at:]] for moved, rest in rests.items() for at in range(len(order))]
-        if (best := min([order, *moves], key=lambda each: _upward(each, edges))) == order:
+        candidates = [order, *_single_moves(order)]
+        best = min(candidates, key=lambda candidate: _count_upward(candidate, edges))
+        if best == order:
             return order
         order = best
 
 
-def suggest(view: View, sources: list[str], draft: Draft) -> None:
-    folders = _folders(sources)
+def _single_moves(order: list[str]) -> list[list[str]]:
+    moves = []
+    for moved in order:
+        rest = [folder for folder in order if folder != moved]
+        for position in range(len(order)):
+            candidate = rest.copy()
+            candidate.insert(position, moved)
+            moves.append(candidate)
+    return moves
 
-    def home(path: str) -> str:
-        return next(filter(path.startswith, folders), "")
 
-    view.graph.read(sources)
-    pairs = ((home(path), home(each.target)) for path in sources for each in view.graph.of(path))
-    if not (edges := Counter((a, b) for a, b in pairs if a and b and a != b)):
-        return
-    order, members = _ordered(edges), {}
-    for folder in order:
-        inside = [path for path in view.snapshot.files if path.startswith(folder)]
-        tests = [f"!{text}" for text in _TESTS if patterns.winner([text], inside)]
-        members[folder.split("/")[-2]] = [patterns.escape(folder), *tests]
-    draft.group("layer", members, "In the order that today's imports suggest. Merge, rename and reorder them.")
-    draft.order("layer_above", members)
-    against = f"{_upward(order, edges)} of the {edges.total()} imports between them point up"
-    draft.notes.append(f"{counted(len(order), 'layer')}; {against}")
+def _count_upward(order: list[str], edges: Edges) -> int:
+    depth = {folder: position for position, folder in enumerate(order)}
+    upward = 0
+    for (importer, imported), imports in edges.items():
+        if depth[importer] > depth[imported]:
+            upward += imports
+    return upward
+
+
+def _layer_patterns(view: View, folder: str) -> list[str]:
+    """The folder, without the kinds of test that it holds."""
+    inside = [path for path in view.snapshot.files if path.startswith(folder)]
+    tests = [f"!{pattern}" for pattern in _TESTS if patterns.winner([pattern], inside)]
+    return [patterns.escape(folder), *tests]

@@ -6,10 +6,30 @@ from collections.abc import Iterator
 from repolaw.facts.scene import View
 
 
-def marked(view: View, ending: str, comment: str) -> Iterator[tuple[str, str]]:
-    """Each importer and target. A comment on a line of its own marks the next."""
+def marked_imports(view: View, extension: str, comment: str) -> Iterator[tuple[str, str]]:
+    """The importer and the target of each import that the regex `comment` marks."""
     for path in view.snapshot.files:
-        if path.endswith(ending) and re.search(comment, text := view.text(path) or ""):
-            found = ((number, re.search(comment, line)) for number, line in enumerate(text.split("\n"), 1))
-            lines = {number + (not hit.string[: hit.start()].strip()) for number, hit in found if hit}
-            yield from dict.fromkeys((path, each.target) for each in view.graph.of(path) if each.line in lines)
+        if not path.endswith(extension):
+            continue
+        text = view.text(path) or ""
+        if not re.search(comment, text):
+            continue
+        lines = _marked_lines(text, comment)
+        targets = [found.target for found in view.graph.of(path) if found.line in lines]
+        for target in dict.fromkeys(targets):
+            yield path, target
+
+
+def _marked_lines(text: str, comment: str) -> set[int]:
+    """A comment after code marks its own line, and a comment on a line of its own marks the next."""
+    numbers = set()
+    for number, line in enumerate(text.split("\n"), 1):
+        found = re.search(comment, line)
+        if not found:
+            continue
+        code = line[: found.start()]
+        if code.strip():
+            numbers.add(number)
+        else:
+            numbers.add(number + 1)
+    return numbers
