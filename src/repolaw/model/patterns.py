@@ -28,6 +28,24 @@ _CLASSES = {
     "lower": "a-z",
     "space": r"\s",
 }
+_CHOICE_MARK = r"\\.|[{},]"  # an escaped character is matched only to be passed over
+_NEEDS_ESCAPE = r"([\\*?\[\]{}“”‘’]|^[!#~\s]|\s\Z|(?<=\.\.)\.(?=/|\Z))"
+_SPECIAL_IN_CLASS = r"\[:(\w+):\]|[\\\[\]&~|^]|(?<=-)-"
+_NOT_LITERAL = r"[\\*?\[{]|^[!~]|^pkg:|^//"
+_PLAIN_PACKAGE = r"!?pkg:(?:\w+\.)*(\w+)"
+_PLAIN_FOLDERS = r"/?((?:\.?[\w-][\w.-]*/)*)"
+# A regex that finds a mistake in a pattern, what is wrong, and the way out.
+_MISTAKES = (
+    (r"^\s*$|^pkg:\s*$", "is empty", "name a path or a package"),
+    (r"^#", "starts with `#`", "write `\\#` for a name that does"),
+    (r"\\(?:\w|$)", "has a backslash", "separate folders with `/`"),
+    (r"\.\.\.(?:[/,}]|$)", "uses Go's `...`", "a folder or `pkg:` pattern already covers what lies below it"),
+    (r"\[\.\.\.", "has brackets, which match one character", "put a backslash before each bracket"),
+    (r"(?:^|/)\.\.(?:/|$)", "leaves its folder", "write the path from the root"),
+    (r"\*\*[^/,}]|[^/{,:]\*\*", "has `**` inside a segment", "write `**/*.py` to match at any depth"),
+    (r"^\s|\s$|^pkg:\s", "has a stray space", "remove it"),
+    (r"[“”‘’]", "has curly quotes", "use straight quotes"),
+)
 
 
 def alternatives(text: str) -> list[str]:
@@ -46,28 +64,45 @@ def alternatives(text: str) -> list[str]:
 
 
 def _first_choice(text: str) -> list[str]:
+    """The text with its leftmost `{a,b}` replaced by each option in turn. Empty if it has none."""
+    cuts = _leftmost_braces(text)
+    if not cuts:
+        return []
+    before = text[: cuts[0]]
+    after = text[cuts[-1] + 1 :]
+    return [before + text[start + 1 : end] + after for start, end in itertools.pairwise(cuts)]
+
+
+def _leftmost_braces(text: str) -> list[int]:
+    """The positions of the braces and commas of the leftmost `{a,b}`. Braces with no comma are not a choice."""
     opened: list[list[int]] = []
-    best: list[int] = []
-    for mark in re.finditer(r"\\.|[{},]", text):
+    choices = []
+    for mark in re.finditer(_CHOICE_MARK, text):
         if mark[0] == "{":
             opened.append([mark.start()])
-        elif mark[0] in ",}" and opened:
+        elif mark[0] == "," and opened:
             opened[-1].append(mark.start())
-            if mark[0] == "}" and len(cuts := opened.pop()) > 2 and (not best or cuts[0] < best[0]):
-                best = cuts
-    return [text[: best[0]] + text[a + 1 : b] + text[best[-1] + 1 :] for a, b in itertools.pairwise(best)]
+        elif mark[0] == "}" and opened:
+            cuts = [*opened.pop(), mark.start()]
+            if len(cuts) > 2:
+                choices.append(cuts)
+    if not choices:
+        return []
+    return min(choices)
 
 
 def escape(path: str) -> str:
     """A pattern for this path and no other of the same depth."""
-    return re.sub(r"([\\*?\[\]{}“”‘’]|^[!#~\s]|\s\Z|(?<=\.\.)\.(?=/|\Z))", r"\\\1", path)
+    return re.sub(_NEEDS_ESCAPE, r"\\\1", path)
 
 
 def exactly(path: str) -> str:
     """A pattern that names one path, package or folder."""
     if path.startswith(PACKAGE):
         return path
-    return ("/" if "/" not in path or path.startswith("/") else "") + escape(path)
+    if "/" not in path or path.startswith("/"):
+        return "/" + escape(path)
+    return escape(path)
 
 
 def joined(pieces: list[str]) -> str:
@@ -75,7 +110,9 @@ def joined(pieces: list[str]) -> str:
     runs = "".join(pieces).split(STAR)
     if len(runs) < 4 or _CAPTURE in pieces:
         return STAR.join(runs)
-    return runs[0] + "".join(f"(?>{STAR}?{run})" for run in runs[1:-1]) + STAR + runs[-1]
+    first, *middle, last = runs
+    atomic_groups = "".join(f"(?>{STAR}?{run})" for run in middle)
+    return first + atomic_groups + STAR + last
 
 
 def _segment(text: str) -> str:
@@ -90,48 +127,83 @@ def _segment(text: str) -> str:
         elif token[0] == "{":
             pieces.append(_CAPTURE)
         else:
-            negated = token[1] in "!^" and len(token) > 3
-            inside = re.sub(
-                r"\[:(\w+):\]|[\\\[\]&~|^]|(?<=-)-",
-                lambda found: _CLASSES[found[1]] if found[1] else "\\" + found[0],
-                token[1 + negated : -1],
-            )
-            pieces.append(f"[{'^/' if negated else ''}{inside}]")
+            pieces.append(_character_class(token[1:-1]))
     return joined(pieces)
+
+
+def _character_class(inside: str) -> str:
+    negation = ""
+    if inside.startswith(("!", "^")) and len(inside) > 1:
+        negation = "^/"
+        inside = inside[1:]
+    members = re.sub(_SPECIAL_IN_CLASS, _class_member, inside)
+    return f"[{negation}{members}]"
+
+
+def _class_member(found: re.Match[str]) -> str:
+    if named_class := found[1]:
+        return _CLASSES[named_class]
+    return "\\" + found[0]
+
+
+def _segments(text: str) -> list[str]:
+    """A path pattern's segments, without those that change nothing."""
+    segments: list[str] = []
+    for segment in text.split("/"):
+        is_repeated = segment == "**" and segments and segments[-1] == "**"
+        if segment not in ("", ".") and not is_repeated:
+            segments.append(segment)
+    return segments
+
+
+def _anchor(text: str) -> str:
+    """Where a match starts: at the file system's root, at the policy's root, or at any depth below that."""
+    if text.startswith("//"):
+        return "/"
+    if "/" in text:
+        return "(?!/)"
+    return "(?!/)(?:.+/)?"
 
 
 def _path_regex(text: str) -> str:
     if text.startswith("~/"):
-        text = "/" + escape(os.path.expanduser("~")) + text[1:]
-    outside = text.startswith("//")
+        text = "/" + escape(os.path.expanduser("~")) + text.removeprefix("~")
     if text in (".", "./", "/"):
         return "(?!/).*"
-    segments = [segment for segment in text.split("/") if segment not in ("", ".")]
-    segments = [segment for before, segment in itertools.pairwise(["", *segments]) if not before == segment == "**"]
+    *folders, last = _segments(text) or ["*"]
     if text.endswith("/"):
         ending = "/.*"
-    elif segments[-1:] == ["**"] and len(segments) > 1:
-        ending, segments = "/.+", segments[:-1]
+    elif last == "**" and folders:
+        ending = "/.+"
+        last = folders.pop()
     else:
         ending = "(?:/.*)?"
-    body = "".join("(?:.+/)?" if segment == "**" else _segment(segment) + "/" for segment in segments[:-1])
-    start = "/" if outside else "(?!/)" if "/" in text else "(?!/)(?:.+/)?"
-    return start + body + _segment(segments[-1] if segments else "*") + ending
+    regex = _anchor(text)
+    for folder in folders:
+        if folder == "**":
+            regex += "(?:.+/)?"
+        else:
+            regex += _segment(folder) + "/"
+    return regex + _segment(last) + ending
 
 
 def _package_regex(name: str) -> str:
-    segments = [_segment(part).replace("[^/]+", "[^/.]+") for part in name.rstrip("/").split("/")]
+    parts = name.rstrip("/").split("/")
+    segments = [_segment(part).replace("[^/]+", "[^/.]+") for part in parts]  # a capture stops at a dot too
     return PACKAGE + "/".join(segments) + "(?:[/.].*)?"
 
 
 @cache
 def compiled(text: str) -> re.Pattern[str]:
     """One pattern, without its `!`. Paths outside the root are absolute, and only `~/` and `//` reach them."""
-    choices = [
-        _package_regex(choice.removeprefix(PACKAGE)) if choice.startswith(PACKAGE) else _FILE + _path_regex(choice)
-        for choice in alternatives(unicodedata.normalize("NFC", text))
-    ]
-    return re.compile("|".join(f"(?:{choice})" for choice in choices), re.DOTALL)
+    regexes = []
+    for choice in alternatives(unicodedata.normalize("NFC", text)):
+        if choice.startswith(PACKAGE):
+            regex = _package_regex(choice.removeprefix(PACKAGE))
+        else:
+            regex = _FILE + _path_regex(choice)
+        regexes.append(f"(?:{regex})")
+    return re.compile("|".join(regexes), re.DOTALL)
 
 
 def captures(text: str) -> bool:
@@ -139,18 +211,23 @@ def captures(text: str) -> bool:
 
 
 def is_literal(text: str) -> bool:
-    return "/" in text.rstrip("/") and not text.endswith("/") and not re.search(r"[\\*?\[{]|^[!~]|^pkg:|^//", text)
+    return "/" in text and not text.endswith("/") and not re.search(_NOT_LITERAL, text)
 
 
 def winner(patterns: Sequence[str], names: Iterable[str]) -> tuple[str, str] | None:
     """The last pattern that matches one of a thing's names, and what it captured. None if that is a `!`."""
-    names = [name if name.isascii() else unicodedata.normalize("NFC", name) for name in names]
+    normalized = []
+    for name in names:
+        if not name.isascii():
+            name = unicodedata.normalize("NFC", name)
+        normalized.append(name)
     for pattern in reversed(patterns):
-        negated = pattern.startswith("!")
-        regex = compiled(pattern[negated:])
-        for name in names:
+        regex = compiled(pattern.removeprefix("!"))
+        for name in normalized:
             if found := regex.fullmatch(name):
-                return None if negated else (pattern, "/".join(filter(None, found.groups())))
+                if pattern.startswith("!"):
+                    return None
+                return pattern, "/".join(filter(None, found.groups()))
     return None
 
 
@@ -159,44 +236,43 @@ def matches_name(patterns: Sequence[str], *names: str) -> bool:
     from fnmatch import fnmatchcase
 
     for pattern in reversed(patterns):
-        if any(fnmatchcase(name, choice) for choice in alternatives(pattern.removeprefix("!")) for name in names):
-            return not pattern.startswith("!")
+        for choice in alternatives(pattern.removeprefix("!")):
+            if any(fnmatchcase(name, choice) for name in names):
+                return not pattern.startswith("!")
     return False
 
 
 def matches_ref(patterns: Sequence[str], target: str) -> bool:
-    """`remote/ref` answers to its ref alone too, and a push of every ref to any pattern."""
-    ref = target.partition("/")[2]
+    """`remote/ref` is matched by its ref alone too, and a push of every ref matches any pattern."""
+    _, _, ref = target.partition("/")
     return ref == "*" or matches_name(patterns, target, ref)
 
 
 def matches_command(patterns: Sequence[str], words: Sequence[str]) -> bool:
-    """Commands: leading words. A program answers to its name wherever it is installed."""
+    """Commands: leading words. A program is matched by its name wherever it is installed."""
     for pattern in reversed(patterns):
         wanted = pattern.removeprefix("!").split()
-        if words and wanted and len(wanted) <= len(words):
-            program = matches_name([wanted[0].removeprefix("./")], words[0].removeprefix("./"), words[0].split("/")[-1])
-            if program and all(matches_name([a], b) or a == b for a, b in zip(wanted[1:], words[1:], strict=False)):
-                return not pattern.startswith("!")
+        if 0 < len(wanted) <= len(words) and _starts_command(wanted, words):
+            return not pattern.startswith("!")
     return False
+
+
+def _starts_command(wanted: Sequence[str], words: Sequence[str]) -> bool:
+    wanted_program, *wanted_arguments = wanted
+    program, *arguments = words
+    _, _, program_name = program.rpartition("/")
+    if not matches_name([wanted_program.removeprefix("./")], program.removeprefix("./"), program_name):
+        return False
+    pairs = zip(wanted_arguments, arguments, strict=False)
+    return all(matches_name([glob], argument) or glob == argument for glob, argument in pairs)
 
 
 def fault(text: str) -> tuple[str, str] | None:
     """Why a path or package pattern could never do what it seems to, and the way out."""
     body = text.removeprefix("!")
-    slips = (
-        (r"^\s*$|^pkg:\s*$", "is empty", "name a path or a package"),
-        (r"^#", "starts with `#`", "write `\\#` for a name that does"),
-        (r"\\(?:\w|$)", "has a backslash", "separate folders with `/`"),
-        (r"\.\.\.(?:[/,}]|$)", "uses Go's `...`", "a folder or `pkg:` pattern already covers what lies below it"),
-        (r"\[\.\.\.", "has brackets, which match one character", "put a backslash before each bracket"),
-        (r"(?:^|/)\.\.(?:/|$)", "leaves its folder", "write the path from the root"),
-        (r"\*\*[^/,}]|[^/{,:]\*\*", "has `**` inside a segment", "write `**/*.py` to match at any depth"),
-        (r"^\s|\s$|^pkg:\s", "has a stray space", "remove it"),
-        (r"[“”‘’]", "has curly quotes", "use straight quotes"),
-    )
-    for regex, message, way_out in slips:
-        if re.search(regex, re.sub(r"\\\W", "x", body)):
+    without_escapes = re.sub(r"\\\W", "x", body)
+    for regex, message, way_out in _MISTAKES:
+        if re.search(regex, without_escapes):
             return message, way_out
     try:
         compiled(body)
@@ -212,31 +288,45 @@ Classifier = tuple[Callable[[list[str]], str | None], set[str]]
 
 def classifier(members: Sequence[Member]) -> Classifier:
     """A function from a thing's names to the first member that matches, and a word of each package pattern."""
-    by_start: dict[str, list[Member]] = {}
+    beginnings = [list(map(beginning, member.patterns)) for member in members]
+    by_folder: dict[str, list[Member]] = {}
 
     def candidates(folder: str) -> list[Member]:
         """Most patterns begin with a folder, which rules most members out for every file in another."""
-        if folder not in by_start:
-            plain = unicodedata.normalize("NFC", folder)
-            by_start[folder] = [
-                member
-                for member, starts in zip(members, beginnings, strict=True)
-                if any(plain.startswith(start) or start.startswith(plain) for start in starts)
-            ]
-        return by_start[folder]
+        folder = unicodedata.normalize("NFC", folder)
+        return [
+            member
+            for member, starts in zip(members, beginnings, strict=True)
+            if any(folder.startswith(start) or start.startswith(folder) for start in starts)
+        ]
 
     def classify(names: list[str]) -> str | None:
-        for member in candidates(names[0][: names[0].rfind("/") + 1]):
+        path = names[0]
+        folder = path[: path.rfind("/") + 1]
+        if folder not in by_folder:
+            by_folder[folder] = candidates(folder)
+        for member in by_folder[folder]:
             if found := winner(member.patterns, names):
-                return member.name or found[1]
+                _, captured = found
+                return member.name or captured
         return None
 
-    beginnings = [[beginning(pattern) for pattern in member.patterns] for member in members]
-    packages = [pattern for member in members for pattern in member.patterns if PACKAGE in pattern]
-    return classify, {found[1] if (found := re.fullmatch(r"!?pkg:(?:\w+\.)*(\w+)", each)) else "" for each in packages}
+    words: set[str] = set()
+    for member in members:
+        words.update(_package_word(pattern) for pattern in member.patterns if PACKAGE in pattern)
+    return classify, words
+
+
+def _package_word(pattern: str) -> str:
+    """The last word of a plain dotted package name. For any other pattern it is empty, which every path holds."""
+    if found := re.fullmatch(_PLAIN_PACKAGE, pattern):
+        return found[1]
+    return ""
 
 
 def beginning(pattern: str) -> str:
-    """The plain folders that every match starts with. No slash closes them, as none closes the target `docs`."""
-    found = re.match(r"/?((?:\.?[\w-][\w.-]*/)*)", pattern, re.ASCII)
-    return found[1].rstrip("/") if found and not pattern.startswith("//") else ""
+    """The plain folders that every match starts with. There is no closing slash, as the target `docs` has none."""
+    found = re.match(_PLAIN_FOLDERS, pattern, re.ASCII)
+    if not found or pattern.startswith("//"):
+        return ""
+    return found[1].rstrip("/")

@@ -2,20 +2,23 @@
 
 import operator
 import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from repolaw.model import shipped
 from repolaw.model.conditions import (
     OWN,
+    WHERE,
     AnyOf,
     Comparison,
     Constant,
     Count,
+    Expression,
     Lookup,
     Node,
     Not,
     Step,
+    Template,
     Variable,
     lookups,
     variables,
@@ -25,7 +28,7 @@ from repolaw.model.values import Value, shown
 from repolaw.solve import grounding
 from repolaw.solve.terms import quote, term
 
-_TESTS = {
+_OPERATORS = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -35,7 +38,8 @@ _TESTS = {
 }
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _PRIME = "'"
-STATIC = ("the action", "the name", "the decisions", "its arguments")
+_HELPER_PREFIX = r"^_\d+_?"
+_STATIC_SCOPES = ("the action", "the name", "the decisions", "its arguments")
 
 
 class Witness(NamedTuple):
@@ -43,126 +47,223 @@ class Witness(NamedTuple):
     is_sure: bool  # False if it takes two facts of one name as independent, which they may not be
 
 
+class _Test(NamedTuple):
+    """A formula that compares a quantity with a constant."""
+
+    formula: str
+    sign: str
+    constant: Constant
+
+    def holds_for(self, value: Value) -> bool:
+        is_comparable = self.sign in ("==", "!=") or type(self.constant.value) is type(value)
+        return is_comparable and bool(_OPERATORS[self.sign](value, self.constant.value))
+
+
 def is_static(node: Node, facts: dict[str, Fact]) -> bool:
     """Whether the action's name and the team's decisions settle it."""
-    return all(facts[each.fact].scope in STATIC and each.fact not in ("now", "instructed") for each in lookups(node))
-
-
-class _Formulas:
-    def __init__(self, facts: dict[str, Fact]) -> None:
-        self.facts = facts
-        self.lines: list[str] = []
-        self.atoms: dict[str, Lookup | None] = {}
-        self.tests: dict[str, list[tuple[str, str, Constant]]] = {}
-        self.names: dict[str, str] = {}
-        self.unbound: set[str] = set()  # the variables that no fact binds, which are names for other values
-        self.mark = ""  # keeps one rule's variables apart from another's of the same name
-        self.size = 0
-
-    def join(self, how: str, parts: Sequence[str]) -> str:
-        self.size += 1
-        self.lines += [f"{how}({self.size}).", *(f"part({self.size}, {part})." for part in parts)]
-        return str(self.size)
-
-    def spelt(self, item: Any) -> str:
-        """The same words for the same thing in any rule: helpers give way to the facts whose values they name."""
-        if isinstance(item, Variable):
-            name = re.sub(r"^_\d+_?", "", item.name)
-            return self.names.get(item.name, name + self.mark * (name not in OWN) if name else "_")
-        if isinstance(item, Count):
-            self.names |= {name: "X" + "'" * number for number, name in enumerate(item.counted)}
-            return f"count({', '.join(self.names[name] for name in item.counted)} where {self.spelt(item.body)})"
-        if isinstance(item, Lookup):
-            given = item.arguments[: len(item.arguments) - self.facts[item.fact].valued]
-            return item.fact + f"({', '.join(map(self.spelt, given))})" * bool(given)
-        if isinstance(item, Constant) or not isinstance(item, tuple):
-            return str(item[0] if isinstance(item, Constant) else item)
-        name = type(item).__name__.lower().replace("tuple", "")
-        return f"{name}({' '.join(map(self.spelt, item))})" if name else " ".join(map(self.spelt, item))
-
-    def rule(self, steps: Sequence[Step], mark: str) -> str:
-        nodes = tuple(step.node for step in steps)
-        self.names, self.mark = {}, mark
-        self.unbound = variables(nodes) - variables(tuple(lookups(nodes))) - set(OWN)
-        for lookup in lookups(nodes):
-            if self.facts[lookup.fact].valued and isinstance(value := lookup.arguments[-1], Variable):
-                self.names[value.name] = self.spelt(lookup)
-        return self.body(nodes)
-
-    def body(self, nodes: Sequence[Node]) -> str:
-        return self.join("all_of", [formula for node in nodes if (formula := self.formula(node))])
-
-    def formula(self, node: Node) -> str | None:
-        if isinstance(node, Not):
-            return self.join("none_of", [self.body(node.body)])
-        if isinstance(node, AnyOf):
-            return self.join("any_of", [self.body(branch) for branch in node.branches])
-        if isinstance(node, Lookup) and self.facts[node.fact].valued:
-            value = node.arguments[-1]
-            return None if isinstance(value, Variable) else self.test(self.spelt(node), "==", Constant(value[0]))
-        if isinstance(node, Comparison):
-            for one, sign, other in (
-                (node.left, node.operator, node.right),
-                (node.right, _MIRRORED.get(node.operator, node.operator), node.left),
-            ):
-                if isinstance(other, Constant) and not isinstance(one, Constant):
-                    return self.test(self.spelt(one), sign, other) if one != Variable("where") else None
-            is_named = not isinstance(node.right, Variable) or node.right.name in self.names
-            if (
-                node.operator == "=="
-                and isinstance(node.left, Variable)
-                and node.left.name in self.unbound
-                and is_named
-            ):
-                self.names[node.left.name] = self.spelt(node.right)
-                return None
-            text = f"{self.spelt(node.left)} {node.operator} {self.spelt(node.right)}"
-        else:
-            text = self.spelt(node)
-        self.atoms[text] = node if isinstance(node, Lookup) else None
-        self.lines.append(f"free({quote(text)}).")
-        return quote(text)
-
-    def test(self, quantity: str, sign: str, constant: Constant) -> str:
-        self.size += 1
-        self.tests.setdefault(quantity, []).append((str(self.size), sign, constant))
-        return str(self.size)
-
-    def quantities(self) -> list[str]:
-        lines = []
-        for quantity, tests in self.tests.items():
-            constants = [constant.value for _, _, constant in tests if not isinstance(constant.value, tuple)]
-            values: set[Value] = {*constants, "something else"}
-            if all(isinstance(each, int) for each in constants):
-                values = {int(each) + step for each in constants for step in (-1, 0, 1) if int(each) + step >= 0}
-            for value in values:
-                lines.append(f"may_be({quote(quantity)}, {term(value)}).")
-                comparable = [
-                    (f, sign, c.value) for f, sign, c in tests if sign in ("==", "!=") or type(c.value) is type(value)
-                ]
-                lines += [
-                    f"true_at({f}, {quote(quantity)}, {term(value)})."
-                    for f, sign, c in comparable
-                    if _TESTS[sign](value, c)
-                ]
-        return lines
+    for lookup in lookups(node):
+        if facts[lookup.fact].scope not in _STATIC_SCOPES or lookup.fact in ("now", "instructed"):
+            return False
+    return True
 
 
 def witness(
     facts: dict[str, Fact], wanted: Sequence[Sequence[Step]], unwanted: Sequence[Sequence[Step]] = ()
 ) -> Witness | None:
+    """A state in which the conditions of every wanted rule hold, and those of no unwanted rule do."""
     formulas = _Formulas(facts)
-    for word, rules in (("wanted", wanted), ("unwanted", unwanted)):
-        for number, steps in enumerate(rules):
-            formulas.lines.append(f"{word}({formulas.rule(steps, _PRIME * number)}).")
-    answer = grounding.search("\n".join([shipped.read("engine/possible.lp"), *formulas.lines, *formulas.quantities()]))
+    formulas.require("wanted", wanted)
+    formulas.require("unwanted", unwanted)
+    answer = grounding.search(formulas.program())
     if answer is None:
         return None
-    open_atoms = {text: each for text, each in formulas.atoms.items() if each is None or not is_static(each, facts)}
-    true = [text for [text] in answer.get("supposed", ()) if open_atoms.get(text)]
+
+    open_atoms = {}
+    for text, lookup in formulas.atoms.items():
+        if lookup is None or not is_static(lookup, facts):
+            open_atoms[text] = lookup
+    supposing = [text for [text] in answer.get("supposed", ()) if open_atoms.get(text)]
     for quantity, value in answer.get("value", ()):
-        true += [f"{quantity} is {shown(value, formulas.tests[quantity][0][2].type)}"] * (
-            quantity not in ("target", "file")
-        )
-    names = [each.fact if each else "" for each in open_atoms.values()]
-    return Witness(sorted(true), len(set(names)) == len(names))
+        if quantity not in ("target", "file"):
+            first_test = formulas.tests[quantity][0]
+            supposing.append(f"{quantity} is {shown(value, first_test.constant.type)}")
+    return Witness(sorted(supposing), is_sure=_are_independent(list(open_atoms.values())))
+
+
+def _are_independent(atoms: list[Lookup | None]) -> bool:
+    """Whether no two atoms ask the same fact, and at most one is a comparison."""
+    facts = [lookup.fact for lookup in atoms if lookup]
+    comparisons = atoms.count(None)
+    return len(set(facts)) == len(facts) and comparisons <= 1
+
+
+class _Speller:
+    """Spells the parts of one rule, in the same words for the same thing in any rule."""
+
+    def __init__(self, facts: dict[str, Fact], mark: str) -> None:
+        self.facts = facts
+        self.mark = mark  # keeps this rule's variables apart from another's of the same name
+        self.aliases: dict[str, str] = {}  # a variable that names a value is spelt as that value
+
+    def spell(self, item: object) -> str:
+        if isinstance(item, Variable):
+            return self._variable(item)
+        if isinstance(item, Count):
+            return self._count(item)
+        if isinstance(item, Lookup):
+            return self._lookup(item)
+        if isinstance(item, Constant):
+            return str(item.value)
+        if not isinstance(item, tuple):
+            return str(item)
+        parts = " ".join(map(self.spell, item))
+        if type(item) is tuple:
+            return parts
+        record = type(item).__name__.lower()
+        return f"{record}({parts})"
+
+    def _variable(self, variable: Variable) -> str:
+        if variable.name in self.aliases:
+            return self.aliases[variable.name]
+        name = re.sub(_HELPER_PREFIX, "", variable.name)
+        if not name:
+            return "_"
+        if name in OWN:
+            return name
+        return name + self.mark
+
+    def _count(self, count: Count) -> str:
+        for number, name in enumerate(count.counted):
+            self.aliases[name] = "X" + _PRIME * number
+        counted = ", ".join(self.aliases[name] for name in count.counted)
+        return f"count({counted} where {self.spell(count.body)})"
+
+    def _lookup(self, lookup: Lookup) -> str:
+        arguments = lookup.arguments
+        if self.facts[lookup.fact].valued:
+            arguments = arguments[:-1]
+        if not arguments:
+            return lookup.fact
+        spelt = ", ".join(map(self.spell, arguments))
+        return f"{lookup.fact}({spelt})"
+
+
+class _Formulas:
+    """Rules' conditions as input for `engine/possible.lp`. A method that adds a formula returns its ASP term."""
+
+    def __init__(self, facts: dict[str, Fact]) -> None:
+        self.facts = facts
+        self.lines: list[str] = []
+        self.atoms: dict[str, Lookup | None] = {}  # the free choices, by their spelling; None for a comparison
+        self.tests: dict[str, list[_Test]] = {}  # by the quantity that they compare
+        self.last_number = 0
+        # These two are about the rule that is being added.
+        self.speller = _Speller(facts, mark="")
+        self.unbound: set[str] = set()  # the variables that no fact binds, which are names for other values
+
+    def require(self, role: Literal["wanted", "unwanted"], rules: Sequence[Sequence[Step]]) -> None:
+        for number, steps in enumerate(rules):
+            formula = self._rule(steps, mark=_PRIME * number)
+            self.lines.append(f"{role}({formula}).")
+
+    def program(self) -> str:
+        lines = [shipped.read("engine/possible.lp"), *self.lines]
+        for quantity, tests in self.tests.items():
+            lines += _quantity_lines(quantity, tests)
+        return "\n".join(lines)
+
+    def _rule(self, steps: Sequence[Step], mark: str) -> str:
+        nodes = tuple(step.node for step in steps)
+        all_lookups = tuple(lookups(nodes))
+        self.speller = _Speller(self.facts, mark)
+        self.unbound = variables(nodes) - variables(all_lookups) - set(OWN)
+        for lookup in all_lookups:
+            if not self.facts[lookup.fact].valued:
+                continue
+            value = lookup.arguments[-1]
+            if isinstance(value, Variable):
+                self.speller.aliases[value.name] = self.speller.spell(lookup)
+        return self._all_of(nodes)
+
+    def _all_of(self, nodes: Sequence[Node]) -> str:
+        parts = []
+        for node in nodes:
+            if formula := self._formula(node):
+                parts.append(formula)
+        return self._join("all_of", parts)
+
+    def _formula(self, node: Node) -> str | None:
+        """None for a node that only names a value, and so is always true."""
+        if isinstance(node, Not):
+            return self._join("none_of", [self._all_of(node.body)])
+        if isinstance(node, AnyOf):
+            return self._join("any_of", [self._all_of(branch) for branch in node.branches])
+        if isinstance(node, Comparison):
+            return self._comparison(node)
+        if not self.facts[node.fact].valued:
+            return self._atom(self.speller.spell(node), node)
+        value = node.arguments[-1]
+        if isinstance(value, Variable):
+            return None
+        if isinstance(value, Template):
+            return self._test(node, "==", Constant(value.text))
+        return self._test(node, "==", Constant(value.value))
+
+    def _comparison(self, comparison: Comparison) -> str | None:
+        sign, left, right = comparison
+        if isinstance(left, Constant) and not isinstance(right, Constant):
+            left, right = right, left
+            sign = _MIRRORED.get(sign, sign)
+        if isinstance(right, Constant) and not isinstance(left, Constant):
+            if left == Variable(WHERE):
+                return None
+            return self._test(left, sign, right)
+
+        is_named = not isinstance(right, Variable) or right.name in self.speller.aliases
+        if sign == "==" and isinstance(left, Variable) and left.name in self.unbound and is_named:
+            self.speller.aliases[left.name] = self.speller.spell(right)
+            return None
+        text = f"{self.speller.spell(left)} {sign} {self.speller.spell(right)}"
+        return self._atom(text, None)
+
+    def _join(self, connective: Literal["all_of", "any_of", "none_of"], parts: Sequence[str]) -> str:
+        formula = self._new_formula()
+        self.lines.append(f"{connective}({formula}).")
+        self.lines += [f"part({formula}, {part})." for part in parts]
+        return formula
+
+    def _atom(self, text: str, lookup: Lookup | None) -> str:
+        self.atoms[text] = lookup
+        formula = quote(text)
+        self.lines.append(f"free({formula}).")
+        return formula
+
+    def _test(self, subject: Expression | Lookup, sign: str, constant: Constant) -> str:
+        quantity = self.speller.spell(subject)
+        formula = self._new_formula()
+        self.tests.setdefault(quantity, []).append(_Test(formula, sign, constant))
+        return formula
+
+    def _new_formula(self) -> str:
+        self.last_number += 1
+        return str(self.last_number)
+
+
+def _quantity_lines(quantity: str, tests: list[_Test]) -> Iterator[str]:
+    for value in _telling_values(tests):
+        yield f"may_be({quote(quantity)}, {term(value)})."
+        for test in tests:
+            if test.holds_for(value):
+                yield f"true_at({test.formula}, {quote(quantity)}, {term(value)})."
+
+
+def _telling_values(tests: list[_Test]) -> set[Value]:
+    """One value for each case that the tests can tell apart."""
+    constants = [test.constant.value for test in tests if not isinstance(test.constant.value, tuple)]
+    if not all(isinstance(constant, int) for constant in constants):
+        return {*constants, "something else"}
+    values: set[Value] = set()
+    for number in map(int, constants):
+        neighbours = (number - 1, number, number + 1)
+        values.update(neighbour for neighbour in neighbours if neighbour >= 0)
+    return values
