@@ -36,7 +36,7 @@ CONSEQUENCE = """
 
 
 def faults(repo, rules, project=""):
-    return lint.of(repo.policy(rules, project).load())
+    return lint.find_faults(repo.policy(rules, project).load())
 
 
 def pair(permit, forbid, kind="write"):
@@ -63,7 +63,10 @@ def test_the_shipped_packs_are_sound(repo):
 
 @pytest.mark.parametrize("name", ["agents", "prometheus"])
 def test_no_rule_with_a_working_example_is_called_dead(name):
-    assert {fault.kind for fault in lint.of(repolaw.load(TOP / "tests/norms" / name))} <= {"unused", "undecided"}
+    assert {fault.kind for fault in lint.find_faults(repolaw.load(TOP / "tests/norms" / name))} <= {
+        "unused",
+        "undecided",
+    }
 
 
 def test_the_example_is_sound(example):
@@ -197,4 +200,4 @@ def test_a_code_pattern_that_never_matched_needs_an_example(repo, pattern, more,
     repo.policy(f"{{id: r, forbid: keep, when: 'code.matches(target, \"{pattern}($A)\")'{more}}}").write(
         {"a.py": "print(1)"}
     )
-    assert [fault.kind for fault in lint.of(repo.load())] == kinds
+    assert [fault.kind for fault in lint.find_faults(repo.load())] == kinds

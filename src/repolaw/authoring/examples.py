@@ -18,7 +18,9 @@ from repolaw.repo.changes import Change
 from repolaw.repo.git import Commit
 from repolaw.repo.snapshots import Edited, WorkTree
 
-_CHANGES = ("commit", "merge", "push", "finish")
+_CHANGE_KINDS = ("commit", "merge", "push", "finish")
+_VERDICT_BY_EXIT_CODE = {0: "permitted", 1: "forbidden", 3: "undetermined"}
+_DECIDING_OUTCOMES = {"applied", "blocked", "undecided"}
 
 
 class Result(NamedTuple):
@@ -28,111 +30,227 @@ class Result(NamedTuple):
 
 
 def run(repository: Repository, only: str | None = None, packs: bool = False) -> list[Result]:
-    """A pack's examples are about the pack, so they are judged without the team's rules."""
-    rules = repository.whole().policy.rules
-    if only and only not in (ids := [rule.id for rule in rules]):
-        raise RepolawError(f"there is no rule `{only}`", suggest(only, ids))
-    chosen = [rule for rule in rules if (rule.id == only if only else packs or not rule.pack)]
-    judges: dict[str, Repository] = {repr(sorted(repository.policy_files.items())): repository}
+    rules = _chosen_rules(repository, only, packs=packs)
+    policies = _Policies(repository)
     results = []
-    for rule in chosen:
-        for example in rule.examples if rule.status != "deprecated" or rule.pack else ():
-            files = {PROJECT: f"use: [{rule.pack}]".encode()} if rule.pack else dict(repository.policy_files)
-            files |= {p: text.encode() for p, text in example.files.items() if p.startswith(FOLDER) and p != BASELINE}
-            try:
-                if (key := repr(sorted(files.items()))) not in judges:
-                    judges[key] = repository.under(files)
-                fault = "; ".join(_faults(rule, example, _judged(judges[key], example)))
-            except RepolawError as error:
-                fault = str(error)
-            except questions.UnknownError as error:
-                fault = f"the question is unknown: {error.help}"
-            results.append(Result(rule.id, example, fault))
+    for rule in rules:
+        if rule.status == "deprecated" and not rule.pack:
+            continue
+        for example in rule.examples:
+            results.append(Result(rule.id, example, _test(policies, rule, example)))
     return results
 
 
-def _judged(repository: Repository, example: Example) -> Report:
-    with tempfile.TemporaryDirectory() as folder:
+def _chosen_rules(repository: Repository, only: str | None, *, packs: bool) -> list[Rule]:
+    rules = repository.whole().policy.rules
+    if not only:
+        return [rule for rule in rules if packs or not rule.pack]
+    chosen = [rule for rule in rules if rule.id == only]
+    if not chosen:
+        ids = [rule.id for rule in rules]
+        raise RepolawError(f"there is no rule `{only}`", suggest(only, ids))
+    return chosen
+
+
+class _Policies:
+    """The repository under each policy that an example needs, loaded once."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self.loaded = {frozenset(repository.policy_files.items()): repository}
+
+    def for_example(self, rule: Rule, example: Example) -> Repository:
+        files = self._base_files(rule)
         for path, text in example.files.items():
-            os.makedirs(os.path.dirname(full := os.path.join(folder, path)), exist_ok=True)
-            with open(full, "wb") as file:
-                file.write(text.encode())
-        kind, _, target = example.action.partition(" ")
-        stage = "merge" if kind == "merge" else "why"
-        scene = repository.scene(
-            stage, WorkTree(os.path.realpath(folder), None), example.given.get("actor"), example.facts
-        )
-        scene = scene._replace(closed=True, journal=())
+            if path.startswith(FOLDER) and path != BASELINE:
+                files[path] = text.encode()
+        key = frozenset(files.items())
+        if key not in self.loaded:
+            self.loaded[key] = self.repository.under(files)
+        return self.loaded[key]
+
+    def _base_files(self, rule: Rule) -> dict[str, bytes]:
+        """A pack's examples are about the pack, so they are judged without the team's rules."""
+        if rule.pack:
+            return {PROJECT: f"use: [{rule.pack}]".encode()}
+        return dict(self.repository.policy_files)
+
+
+def _test(policies: _Policies, rule: Rule, example: Example) -> str:
+    """What is wrong with the example, or nothing if it passes."""
+    try:
+        report = _judge_example(policies.for_example(rule, example), example)
+    except RepolawError as error:
+        return str(error)
+    except questions.UnknownError as error:
+        return f"the question is unknown: {error.help}"
+    return "; ".join(_unmet_expectations(rule, example.expect, report))
+
+
+def _judge_example(repository: Repository, example: Example) -> Report:
+    kind, _, target = example.action.partition(" ")
+    with tempfile.TemporaryDirectory() as folder:
+        _write_files(folder, example.files)
+        scene = _scene(repository, example, kind, folder)
         if kind == "consult":
-            return _consulted(repository, scene, example, target)
+            return _consult(repository, scene, example, target)
         action = _action(scene, example, kind, target.strip())
-        given = (
-            [Instruction("instruction", example.given["instructed"], action.kind, action.target, example.flags, 0)]
-            if "instructed" in example.given
-            else []
-        )
-        return judge(
-            Case(repository.program, [action], scene, given, baseline=False, families=("warn", "lower"))
-        ).report(True)
+        instructions = _instructions(example, action)
+        case = Case(repository.program, [action], scene, instructions, baseline=False, families=("warn", "lower"))
+        return judge(case).report(everything=True)
 
 
-def _consulted(repository: Repository, scene: Scene, example: Example, text: str) -> Report:
-    given = example.given
+def _write_files(folder: str, files: dict[str, str]) -> None:
+    for path, text in files.items():
+        full_path = os.path.join(folder, path)
+        os.makedirs(os.path.dirname(full_path), exist_ok=True)
+        with open(full_path, "wb") as file:
+            file.write(text.encode())
+
+
+def _scene(repository: Repository, example: Example, kind: str, folder: str) -> Scene:
+    stage = "why"
+    if kind == "merge":
+        stage = "merge"
+    snapshot = WorkTree(os.path.realpath(folder), None)
+    scene = repository.scene(stage, snapshot, example.given.get("actor"), example.facts)
+    return scene._replace(closed=True, journal=())
+
+
+def _instructions(example: Example, action: Action) -> list[Instruction]:
+    if "instructed" not in example.given:
+        return []
+    verb = example.given["instructed"]
+    return [Instruction("instruction", verb, action.kind, action.target, example.flags, expires=0)]
+
+
+def _consult(repository: Repository, scene: Scene, example: Example, text: str) -> Report:
     lookup = library.Lookup(
-        text, domain=given.get("domain"), audience=given.get("audience"), yes=given.get("yes", "").splitlines()
+        text,
+        domain=example.given.get("domain"),
+        audience=example.given.get("audience"),
+        yes=example.given.get("yes", "").splitlines(),
     )
-    found = library.consult(repository.program, scene, lookup)
-    verdict = {0: "permitted", 1: "forbidden", 3: "undetermined"}[found.exit_code()]
-    return Report(verdict, {}, (Ruling(Action("consult", text), verdict, verdict, circle=found.circle),), Coverage())
+    consultation = library.consult(repository.program, scene, lookup)
+    verdict = _VERDICT_BY_EXIT_CODE[consultation.exit_code()]
+    ruling = Ruling(Action("consult", text), verdict, verdict, circle=consultation.circle)
+    return Report(verdict, {}, (ruling,), Coverage())
 
 
 def _action(scene: Scene, example: Example, kind: str, target: str) -> Action:
-    if kind not in _CHANGES:
-        file, _, target = target.rpartition(" ") if kind == "import" else ("", "", target)
-        content = example.given["content"].encode() if "content" in example.given else None
-        return questions.action_of(scene, questions.Question(kind, target, file, content, example.flags))
+    if kind in _CHANGE_KINDS:
+        return _change_action(scene, example, kind, target)
+    file = ""
+    if kind == "import":
+        file, _, target = target.rpartition(" ")
+    content = None
+    if "content" in example.given:
+        content = example.given["content"].encode()
+    question = questions.Question(kind, target, file, content, example.flags)
+    return questions.action_of(scene, question)
+
+
+def _change_action(scene: Scene, example: Example, kind: str, target: str) -> Action:
     questions.check_flags(kind, example.flags)
-    before = example.before or {}
-    edits = {
-        p: before[p].encode() if p in before else None
-        for p in {*before, *example.files}
-        if before.get(p) != example.files.get(p)
-    }
-    change = Change.of(Edited(scene.snapshot, dict(edits)), scene.snapshot, edits)
-    commit = Commit(
-        target if kind == "commit" and target else "staged",
-        (),
-        "Author",
-        "author@example.com",
-        example.given.get("message"),
-    )
+    change = _change(scene, example)
+    message = example.given.get("message")
     if kind == "commit":
+        commit = _commit(target or "staged", message)
         return history.commit_of(scene, commit, change, example.flags)
-    commit = commit._replace(hash="0" * 40)
-    commits = [history.commit_of(scene, commit, change, parts=False)] * (commit.message is not None)
-    scene = scene.after(change)._replace(commits=(commit,) * len(commits))
+
+    commits: tuple[Commit, ...] = ()
+    commit_actions: tuple[Action, ...] = ()
+    if message is not None:
+        commit = _commit("0" * 40, message)
+        commits = (commit,)
+        commit_actions = (history.commit_of(scene, commit, change, parts=False),)
+    scene = scene.after(change)._replace(commits=commits)
     if kind == "push":
-        return Action(kind, target, example.flags, parts=tuple(commits), scene=scene)
+        return Action(kind, target, example.flags, parts=commit_actions, scene=scene)
     action = history.whole_change(kind, target or ".", scene, example.flags)
-    return action._replace(parts=(*action.parts, *commits))
+    return action._replace(parts=(*action.parts, *commit_actions))
 
 
-def _faults(rule: Rule, example: Example, report: Report) -> Iterator[str]:
-    expect, [ruling] = example.expect, report.rulings
-    id = expect.get("rule", rule.id)
-    became = {bearing.outcome for _, bearing in report.bearings() if bearing.rule == id}
-    became |= {"shown" for each in (*ruling.consequences, *ruling.flagged) if each.rule == id}
-    became |= {"applied"} if ruling.judgement and id in ruling.judgement.lowered_by else set()
-    unsure = [note.reason for note in (*report.coverage.undecided, *report.coverage.deferred) if note.rule == id]
-    told = f"{id} was {' and '.join(sorted(became)) or 'silent'}" + "".join(f" ({reason})" for reason in unsure[:1])
-    if expect.get("verdict", ruling.verdict) != ruling.verdict:
-        deciding = sorted({bearing.rule for _, bearing in report.bearings() if bearing.objects})
-        by = f" by {', '.join(deciding)}" * bool(deciding)
-        yield f"the verdict is {ruling.verdict}{by}, not {expect['verdict']}; {told}"
+def _change(scene: Scene, example: Example) -> Change:
+    """The change from the example's `before` to its `files`, which the scene holds."""
+    before = example.before or {}
+    old_contents: dict[str, bytes | None] = {}
+    for path in {*before, *example.files}:
+        if path not in before:
+            old_contents[path] = None
+        elif before[path] != example.files.get(path):
+            old_contents[path] = before[path].encode()
+    old_snapshot = Edited(scene.snapshot, dict(old_contents))
+    return Change.of(old_snapshot, scene.snapshot, old_contents)
+
+
+def _commit(hash: str, message: str | None) -> Commit:
+    return Commit(hash, (), "Author", "author@example.com", message)
+
+
+class _Observed(NamedTuple):
+    """What became of the rule that an example is about."""
+
+    rule: str
+    outcomes: set[str]
+    doubts: list[str]  # why it was undecided or deferred
+
+    def __str__(self) -> str:
+        outcomes = " and ".join(sorted(self.outcomes)) or "silent"
+        if self.doubts:
+            return f"{self.rule} was {outcomes} ({self.doubts[0]})"
+        return f"{self.rule} was {outcomes}"
+
+    def has_outcome(self, outcome: str) -> bool:
+        if outcome == "silent":
+            return not self.outcomes and not self.doubts
+        return outcome in self.outcomes
+
+
+def _observe(report: Report, id: str) -> _Observed:
+    [ruling] = report.rulings
+    outcomes = {bearing.outcome for _, bearing in report.bearings() if bearing.rule == id}
+    if any(consequence.rule == id for consequence in ruling.consequences + ruling.flagged):
+        outcomes.add("shown")
+    if ruling.judgement and id in ruling.judgement.lowered_by:
+        outcomes.add("applied")
+    notes = report.coverage.undecided + report.coverage.deferred
+    doubts = [note.reason for note in notes if note.rule == id]
+    return _Observed(id, outcomes, doubts)
+
+
+def _unmet_expectations(rule: Rule, expect: dict[str, str], report: Report) -> Iterator[str]:
+    [ruling] = report.rulings
+    observed = _observe(report, expect.get("rule", rule.id))
+    if "verdict" in expect and expect["verdict"] != ruling.verdict:
+        yield f"the verdict is {_verdict_with_objectors(report)}, not {expect['verdict']}; {observed}"
     elif "outcome" in expect:
-        if expect["outcome"] not in became if expect["outcome"] != "silent" else became or unsure:
-            yield f"{told}, not {expect['outcome']}"
-    elif "verdict" in expect and ("rule" in expect or (rule.verb == "permit") == (ruling.verdict == "permitted")):
-        yield from [f"{told}, so it did not decide"] * (not became & {"applied", "blocked", "undecided"})
-    if "mode" in expect and (mode := ruling.judgement.mode if ruling.judgement else "none") != expect["mode"]:
+        if not observed.has_outcome(expect["outcome"]):
+            yield f"{observed}, not {expect['outcome']}"
+    elif _must_decide(rule, expect) and not observed.outcomes & _DECIDING_OUTCOMES:
+        yield f"{observed}, so it did not decide"
+
+    mode = "none"
+    if ruling.judgement:
+        mode = ruling.judgement.mode
+    if "mode" in expect and expect["mode"] != mode:
         yield f"the mode is {mode}, not {expect['mode']}"
+
+
+def _must_decide(rule: Rule, expect: dict[str, str]) -> bool:
+    """An example that names a rule, or expects the verdict that its own rule asks for, must owe it to that rule."""
+    if "verdict" not in expect:
+        return False
+    if "rule" in expect:
+        return True
+    if rule.verb == "permit":
+        return expect["verdict"] == "permitted"
+    return expect["verdict"] != "permitted"
+
+
+def _verdict_with_objectors(report: Report) -> str:
+    [ruling] = report.rulings
+    objectors = {bearing.rule for _, bearing in report.bearings() if bearing.objects}
+    if not objectors:
+        return ruling.verdict
+    return f"{ruling.verdict} by {', '.join(sorted(objectors))}"

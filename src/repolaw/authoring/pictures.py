@@ -9,9 +9,11 @@ from repolaw.evaluate.judging import judge
 from repolaw.facts.scene import View
 from repolaw.model.actions import Action
 from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rulings import Report
+from repolaw.model.rulings import Bearing, Report
 
 _GRAVITY = ("permitted", "excused", "undetermined", "forbidden")
+
+_Pair = tuple[str, str]  # the member that imports, and the member that is imported
 
 
 class Edge(NamedTuple):
@@ -28,49 +30,89 @@ class Picture(NamedTuple):
     edges: list[Edge]
 
 
-def _marks(report: Report) -> Iterator[tuple[Action, str, str]]:
-    """Each action that a rule objects to or excuses, with where its import or chain ends, and its state."""
+class _Mark(NamedTuple):
+    """An action that a rule objects to or excuses."""
+
+    action: Action
+    end: str  # where its import or its chain of imports ends
+    state: str
+
+
+def draw(repository: Repository, only: str | None = None) -> list[Picture]:
+    groups = [name for name, group in repository.policy.groups.items() if group.named]
+    if only is not None:
+        if only not in groups:
+            raise RepolawError(f"`{only}` is not a group that has members", suggest(only, groups))
+        groups = [only]
+    scene = repository.scene("check")
+    solved = judge(repository.survey(scene))
+    marks = list(dict.fromkeys(_marks(solved.report())))
+    pictures = []
+    for group in groups:
+        members = _members(scene.view, group)
+        edges = _edges(scene.view, group, solved.run.actions, marks)
+        pictures.append(Picture(group, members, edges))
+    return pictures
+
+
+def _marks(report: Report) -> Iterator[_Mark]:
     for ruling, bearing in report.bearings():
-        if bearing.verb in ("forbid", "ask") and (bearing.objects or bearing.outcome == "excused"):
-            action = ruling.action
-            ends = [action.target] if action.kind == "import" else [m.chain[-1] for m in bearing.matches if m.chain]
-            yield from ((action, end, ruling.own if bearing.objects else "excused") for end in ends)
+        if bearing.objects:
+            state = ruling.own
+        elif bearing.verb in ("forbid", "ask") and bearing.outcome == "excused":
+            state = "excused"
+        else:
+            continue
+        action = ruling.action._replace(parts=(), scene=None)  # so that repeated marks are equal
+        for end in _ends(action, bearing):
+            yield _Mark(action, end, state)
+
+
+def _ends(action: Action, bearing: Bearing) -> list[str]:
+    if action.kind == "import":
+        return [action.target]
+    return [match.chain[-1] for match in bearing.matches if match.chain]
 
 
 def _members(view: View, group: str) -> list[str]:
+    """The group's members. Those that the tables put above most others come first."""
     members = {member.name for member in view.policy.groups[group].members if member.name}
-    members |= {name for path in view.snapshot.files for name in view.members(group, path)}
-    rows = [row for table in view.policy.tables.values() for row in table.rows if len(row) == 2]
-    below = Counter(str(upper) for upper, lower in rows if str(lower) in members)
+    for path in view.snapshot.files:
+        members.update(view.members(group, path))
+    below: Counter[str] = Counter()
+    for table in view.policy.tables.values():
+        pairs = [row for row in table.rows if len(row) == 2]
+        below.update(str(upper) for upper, lower in pairs if str(lower) in members)
     return sorted(members, key=lambda name: (-below[name], name))
 
 
-def _edges(view: View, group: str, actions: Sequence[Action], marks: list[tuple[Action, str, str]]) -> list[Edge]:
-    def pairs(file: str, target: str) -> list[tuple[str, str]]:
-        return [(a, b) for a in view.members(group, file) for b in view.members(group, target) if a != b]
+def _edges(view: View, group: str, actions: Sequence[Action], marks: list[_Mark]) -> list[Edge]:
+    imports: Counter[_Pair] = Counter()
+    for action in actions:
+        if action.kind == "import":
+            imports.update(_member_pairs(view, group, action.file, action.target))
 
-    imports = Counter(pair for each in actions if each.kind == "import" for pair in pairs(each.file, each.target))
-    states, marked = {}, Counter[tuple[tuple[str, str], str]]()
-    for action, end, state in sorted(marks, key=lambda mark: _GRAVITY.index(mark[2])):
-        for pair in pairs(action.path, end):
-            states[pair] = state
-            marked[pair, state] += action.kind == "import"
-    return [
-        Edge(*pair, imports[pair], state := states.get(pair, "permitted"), marked[pair, state])
-        for pair in sorted({*imports, *states})
-    ]
+    gravest = {}
+    marked: Counter[tuple[_Pair, str]] = Counter()
+    for mark in sorted(marks, key=lambda mark: _GRAVITY.index(mark.state)):
+        for pair in _member_pairs(view, group, mark.action.path, mark.end):
+            gravest[pair] = mark.state
+            if mark.action.kind == "import":
+                marked[pair, mark.state] += 1
+
+    edges = []
+    for pair in sorted({*imports, *gravest}):
+        source, target = pair
+        state = gravest.get(pair, "permitted")
+        edges.append(Edge(source, target, imports[pair], state, marked[pair, state]))
+    return edges
 
 
-def of(repository: Repository, only: str | None = None) -> list[Picture]:
-    groups = [name for name, group in repository.policy.groups.items() if group.named]
-    if only is not None and only not in groups:
-        raise RepolawError(f"`{only}` is not a group that has members", suggest(only, groups))
-    scene = repository.scene("check")
-    solved = judge(repository.survey(scene))
-    marks = list(
-        {(action[:5], end, state): (action, end, state) for action, end, state in _marks(solved.report())}.values()
-    )
-    return [
-        Picture(group, _members(scene.view, group), _edges(scene.view, group, solved.run.actions, marks))
-        for group in ([only] if only else groups)
-    ]
+def _member_pairs(view: View, group: str, file: str, target: str) -> list[_Pair]:
+    """The different members that an import from this file to this target joins."""
+    pairs = []
+    for importer in view.members(group, file):
+        for imported in view.members(group, target):
+            if importer != imported:
+                pairs.append((importer, imported))
+    return pairs

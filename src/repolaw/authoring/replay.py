@@ -7,6 +7,7 @@ from repolaw.api.repository import Repository
 from repolaw.evaluate.judging import Case, judge
 from repolaw.model import progress
 from repolaw.model.errors import RepolawError
+from repolaw.model.rulings import Report
 from repolaw.policy import sources
 from repolaw.queries.workspace import git_of
 from repolaw.repo.git import Commit, Git, GitError
@@ -21,35 +22,58 @@ class Replayed(NamedTuple):
     was: str | None = None  # its verdict under the other version of the policy
 
 
-def _judged(repository: Repository, git: Git, commit: Commit) -> Replayed:
-    scene = repository.scene("commit")
-    report = judge(Case(repository.program, [history.made(scene, git, commit)], scene, baseline=False)).report()
-    stopping = {
-        b.rule
-        for ruling, b in report.bearings()
-        if ruling.own != "permitted" and (b.objects or b.outcome == "undecided")
-    }
-    return Replayed(commit.hash, (commit.message or "").partition("\n")[0], report.verdict, sorted(stopping))
-
-
-def of(repository: Repository, revisions: str, against: str | None) -> tuple[int, list[Replayed]]:
+def replay(repository: Repository, revisions: str, against: str | None) -> tuple[int, list[Replayed]]:
     """How many commits were judged, and those that were stopped, or with `against` those whose verdict differs."""
     git = git_of(repository.scene("commit"))
+    commits = _commits(git, revisions)
+    other = None
+    if against is not None:
+        other = _under_policy_at(repository, git, against)
+
+    found = []
+    for commit in progress.through("Replaying", commits):
+        today = _judge_commit(repository, git, commit)
+        if other:
+            earlier = _judge_commit(other, git, commit)
+            if today.verdict != earlier.verdict:
+                found.append(today._replace(was=earlier.verdict, rules=today.rules or earlier.rules))
+        elif today.verdict != "permitted":
+            found.append(today)
+    return len(commits), found
+
+
+def _commits(git: Git, revisions: str) -> list[Commit]:
     try:
         commits = git.commits("--no-merges", "--end-of-options", revisions)
     except GitError:
         raise RepolawError(f"`{revisions}` is not a range of commits", "write, for one, `HEAD~20..HEAD`") from None
     if not commits:
         raise RepolawError(f"`{revisions}` holds no commit but merges, so there is nothing to replay")
-    other = None
-    if against is not None:
-        if not (old := git.resolve(against)) or not (files := sources.read(Stored(git, old))):
-            raise RepolawError(f"`{against}` is not a commit that holds a policy", "name one that has .repolaw/")
-        other = repository.under(files)
-    found = []
-    for commit in progress.through("Replaying", commits):
-        today = _judged(repository, git, commit)
-        earlier = _judged(other, git, commit) if other else None
-        if today.verdict != (earlier.verdict if earlier else "permitted"):
-            found.append(today._replace(was=earlier.verdict, rules=today.rules or earlier.rules) if earlier else today)
-    return len(commits), found
+    return commits
+
+
+def _under_policy_at(repository: Repository, git: Git, revision: str) -> Repository:
+    if commit := git.resolve(revision):
+        files = sources.read(Stored(git, commit))
+        if files:
+            return repository.under(files)
+    raise RepolawError(f"`{revision}` is not a commit that holds a policy", "name one that has .repolaw/")
+
+
+def _judge_commit(repository: Repository, git: Git, commit: Commit) -> Replayed:
+    scene = repository.scene("commit")
+    action = history.made(scene, git, commit)
+    case = Case(repository.program, [action], scene, baseline=False)
+    report = judge(case).report()
+    subject, _, _ = (commit.message or "").partition("\n")
+    return Replayed(commit.hash, subject, report.verdict, _stopping_rules(report))
+
+
+def _stopping_rules(report: Report) -> list[str]:
+    rules = set()
+    for ruling, bearing in report.bearings():
+        if ruling.own == "permitted":
+            continue
+        if bearing.objects or bearing.outcome == "undecided":
+            rules.add(bearing.rule)
+    return sorted(rules)

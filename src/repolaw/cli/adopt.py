@@ -45,7 +45,7 @@ def graph(
 
     options.one_of("--format", format, "mermaid", "dot", "svg", "json")
     with progress.shown():
-        found = pictures.of(options.repository(), group)
+        found = pictures.draw(options.repository(), group)
     if not found:
         raise RepolawError("no group has members, so there is nothing to draw", "declare `layer` in project.yaml")
     groups = [each._asdict() | {"edges": [edge._asdict() for edge in each.edges]} for each in found]

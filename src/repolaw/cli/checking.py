@@ -83,5 +83,5 @@ def _rendered(report: Report, format: str, everything: bool, repository: Reposit
     if format == "html":
         from repolaw.authoring import pictures
 
-        return str(module.render(report, pictures.of(repository)))
+        return str(module.render(report, pictures.draw(repository)))
     return str(module.render(report) if format == "json" else module.render(report, repository.prefix))

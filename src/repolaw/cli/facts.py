@@ -12,11 +12,11 @@ def facts(
     format: options.Format = "text",
 ) -> None:
     """Show what the extractor sees."""
-    from repolaw.authoring import census
+    from repolaw.authoring import fact_listing
     from repolaw.report import json, table
 
     as_json = options.wants_json(format)
-    found = census.facts(options.repository(), name)
+    found = fact_listing.facts(options.repository(), name)
     if as_json:
         options.finish(json.dumps({"facts": found}))
     if name:

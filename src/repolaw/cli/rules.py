@@ -69,7 +69,7 @@ def reach(format: options.Format = "text") -> None:
 
     as_json = options.wants_json(format)
     with progress.shown():
-        rules, census = reach.of(options.repository())
+        rules, census = reach.measure(options.repository())
     fields = {"rules": [rule._asdict() for rule in rules], "facts": census}
     options.finish(json.dumps(fields) if as_json else authoring.reach(rules, census))
 
@@ -82,7 +82,7 @@ def lint(format: options.Format = "text") -> None:
 
     as_json = options.wants_json(format)
     with progress.shown():
-        found = lint.of(options.repository())
+        found = lint.find_faults(options.repository())
     rows = [{**fault.place._asdict(), **dict(zip(fault._fields[1:], fault[1:], strict=True))} for fault in found]
     fields = {
         key: [row for row in rows if (row["kind"] == "undecided") == (key == "undecided")]
@@ -103,7 +103,7 @@ def replay(
 
     as_json = options.wants_json(format)
     with progress.shown():
-        total, found = replay.of(options.repository(), revisions, against)
+        total, found = replay.replay(options.repository(), revisions, against)
     fields = {"judged": total, "commits": [each._asdict() for each in found]}
     options.finish(json.dumps(fields) if as_json else authoring.replay(total, found, against))
 
