@@ -2,69 +2,110 @@
 
 import json
 import re
-from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 from repolaw.model.errors import GapError, PolicyError, UndecidedError
-from repolaw.model.languages import language_of
 from repolaw.model.values import decode
 from repolaw.repo.snapshots import Snapshot
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+Format = Literal["yaml", "json", "toml", "markdown"]
+
+_FORMAT_BY_ENDING: dict[str, Format] = {
+    ".yaml": "yaml",
+    ".yml": "yaml",
+    ".json": "json",
+    ".jsonc": "json",
+    ".toml": "toml",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".mdx": "markdown",
+}
+_FORMAT_BY_FENCE: dict[str, Format] = {"---": "yaml", "+++": "toml"}
+
+_TEMPLATE_NAME = r"(?i)\.(ya?ml|json|toml)\.[^/]*$"
+_NAME_OF_POSSIBLE_TOML = r"\.lock$|\.toml\."
+_CODE_PUNCTUATION = r"[<>=;(]"
+
+# A string or comment that never closes is kept whole, so that it is scanned once and then refused.
+_JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_JSON_COMMENT = rf"(?s)//[^\n]*|/\*.*?\*/|(?P<kept>{_JSON_STRING}|/\*.*)"
+_JSON_TRAILING_COMMA = rf"(?P<kept>{_JSON_STRING})|,(?=\s*[}}\]])"
 
 
-def _without_comments(text: str) -> str:
-    """A string or comment that never closes is kept whole, so that it is scanned once and then refused."""
-    text = re.sub(rf"(?s)//[^\n]*|/\*.*?\*/|({_STRING}|/\*.*)", lambda found: found[1] or " ", text)
-    return re.sub(rf"({_STRING})|,(?=\s*[}}\]])", lambda found: found[1] or "", text)
-
-
-def format_of(path: str) -> str | None:
-    language = "markdown" if path.endswith(".mdx") else language_of(path)
-    return language if language in ("yaml", "json", "toml", "markdown") else None
+def format_of(path: str) -> Format | None:
+    _, dot, ending = path.rpartition(".")
+    return _FORMAT_BY_ENDING.get(dot + ending)
 
 
 def is_template(path: str) -> bool:
     """As `values.yaml.tmpl` is."""
-    return re.search(r"(?i)\.(ya?ml|json|toml)\.[^/]*$", path) is not None
+    return re.search(_TEMPLATE_NAME, path) is not None
 
 
 def documents(path: str, content: bytes) -> list[Any]:
     """Numbers stay as they are written: `1.10` is not `1.1`."""
     format = format_of(path)
     if format is None:
-        return _of_unknown_format(path, content)
-    if format != "markdown":
-        return _parsed(path, content, format)
-    for fence, language in (("---", "yaml"), ("+++", "toml")):
+        return _parse_unknown_format(path, content)
+    if format == "markdown":
+        return _front_matter(path, content)
+    return _parse(path, content, format)
+
+
+def settings(snapshot: Snapshot, path: str) -> dict[str, Any]:
+    """A configuration file's top mapping, which is empty if there is no such file."""
+    content = snapshot.read(path)
+    if not content:
+        return {}
+    found = documents(path, content)
+    if not found:
+        return {}
+    top = found[0]
+    if not isinstance(top, dict):
+        raise UndecidedError("it is not a mapping")
+    return top
+
+
+def _front_matter(path: str, content: bytes) -> list[Any]:
+    text = decode(content)
+    for fence, format in _FORMAT_BY_FENCE.items():
         mark = re.escape(fence)
-        if found := re.match(rf"(?s){mark}[ \t]*(\n.*?\n|\n)({mark}|\.\.\.)[ \t]*(\n|\Z)", decode(content)):
-            return _parsed(path, found[1].encode(), language)
+        fenced_block = rf"(?s){mark}[ \t]*(?P<body>\n.*?\n|\n)({mark}|\.\.\.)[ \t]*(\n|\Z)"
+        if block := re.match(fenced_block, text):
+            return _parse(path, block["body"].encode(), format)
     return []
 
 
-def _of_unknown_format(path: str, content: bytes) -> list[Any]:
-    """Almost any text is some YAML value, so only mappings whose keys look like names are taken for data."""
-    for language in ("json", "yaml", "toml") if re.search(r"\.lock$|\.toml\.", path) else ("json", "yaml"):
-        with suppress(UndecidedError):
-            found = _parsed(path, content, language)
-            if all(map(_is_structured, found)):
-                return found
+def _parse_unknown_format(path: str, content: bytes) -> list[Any]:
+    formats: list[Format] = ["json", "yaml"]
+    if re.search(_NAME_OF_POSSIBLE_TOML, path):
+        formats.append("toml")
+    for format in formats:
+        try:
+            found = _parse(path, content, format)
+        except UndecidedError:
+            continue
+        if all(map(_is_structured, found)):
+            return found
     raise GapError("it is not YAML, JSON or TOML")
 
 
 def _is_structured(value: object) -> bool:
-    if isinstance(value, list):
-        return bool(value) and (not getattr(value, "flow", False) or all(map(_is_structured, value)))
-    return isinstance(value, dict) and not any(re.search(r"[<>=;(]", key) for key in value)
+    """Almost any text is some YAML value, so only lists, and mappings whose keys look like names, count as data."""
+    if isinstance(value, dict):
+        return not any(re.search(_CODE_PUNCTUATION, key) for key in value)
+    if not isinstance(value, list) or not value:
+        return False
+    if getattr(value, "flow", False):  # YAML reads any text between brackets as a list
+        return all(map(_is_structured, value))
+    return True
 
 
-def _parsed(path: str, content: bytes, language: str) -> list[Any]:
+def _parse(path: str, content: bytes, format: Format) -> list[Any]:
     try:
-        if language == "json":
-            text = _without_comments(decode(content))
-            return [json.loads(text, parse_float=str, parse_int=str)] if text.strip() else []
-        if language == "toml":
+        if format == "json":
+            return _parse_json(decode(content))
+        if format == "toml":
             import tomllib
 
             return [tomllib.loads(decode(content), parse_float=str)]
@@ -72,14 +113,16 @@ def _parsed(path: str, content: bytes, language: str) -> list[Any]:
 
         return nodes.documents(path, content, foreign=True)
     except PolicyError as error:
-        raise UndecidedError(f"line {error.problems[0].place.line}: {error.problems[0].message}") from None
+        problem = error.problems[0]
+        raise UndecidedError(f"line {problem.place.line}: {problem.message}") from None
     except (ValueError, RecursionError) as error:
-        raise UndecidedError(f"it is not valid {language.upper()}: {error}") from None
+        raise UndecidedError(f"it is not valid {format.upper()}: {error}") from None
 
 
-def settings(snapshot: Snapshot, path: str) -> dict[str, Any]:
-    """A configuration file's top mapping, which is empty if there is no such file."""
-    found = documents(path, content) if (content := snapshot.read(path)) else []
-    if found and not isinstance(found[0], dict):
-        raise UndecidedError("it is not a mapping")
-    return found[0] if found else {}
+def _parse_json(text: str) -> list[Any]:
+    """Comments and trailing commas are allowed, as they are in tsconfig.json."""
+    text = re.sub(_JSON_COMMENT, lambda found: found["kept"] or " ", text)
+    text = re.sub(_JSON_TRAILING_COMMA, lambda found: found["kept"] or "", text)
+    if not text.strip():
+        return []
+    return [json.loads(text, parse_float=str, parse_int=str)]

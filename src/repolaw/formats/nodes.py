@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import yaml
 
@@ -11,6 +12,7 @@ from repolaw.model.errors import Place, PolicyError, Problem
 from repolaw.model.values import decode, encoding_of
 
 LOADER: type = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_JSON_LITERAL = r"true|false|null|-?(0|[1-9]\d{0,17})(\.\d*[1-9]|\.0)?"
 
 
 class Text(str):
@@ -39,12 +41,12 @@ def text_at(value: str, place: Place) -> Text:
 
 
 def plain(node: Node) -> object:
-    """The same data in ordinary types, with the spellings of numbers and truth that JSON shares."""
+    """The same data in ordinary types, with numbers, booleans and null where they are spelt as in JSON."""
     if isinstance(node, Pairs):
         return {str(key): plain(value) for key, value in node.items()}
     if isinstance(node, Items):
         return [plain(item) for item in node]
-    if not node.style and re.fullmatch(r"true|false|null|-?(0|[1-9]\d{0,17})(\.\d*[1-9]|\.0)?", node):
+    if not node.style and re.fullmatch(_JSON_LITERAL, node):
         import json
 
         return json.loads(node)
@@ -53,96 +55,159 @@ def plain(node: Node) -> object:
 
 def documents(file: str, data: bytes, *, foreign: bool = False) -> list[Node]:
     """Every document in a file but the empty ones. Other people's files may have tags and repeated keys."""
-    try:
-        text = decode(data, "strict")
-    except UnicodeDecodeError as error:
-        place = Place(file, data.count(b"\n", 0, error.start) + 1)
-        raise PolicyError([Problem(place, f"this is not {encoding_of(data)} text", "save it as UTF-8")]) from None
+    text = _decode_strictly(file, data)
     if conflict := yaml_errors.conflict(file, text):
         raise PolicyError([conflict])
-    builder = _Builder(file, text.split("\n"), foreign)
+
+    lines = text.split("\n")
+    builder = _Builder(file, lines, yaml.parse(text, LOADER), foreign=foreign)
     try:
-        found = list(builder.build(yaml.parse(text, LOADER)))
+        found = builder.documents()
     except yaml.MarkedYAMLError as error:
-        builder.problems.append(yaml_errors.explain(file, builder.lines, error))
-    except yaml.reader.ReaderError as error:  # its position counts bytes with one loader and characters with the other
-        line = text.partition(chr(error.character))[0].count("\n") + 1
-        builder.problems.append(Problem(Place(file, line), "there is a control character here", "save it as UTF-8"))
+        builder.problems.append(yaml_errors.explain(file, lines, error))
+    except yaml.reader.ReaderError as error:
+        builder.problems.append(yaml_errors.control_character(file, text, error))
     if builder.problems:
         raise PolicyError(builder.problems)
     return [node for node in found if node != ""]
 
 
+def _decode_strictly(file: str, data: bytes) -> str:
+    try:
+        return decode(data, "strict")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        problem = Problem(Place(file, line), f"this is not {encoding_of(data)} text", "save it as UTF-8")
+        raise PolicyError([problem]) from None
+
+
+class _Anchor(NamedTuple):
+    node: Node
+    size: int  # how many values an alias of it expands to
+    height: int  # how many levels of nesting an alias of it adds
+
+
 class _Builder:
-    def __init__(self, file: str, lines: list[str], foreign: bool) -> None:
+    """Makes nodes of the parser's events, and refuses a file that is too deep or too large once aliases expand."""
+
+    def __init__(self, file: str, lines: list[str], events: Iterator[yaml.Event], *, foreign: bool) -> None:
         self.file = file
         self.lines = lines
+        self.events = events
         self.foreign = foreign
         self.problems: list[Problem] = []
-        self.anchors: dict[str, tuple[Node, int, int]] = {}
-        self.size = 0
-        self.deepest = 0
+        self.anchors: dict[str, _Anchor] = {}
+        self.size = 0  # the values so far
+        self.deepest = 0  # the greatest depth reached within the node that is being built
 
-    def build(self, events: Iterator[yaml.Event]) -> Iterator[Node]:
-        for event in events:
-            if isinstance(event, yaml.NodeEvent):
-                yield self.node(event, events, 0)
+    def documents(self) -> list[Node]:
+        return [self.node(event, depth=0) for event in self.events if isinstance(event, yaml.NodeEvent)]
 
-    def node(self, event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Node:
+    def node(self, event: yaml.Event, depth: int) -> Node:
         assert isinstance(event, yaml.NodeEvent)
         assert event.start_mark
         place = Place(self.file, event.start_mark.line + 1)
-        size, deepest, self.deepest = self.size, self.deepest, depth
+        size_before = self.size
+        deepest_before = self.deepest
         self.size += 1
+        self.deepest = depth
+
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                self.problems.append(Problem(place, f"YAML reads `*{event.anchor}` as an alias", "put it in quotes"))
-            node, weight, height = self.anchors.get(event.anchor or "", (text_at("", place), 0, 0))
-            self.size += weight
-            self.deepest += height
+            node = self.alias(event, place)
+            self.check_limits(place)
+        else:
+            self.check_limits(place)
+            self.check_tag(event, place)
+            node = self.content(event, depth)
+            node.place = place
+            if event.anchor:
+                self.anchors[event.anchor] = _Anchor(node, size=self.size - size_before, height=self.deepest - depth)
+
+        self.deepest = max(self.deepest, deepest_before)
+        return node
+
+    def check_limits(self, place: Place) -> None:
         if self.deepest > limits.NESTING or self.size > limits.YAML_NODES:
             message = f"this is nested over {limits.NESTING} deep, or expands to over {limits.YAML_NODES} values"
             raise PolicyError([Problem(place, message, "write it more plainly")])
-        if not isinstance(event, yaml.AliasEvent):
-            if (tag := getattr(event, "tag", None)) and not self.foreign:
-                hint = "write `not` to negate a condition" if tag == "!" else "put the value in quotes"
-                self.problems.append(Problem(place, f"YAML reads `{tag}` as a tag, and drops it", hint))
-            node = self.scalar(event) if isinstance(event, yaml.ScalarEvent) else self.collection(event, events, depth)
-            node.place = place
-            if event.anchor:
-                self.anchors[event.anchor] = (node, self.size - size, self.deepest - depth)
-        self.deepest = max(self.deepest, deepest)
-        return node
+
+    def check_tag(self, event: yaml.NodeEvent, place: Place) -> None:
+        tag = getattr(event, "tag", None)
+        if not tag or self.foreign:
+            return
+        hint = "put the value in quotes"
+        if tag == "!":
+            hint = "write `not` to negate a condition"
+        self.problems.append(Problem(place, f"YAML reads `{tag}` as a tag, and drops it", hint))
+
+    def alias(self, event: yaml.AliasEvent, place: Place) -> Node:
+        anchor = self.anchors.get(event.anchor or "")
+        if anchor is None:
+            self.problems.append(Problem(place, f"YAML reads `*{event.anchor}` as an alias", "put it in quotes"))
+            return text_at("", place)
+        self.size += anchor.size
+        self.deepest += anchor.height
+        return anchor.node
+
+    def content(self, event: yaml.NodeEvent, depth: int) -> Node:
+        if isinstance(event, yaml.ScalarEvent):
+            return self.scalar(event)
+        return self.collection(event, depth)
 
     def scalar(self, event: yaml.ScalarEvent) -> Text:
         node = Text(event.value)
         node.style = event.style or ""
         end = event.end_mark
         if not node.style and end and end.line < len(self.lines):
-            rest = self.lines[end.line][end.column :].lstrip()
-            node.comment = rest if rest.startswith("#") else ""
+            line = self.lines[end.line]
+            rest = line[end.column :].lstrip()
+            if rest.startswith("#"):
+                node.comment = rest
         return node
 
-    def collection(self, start: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Items | Pairs:
+    def collection(self, start: yaml.Event, depth: int) -> Items | Pairs:
         children = Items()
-        while not isinstance(event := next(events), yaml.CollectionEndEvent):
-            children.append(self.node(event, events, depth + 1))
-        if isinstance(start, yaml.SequenceStartEvent):
-            children.flow = bool(start.flow_style)
-            return children
-        pairs, merged = Pairs(), Pairs()
-        pairs.flow = bool(getattr(start, "flow_style", False))
-        for key, value in zip(children[::2], children[1::2], strict=True):
+        for event in self.events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                break
+            children.append(self.node(event, depth + 1))
+
+        collection: Items | Pairs = children
+        if not isinstance(start, yaml.SequenceStartEvent):
+            collection = self.mapping(keys=children[::2], values=children[1::2])
+        collection.flow = bool(getattr(start, "flow_style", False))
+        return collection
+
+    def mapping(self, keys: list[Node], values: list[Node]) -> Pairs:
+        pairs = Pairs()
+        merged = Pairs()
+        for key, value in zip(keys, values, strict=True):
             if not isinstance(key, Text):
                 self.problems.append(Problem(key.place, "a key must be text", "put this value in quotes"))
             elif key == "<<" and not key.style:
-                for other in reversed(value) if isinstance(value, Items) else [value]:
-                    merged.update(other if isinstance(other, Pairs) else {key: other})
+                _merge(merged, key, value)
             elif key in pairs and not self.foreign:
-                first = next(other for other in pairs if other == key).place.line
-                hint = "keep one of them; if a new rule starts here, put `- ` before each rule"
-                self.problems.append(Problem(key.place, f"the key `{key}` is already on line {first}", hint))
+                self.problems.append(_repeated_key(key, pairs))
             else:
                 pairs[key] = value
-        pairs.update({key: value for key, value in merged.items() if key not in pairs})
+        for key, value in merged.items():
+            pairs.setdefault(key, value)
         return pairs
+
+
+def _merge(merged: Pairs, key: Text, value: Node) -> None:
+    """Adds what a `<<` key brings in. Of several mappings the first wins; any other value stays under `<<`."""
+    sources = [value]
+    if isinstance(value, Items):
+        sources = value
+    for source in reversed(sources):
+        if isinstance(source, Pairs):
+            merged.update(source)
+        else:
+            merged[key] = source
+
+
+def _repeated_key(key: Text, pairs: Pairs) -> Problem:
+    first = next(other for other in pairs if other == key)
+    hint = "keep one of them; if a new rule starts here, put `- ` before each rule"
+    return Problem(key.place, f"the key `{key}` is already on line {first.place.line}", hint)

@@ -1,39 +1,55 @@
 """A pull request, from the output of `gh pr view --json` or from a GitHub event file."""
 
 import json
-from typing import Any, NamedTuple
+from types import UnionType
+from typing import Any, Literal, NamedTuple
 
 from repolaw.model.errors import RepolawError
 from repolaw.model.values import decode, now, parse_date
+
+CheckState = Literal["success", "skipped", "neutral", "cancelled", "pending", "failure"]
+ReviewState = Literal["approved", "changes_requested", "dismissed"]
 
 FIELDS = (
     "number,title,body,author,baseRefName,headRefName,headRefOid,createdAt,isDraft,mergeable,mergedBy,labels,"
     "reviews,comments,statusCheckRollup"
 )
-_WHERE: dict[str, tuple[Any, ...]] = {  # each value's type, and its place in gh's output and in an event
-    "title": (str, "title"),
-    "body": (str, "body"),
-    "number": (int, "number"),
-    "author": (str, "author.login", "user.login"),
-    "base": (str, "baseRefName", "base.ref"),
-    "head": (str, "headRefName", "head.ref"),
-    "tip": (str, "headRefOid", "head.sha"),
-    "created": (str, "createdAt", "created_at"),
-    "draft": (bool, "isDraft", "draft"),
-    "mergeable": (str | bool, "mergeable"),
-    "merged_by": (str, "mergedBy.login", "merged_by.login"),
-    "labels": (list, "labels"),
-    "reviews": (list, "reviews"),
-    "checks": (list, "statusCheckRollup"),
+# Each value's type, and its place in gh's output and in an event.
+_TYPES_AND_PLACES: dict[str, tuple[type | UnionType, list[str]]] = {
+    "title": (str, ["title"]),
+    "body": (str, ["body"]),
+    "number": (int, ["number"]),
+    "author": (str, ["author.login", "user.login"]),
+    "base": (str, ["baseRefName", "base.ref"]),
+    "head": (str, ["headRefName", "head.ref"]),
+    "tip": (str, ["headRefOid", "head.sha"]),
+    "created": (str, ["createdAt", "created_at"]),
+    "draft": (bool, ["isDraft", "draft"]),
+    "mergeable": (str | bool, ["mergeable"]),
+    "merged_by": (str, ["mergedBy.login", "merged_by.login"]),
+    "labels": (list, ["labels"]),
+    "reviews": (list, ["reviews"]),
+    "checks": (list, ["statusCheckRollup"]),
 }
-_STATES = {
-    **{state: state for state in ("success", "skipped", "neutral", "cancelled")},
-    **dict.fromkeys(("", "pending", "expected", "queued", "in_progress"), "pending"),
+_EMPTY_IF_NULL = ("body", "merged_by", "checks")  # for the other values, null means not known
+_CHECK_STATES: dict[str, CheckState] = {
+    "success": "success",
+    "skipped": "skipped",
+    "neutral": "neutral",
+    "cancelled": "cancelled",
+    "": "pending",
+    "pending": "pending",
+    "expected": "pending",
+    "queued": "pending",
+    "in_progress": "pending",
 }
+_DECIDING_STATES: tuple[ReviewState, ...] = ("approved", "changes_requested", "dismissed")
+_STDIN = 0
+_ABSENT = object()  # a key that is not there, as opposed to one that is null
 
 
 class Review(NamedTuple):
-    state: str
+    state: ReviewState
     commit: str | None
 
 
@@ -43,81 +59,165 @@ class PullRequest(NamedTuple):
     all_reviews: bool  # an event holds one review at most
 
 
-def _find(record: Any, kind: Any, *places: str) -> list[Any]:
-    """The first of these places that the record has, as a list of one. `null` on the way is a value of None."""
-    for place in places:
-        value = record
-        for key in place.split("."):
-            if value is not None and not isinstance(value, dict):
-                raise ValueError(f"`{json.dumps(value)[:40]}` stands where an object with `{key}` should")
-            if value is not None and key not in value:
-                break
-            value = value and value[key]
-        else:
-            if value is not None and not isinstance(value, kind):
-                raise ValueError(f"`{place}` is `{json.dumps(value)[:40]}`")
-            return [value]
-    return []
+def read(name: str) -> PullRequest:
+    """The name `-` stands for standard input."""
+    source: str | int = name
+    if name == "-":
+        source = _STDIN
+    try:
+        with open(source, "rb") as file:
+            content = file.read()
+    except OSError as error:
+        raise RepolawError(f"{name}, given to --pr, cannot be read: {error.strerror}", "check the path") from None
+    except ValueError as error:  # a name that no file can have
+        raise _not_a_pull_request(name, error) from None
+    return parse(name, content)
 
 
-def _text(record: Any, *places: str) -> str:
-    return next(filter(None, (found for place in places for found in _find(record, str, place))), "")
+def parse(name: str, content: bytes) -> PullRequest:
+    """The name is used only in the error."""
+    try:
+        document = json.loads(decode(content, "strict"))
+        return _pull_request(document)
+    except (ValueError, RecursionError) as error:
+        raise _not_a_pull_request(name, error) from None
+
+
+def _not_a_pull_request(name: str, error: Exception) -> RepolawError:
+    hint = f"give a pull_request event file, or the output of `gh pr view --json {FIELDS}`"
+    return RepolawError(f"{name} is not a pull request file: {error}", hint)
+
+
+def _pull_request(document: Any) -> PullRequest:
+    record = _find(document, dict, "pull_request")
+    if record is _ABSENT:
+        record = document
+
+    values = _known_values(record)
+    _normalise(values)
+    comments = record.get("comments")
+    if isinstance(comments, list):  # an event has only their number
+        values["comments"] = [(_text(comment, "author.login"), _text(comment, "body")) for comment in comments]
+
+    reviews = values.get("reviews") or _reviews_in_event(document)
+    return PullRequest(values, _deciding_reviews(reviews), all_reviews="reviews" in values)
+
+
+def _known_values(record: Any) -> dict[str, Any]:
+    values = {}
+    for key, (expected, places) in _TYPES_AND_PLACES.items():
+        value = _find(record, expected, *places)
+        if value is not _ABSENT:
+            values[key] = value
+    if not record or not (values or "latestReviews" in record):
+        raise ValueError("it has none of a pull request's fields")
+    return {key: value for key, value in values.items() if value is not None or key in _EMPTY_IF_NULL}
+
+
+def _normalise(values: dict[str, Any]) -> None:
+    """Gives each value one form, whether it came from gh or from an event."""
+    if "body" in values:
+        body = values["body"] or ""
+        values["body"] = body.replace("\r\n", "\n")
+    for key in ("author", "merged_by"):
+        login = values.get(key) or ""
+        if login.startswith("app/"):  # gh's spelling of a bot
+            values[key] = login.removeprefix("app/") + "[bot]"
+    if "created" in values:
+        values["age"] = now() - _date(values["created"])
+    if isinstance(values.get("mergeable"), str):
+        mergeable = values.pop("mergeable")
+        if mergeable != "UNKNOWN":
+            values["mergeable"] = mergeable == "MERGEABLE"
+    if "labels" in values:
+        values["labels"] = [_text(label, "name") for label in values["labels"]]
+    if "checks" in values:
+        values["checks"] = _latest_checks(values["checks"] or [])
 
 
 def _date(text: str) -> int:
-    if (minutes := parse_date(text)) is None:
+    minutes = parse_date(text)
+    if minutes is None:
         raise ValueError(f"`{text}` is not a date")
     return minutes
 
 
-def read(name: str) -> PullRequest:
-    try:
-        with open(0 if name == "-" else name, "rb") as file:
-            return _parse(json.loads(decode(file.read(), "strict")))
-    except OSError as error:
-        raise RepolawError(f"{name}, given to --pr, cannot be read: {error.strerror}", "check the path") from None
-    except (ValueError, RecursionError) as error:
-        hint = f"give a pull_request event file, or the output of `gh pr view --json {FIELDS}`"
-        raise RepolawError(f"{name} is not a pull request file: {error}", hint) from None
+def _latest_checks(runs: list[Any]) -> list[tuple[str, CheckState]]:
+    """The name of each job, and the state of its latest run."""
+    states: dict[tuple[str, str], CheckState] = {}
+    for run in sorted(runs, key=_start_order):
+        state = _text(run, "conclusion", "state").lower()
+        workflow = _text(run, "workflowName")
+        job = _text(run, "name", "context")
+        states[workflow, job] = _CHECK_STATES.get(state, "failure")
+    return [(job, state) for (_, job), state in states.items()]
 
 
-def _checks(runs: list[Any]) -> list[tuple[str, str]]:
-    """The latest run of each job. A queued run has no start, or one in the year 1, and is the latest of all."""
-    states = {}
-    for run in sorted(runs, key=lambda run: ((start := _text(run, "startedAt")) < "1", start)):
-        states[_text(run, "workflowName"), _text(run, "name", "context")] = _text(run, "conclusion", "state").lower()
-    return [(name, _STATES.get(state, "failure")) for (_, name), state in states.items()]
+def _start_order(run: Any) -> tuple[bool, str]:
+    """A queued run has no start, or one in the year 0001, and is the latest of all."""
+    start = _text(run, "startedAt")
+    is_queued = start < "1"
+    return is_queued, start
 
 
-def _parse(top: Any) -> PullRequest:
-    [record] = _find(top, dict, "pull_request") or [top]
-    values = {key: found for key, (kind, *places) in _WHERE.items() for found in _find(record, kind, *places)}
-    if not record or not (values or "latestReviews" in record):
-        raise ValueError("it has none of a pull request's fields")
-    values = {
-        key: value for key, value in values.items() if value is not None or key in ("body", "merged_by", "checks")
-    }
-    if "body" in values:
-        values["body"] = (values["body"] or "").replace("\r\n", "\n")
-    for key in ("author", "merged_by"):
-        if (values.get(key) or "").startswith("app/"):  # gh's spelling of a bot
-            values[key] = values[key].removeprefix("app/") + "[bot]"
-    if "created" in values:
-        values["age"] = now() - _date(values["created"])
-    if isinstance(values.get("mergeable"), str) and (said := values.pop("mergeable")) != "UNKNOWN":
-        values["mergeable"] = said == "MERGEABLE"
-    if "labels" in values:
-        values["labels"] = [_text(label, "name") for label in values["labels"]]
-    if "checks" in values:
-        values["checks"] = _checks(values["checks"] or [])
-    if isinstance(comments := record.get("comments"), list):  # an event has only their number
-        values["comments"] = [(_text(each, "author.login"), _text(each, "body")) for each in comments]
-    listed = values.get("reviews") or [review for review in _find(top, dict, "review") if review]
-    reviews = {}
-    for review in sorted(listed, key=lambda review: _text(review, "submittedAt", "submitted_at")):
-        who, state = _text(review, "author.login", "user.login"), _text(review, "state").lower()
+def _reviews_in_event(document: Any) -> list[Any]:
+    review = _find(document, dict, "review")
+    if review is _ABSENT or not review:
+        return []
+    return [review]
+
+
+def _deciding_reviews(reviews: list[Any]) -> dict[str, Review]:
+    latest = {}
+    for review in sorted(reviews, key=_submitted_at):
+        reviewer = _text(review, "author.login", "user.login")
+        state = _text(review, "state").lower()
         if not state:
             raise ValueError("a review has no `state`")
-        if who and state in ("approved", "changes_requested", "dismissed"):
-            reviews[who] = Review(state, _text(review, "commit.oid", "commit_id") or None)
-    return PullRequest(values, reviews, "reviews" in values)
+        if reviewer and state in _DECIDING_STATES:
+            commit = _text(review, "commit.oid", "commit_id")
+            latest[reviewer] = Review(state, commit or None)
+    return latest
+
+
+def _submitted_at(review: Any) -> str:
+    return _text(review, "submittedAt", "submitted_at")
+
+
+def _text(record: Any, *places: str) -> str:
+    """The first text at these places that is not empty."""
+    for place in places:
+        text = _find(record, str, place)
+        if isinstance(text, str) and text:
+            return text
+    return ""
+
+
+def _find(record: Any, expected: type | UnionType, *places: str) -> Any:
+    """The value at the first of these places that the record has, else `_ABSENT`."""
+    for place in places:
+        value = _value_at(record, place)
+        if value is _ABSENT:
+            continue
+        if value is not None and not isinstance(value, expected):
+            raise ValueError(f"`{place}` is `{_excerpt(value)}`")
+        return value
+    return _ABSENT
+
+
+def _value_at(record: Any, place: str) -> Any:
+    """Follows a path such as `author.login`. A null on the way gives None."""
+    value = record
+    for key in place.split("."):
+        if value is None:
+            return None
+        if not isinstance(value, dict):
+            raise ValueError(f"`{_excerpt(value)}` stands where an object with `{key}` should")
+        if key not in value:
+            return _ABSENT
+        value = value[key]
+    return value
+
+
+def _excerpt(value: object) -> str:
+    return json.dumps(value)[:40]

@@ -6,8 +6,10 @@ import yaml
 
 from repolaw.model.errors import Place, Problem
 
-_NO_BREAK = r"[ -]*(\w+:)?\xa0"
-_CONFLICT = r"(?m)^(<{7}|>{7})( |$)"
+_NO_BREAK_SPACE = r"[ -]*(\w+:)?\xa0"
+_CONFLICT_MARKER = r"(?m)^(<{7}|>{7})( |$)"
+# For these errors, the line where the value began says more than the line where the parser stopped.
+_UNCLOSED_CONTEXT = "flow|quoted|simple key"
 _ONE_A_LINE = "write the list one item a line, each after `- `"
 
 # What the line looks like, and the way out. The first that fits is given.
@@ -23,7 +25,7 @@ _IN_BRACKETS = (
 )
 _ANYWHERE = (
     (r"^```", "remove the Markdown fence"),
-    (_NO_BREAK, "there is a no-break space on this line; type an ordinary one"),
+    (_NO_BREAK_SPACE, "there is a no-break space on this line; type an ordinary one"),
     (r"^ *\t", "indent with spaces, not tabs"),
     (r"\w\(.*: |=~.*: ", "YAML splits at `: `. Write `name=value` and `:\\s`, or put the condition under `>-`"),
     (r'"[^"]*\\[^"]*"', "a backslash is an escape between double quotes; use single quotes"),
@@ -36,32 +38,60 @@ _ANYWHERE = (
 
 
 def conflict(file: str, text: str) -> Problem | None:
-    if not (marker := re.search(_CONFLICT, text)):
+    marker = re.search(_CONFLICT_MARKER, text)
+    if not marker:
         return None
     place = Place(file, text.count("\n", 0, marker.start()) + 1)
     return Problem(place, "this file has an unresolved merge conflict", "resolve it, and remove git's conflict markers")
 
 
+def control_character(file: str, text: str, error: yaml.reader.ReaderError) -> Problem:
+    # The error's own position counts bytes with one loader and characters with the other.
+    before, _, _ = text.partition(chr(error.character))
+    place = Place(file, before.count("\n") + 1)
+    return Problem(place, "there is a control character here", "save it as UTF-8")
+
+
 def explain(file: str, lines: list[str], error: yaml.MarkedYAMLError) -> Problem:
-    number = _line_of(lines, error)
+    index = _index_of_faulty_line(lines, error)
     hints: tuple[tuple[str, str], ...] = _ANYWHERE
-    if "flow" in (error.context or ""):
+    if _is_in_brackets(error):
         hints = _IN_BRACKETS + _ANYWHERE
-    hint = next((hint for regex, hint in hints if re.search(regex, lines[number])), "check the indentation")
-    return Problem(Place(file, number + 1), f"this is not valid YAML: {error.problem}", hint)
+    hint = _first_hint(lines[index], hints) or "check the indentation"
+    return Problem(Place(file, index + 1), f"this is not valid YAML: {error.problem}", hint)
 
 
-def _line_of(lines: list[str], error: yaml.MarkedYAMLError) -> int:
-    mark = error.problem_mark or error.context_mark
-    if error.context_mark and re.search("flow|quoted|simple key", error.context or ""):
-        mark = error.context_mark
-    number = min(mark.line if mark else 0, len(lines) - 1)
+def _is_in_brackets(error: yaml.MarkedYAMLError) -> bool:
+    return "flow" in (error.context or "")
+
+
+def _first_hint(line: str, hints: tuple[tuple[str, str], ...]) -> str | None:
+    for pattern, hint in hints:
+        if re.search(pattern, line):
+            return hint
+    return None
+
+
+def _index_of_faulty_line(lines: list[str], error: yaml.MarkedYAMLError) -> int:
+    last = len(lines) - 1
+    reported = min(_index_of_reported_line(error), last)
+
     # YAML reads a no-break space as part of a word, and stumbles only on a later line.
-    for index, line in enumerate(lines[: number + 2]):
-        if re.match(_NO_BREAK, line):
+    for index, line in enumerate(lines[: reported + 2]):
+        if re.match(_NO_BREAK_SPACE, line):
             return index
+
     # In a list that runs over several lines, the slip may be below the opening bracket.
-    stumbled = min(error.problem_mark.line if error.problem_mark else number, len(lines) - 1)
-    if "flow" in (error.context or "") and any(re.search(regex, lines[stumbled]) for regex, _ in _IN_BRACKETS):
-        return stumbled
-    return number
+    if _is_in_brackets(error) and error.problem_mark:
+        stumbled = min(error.problem_mark.line, last)
+        if _first_hint(lines[stumbled], _IN_BRACKETS):
+            return stumbled
+    return reported
+
+
+def _index_of_reported_line(error: yaml.MarkedYAMLError) -> int:
+    if error.context_mark and re.search(_UNCLOSED_CONTEXT, error.context or ""):
+        return error.context_mark.line
+    if mark := error.problem_mark or error.context_mark:
+        return mark.line
+    return 0
