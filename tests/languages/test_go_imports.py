@@ -4,7 +4,7 @@ import pytest
 from reading import imports, matches, rule
 
 from repolaw.languages import trees
-from repolaw.languages.go import resolver as go
+from repolaw.languages.go import scanner as go
 from repolaw.languages.statements import Scan
 
 

@@ -33,7 +33,7 @@ def _at(value: Any, *keys: str) -> list[Any]:
 
 
 def _go(snapshot: Snapshot, path: str) -> Iterator[str]:
-    from repolaw.languages.go.resolver import directives
+    from repolaw.languages.go.modules import directives
 
     direct = re.sub(r"(?m)^.*//\s*indirect\b.*$", "", snapshot.text(path) or "")
     return (words[0] for words in directives(direct, "require"))
@@ -65,7 +65,7 @@ def _pyproject(snapshot: Snapshot, path: str) -> Iterator[str]:
 
 
 def _package(snapshot: Snapshot, path: str) -> Iterator[str]:
-    from repolaw.languages.javascript.resolver import SECTIONS
+    from repolaw.languages.javascript.packages import SECTIONS
 
     top = data.settings(snapshot, path)
     for section in SECTIONS:

@@ -14,7 +14,7 @@ from repolaw.model.rulings import Note
 from repolaw.repo.snapshots import Snapshot
 
 if TYPE_CHECKING:
-    from repolaw.languages.go.resolver import Go
+    from repolaw.languages.go.resolver import GoResolver
 
 # After this many files of a language it is quicker to open the cache and take them all.
 _ONE_BY_ONE = {"python": 400, "go": 400, "javascript": 40}
@@ -41,20 +41,20 @@ class Graph:
         self._singly = dict.fromkeys(_ONE_BY_ONE, 0)
 
     @cached_property
-    def go(self) -> Go:
-        from repolaw.languages.go.resolver import Go
+    def go(self) -> GoResolver:
+        from repolaw.languages.go.resolver import GoResolver
 
-        return Go(self.snapshot, self.unread)
+        return GoResolver(self.snapshot, self.unread)
 
     def _resolver(self, family: str) -> Resolver:
         if family == "python":
-            from repolaw.languages.python.resolver import Python
+            from repolaw.languages.python.resolver import PythonResolver
 
-            return Python(self.snapshot, self.named)
+            return PythonResolver(self.snapshot, self.named)
         if family == "javascript":
-            from repolaw.languages.javascript.resolver import JavaScript
+            from repolaw.languages.javascript.resolver import JavaScriptResolver
 
-            return JavaScript(self.snapshot, self.unread)
+            return JavaScriptResolver(self.snapshot, self.unread)
         return self.go
 
     def read(self, paths: Iterable[str]) -> None:

@@ -17,7 +17,7 @@ FAMILIES = {
     "go": "go",
     **dict.fromkeys(("typescript", "javascript", "vue", "svelte"), "javascript"),
 }
-_SCANNERS = {"python": "python.scanner", "go": "go.resolver", "javascript": "javascript.scanner"}
+_SCANNERS = {"python": "python.scanner", "go": "go.scanner", "javascript": "javascript.scanner"}
 _WORTH_A_PROCESS = 80_000_000  # in bytes of Python; a syntax tree costs 50 times as much
 _FEW = 20
 _WORTH_A_SCAN = 8_000  # this many bytes of the cache are read in the time that one file is scanned

@@ -156,7 +156,7 @@ class View:
                 raise GapError(self.unread[path], "save it as UTF-8")
             return None
         if path.endswith(".py"):
-            from repolaw.languages.python.scanner import source
+            from repolaw.languages.python.encoding import source
 
             return source(content)
         return decode(content)

@@ -7,6 +7,7 @@ from ast_grep_py import Config, SgNode, SgRoot
 from repolaw.model import limits
 
 _LONG_LINE = 100_000
+_MAY_BE_EMPTY = ("heredoc_content", "heredoc_body")
 
 
 def matcher(rule: object) -> Config:
@@ -14,28 +15,34 @@ def matcher(rule: object) -> Config:
 
 
 def too_large(text: str) -> bool:
-    """Finding a node's place in a minified line takes time in proportion to the line."""
-    return len(text) > limits.SYNTAX_TREE_BYTES or (
-        len(text) > _LONG_LINE and max(map(len, text.split("\n"))) > _LONG_LINE
-    )
+    """A minified line is too large as well: finding a node's place takes time in proportion to its line."""
+    if len(text) > limits.SYNTAX_TREE_BYTES:
+        return True
+    if len(text) <= _LONG_LINE:
+        return False
+    longest_line = max(map(len, text.split("\n")))
+    return longest_line > _LONG_LINE
 
 
 def parse(text: str, grammar: str) -> SgNode:
-    return SgRoot(text.encode(errors="replace").decode(), grammar).root()
+    without_surrogates = text.encode(errors="replace").decode()
+    return SgRoot(without_surrogates, grammar).root()
 
 
 def errors(root: SgNode) -> list[SgNode]:
     """A syntax error shows as an ERROR node, or only as an empty leaf where something is missing."""
-    suspects = root.find_all(kind="ERROR")
-    return suspects or [node for node in _empty(root) if node.kind() not in ("heredoc_content", "heredoc_body")]
+    if error_nodes := root.find_all(kind="ERROR"):
+        return error_nodes
+    return [leaf for leaf in _empty_leaves(root) if leaf.kind() not in _MAY_BE_EMPTY]
 
 
-def _empty(root: SgNode) -> list[SgNode]:
-    found, todo = [], root.children()
+def _empty_leaves(root: SgNode) -> list[SgNode]:
+    leaves = []
+    todo = root.children()
     while todo:
         node = todo.pop()
         if children := node.children():
             todo += children
         elif not node.text():
-            found.append(node)
-    return found
+            leaves.append(node)
+    return leaves

@@ -1,7 +1,6 @@
 """The imports of TypeScript and JavaScript, and of the scripts in Vue and Svelte files."""
 
 import re
-from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
@@ -10,7 +9,7 @@ from repolaw.languages.statements import DYNAMIC, TYPE_ONLY, Scan, Statement
 from repolaw.model.languages import grammar_of
 from repolaw.model.values import decode
 
-_SITES = trees.matcher(
+_IMPORTS_AND_ERRORS = trees.matcher(
     {
         "any": [
             {"kind": "import_statement"},
@@ -28,111 +27,208 @@ _TYPE_PLACES = (
     "interface_declaration",
     "typeof",
 )
-# Valid code that the grammar does not know yet still has this shape.
-_LOOSE = re.compile(
-    r"""(?<![-\w"'])(?:(?:import|export)\b\s*+(type\b(?!\s*(?:,|from\b)))?[\w\s,{}*$]{0,9999}?\bfrom"""
-    r"""|import|(?:import|require)\s*(\())\s*(["'])([^"'\n]+)\3"""
+# A file with none of these has no imports, and is not parsed.
+_SIGNS_OF_IMPORTS = (r"import\b", r"require\s*[(/?]", r"""from\s*["'/]""")
+_SCRIPT_ELEMENT = re.compile(r"<script\b[^>]*>(?P<code>.*?)</script>", re.DOTALL)
+_AMD_DEFINE = r"""define(?<![\w.]define)\s*\([^()\[]*\[\s*["']"""
+_WRITTEN_FOLDER = r"""["'`](?P<folder>\.[^"'`$\\]*/)"""
+
+_GLOB_IMPORT = re.compile(
+    r"(?P<function>import\.meta\.glob\w*|require\.context)(?:<[^(\n]*>)?"
+    r"""\(\s*["'`]?(?P<glob>[^"'`\n]*)"""
 )
-_KEYWORD = re.compile(r"""(?<![-\w"'])(?:import\b(?!\s*[.:])|require\s*\()|(?<![^\s}*])from\s*["']""")
-_MANY = re.compile(r"""(import\.meta\.glob\w*|require\.context)(?:<[^(\n]*>)?\(\s*["'`]?([^"'`\n]*)""")
-_SCRIPT = re.compile(r"(<script\b[^>]*>)(.*?)</script>", re.DOTALL)
+_FOLDER_BEFORE_WILDCARD = r"\.[^*{?\[]*/"
+
+# Valid code that the grammar does not know yet still has this shape.
+_IMPORT_SHAPE = re.compile(
+    r"""(?<![-\w"'])(?:"""
+    r"(?:import|export)\b\s*+(?P<type>type\b(?!\s*(?:,|from\b)))?[\w\s,{}*$]{0,9999}?\bfrom"
+    r"|import"
+    r"|(?:import|require)\s*(?P<call>\()"
+    r""")\s*(?P<quote>["'])(?P<module>[^"'\n]+)(?P=quote)"""
+)
+_IMPORT_KEYWORD = re.compile(r"""(?<![-\w"'])(?:import\b(?!\s*[.:])|require\s*\()|(?<![^\s}*])from\s*["']""")
+_COMMENT_LINE = r"(?m)^[ \t]*(?://.*|/?\*(?:(?!\*/).)*)"
+_FROM_CLAUSE_OR_STRING = r"""\bfrom\s*(["']).+?\1|(["']).*?\2"""
 
 
 def scan(path: str, data: bytes) -> Scan:
     text = decode(data)
-    found = _scan(path, text)
-    if many := list(_many_at_once(text)):
-        found = found._replace(statements=[*found.statements, *many])
-    is_amd = not found.fault and re.search(r"""define(?<![\w.]define)\s*\([^()\[]*\[\s*["']""", text)
-    return found._replace(fault="it is an AMD module, whose imports are not read", skips=True) if is_amd else found
+    found = _scan_code(path, text)
+    if glob_imports := _glob_imports(text):
+        found = found._replace(statements=[*found.statements, *glob_imports])
+    if not found.fault and re.search(_AMD_DEFINE, text):
+        return found._replace(fault="it is an AMD module, whose imports are not read", skips=True)
+    return found
 
 
-def _many_at_once(text: str) -> Iterator[Statement]:
+def _glob_imports(text: str) -> list[Statement]:
     """A bundler's import of every file that matches, as a computed name below the folder that is written out."""
     if "glob" not in text and "require.context" not in text:
-        return
-    for call in _MANY.finditer(text):
-        written = f"{call[2]}/" if call[1] == "require.context" else call[2]
-        folder = re.match(r"\.[^*{?\[]*/", written)
-        yield ("", text.count("\n", 0, call.start()) + 1, DYNAMIC, [folder[0]] if folder else [])
-
-
-def _scan(path: str, text: str) -> Scan:
-    if not any(re.search(word, text) for word in (r"import\b", r"require\s*[(/?]", r"""from\s*["'/]""")):
-        return Scan([])
-    if not (grammar := grammar_of(path)):
-        grammar, text = "typescript", _scripts(text)
-    if trees.too_large(text):
-        shaped, rest = _by_shape(text, 1, set())
-        return Scan(shaped, "it is too large to parse, or minified", hides=bool(_KEYWORD.search(rest)))
+        return []
     statements: list[Statement] = []
-    faults: list[SgNode] = []
-    for node in trees.parse(text, grammar).find_all(_SITES):
+    for call in _GLOB_IMPORT.finditer(text):
+        glob = call["glob"]
+        if call["function"] == "require.context":
+            glob += "/"
+        written_out = []
+        if folder := re.match(_FOLDER_BEFORE_WILDCARD, glob):
+            written_out.append(folder.group())
+        line = text.count("\n", 0, call.start()) + 1
+        statements.append(("", line, DYNAMIC, written_out))
+    return statements
+
+
+def _scan_code(path: str, text: str) -> Scan:
+    if not any(re.search(sign, text) for sign in _SIGNS_OF_IMPORTS):
+        return Scan([])
+    grammar = grammar_of(path)
+    if not grammar:
+        grammar = "typescript"
+        text = _scripts(text)
+    if trees.too_large(text):
+        by_shape, rest = _imports_by_shape(text, first_line=1, known=set())
+        has_more = bool(_IMPORT_KEYWORD.search(rest))
+        return Scan(by_shape, "it is too large to parse, or minified", hides=has_more)
+
+    statements: list[Statement] = []
+    errors: list[SgNode] = []
+    for node in trees.parse(text, grammar).find_all(_IMPORTS_AND_ERRORS):
         if node.kind() == "ERROR":
-            faults.append(node)
+            errors.append(node)
         elif statement := _statement(node):
             statements.append(statement)
-    return _mended(text, statements, faults) if faults else Scan(statements)
+    if errors:
+        return _scan_around_errors(text, statements, errors)
+    return Scan(statements)
 
 
 def _scripts(text: str) -> str:
-    kept = ""
-    for script in _SCRIPT.finditer(text):
-        kept += "\n" * (text.count("\n", 0, script.end(1)) - kept.count("\n")) + script[2] + ";"
-    return kept
+    """The code of a component's `<script>` elements, each on its original lines."""
+    code = ""
+    for script in _SCRIPT_ELEMENT.finditer(text):
+        lines_before = text.count("\n", 0, script.start("code"))
+        padding = "\n" * (lines_before - code.count("\n"))
+        code += padding + script["code"] + ";"
+    return code
 
 
 def _statement(node: SgNode) -> Statement | None:
     line = node.range().start.line + 1
-    if node.kind() != "call_expression":
-        source = node.field("source") or node.find(kind="string")
-        return (source.text()[1:-1], line, TYPE_ONLY * _is_type_only(node), ()) if source else None
-    arguments = [item for item in (node.field("arguments") or node).named_children() if item.kind() != "comment"]
+    if node.kind() == "call_expression":
+        return _call_statement(node, line)
+    source = node.field("source") or node.find(kind="string")
+    if not source:
+        return None
+    flags = 0
+    if _is_type_only(node):
+        flags = TYPE_ONLY
+    return (_unquoted(source), line, flags, ())
+
+
+def _call_statement(call: SgNode, line: int) -> Statement | None:
+    arguments = _children_without_comments(call.field("arguments") or call)
     if not arguments:
         return None
-    is_literal = arguments[0].kind() in ("string", "template_string") and "${" not in arguments[0].text()
-    flags = DYNAMIC * node.text().startswith("import")
-    if flags and any(each.kind() in _TYPE_PLACES for each in [*node.prev_all(), *node.ancestors()]):
-        flags = TYPE_ONLY
-    if is_literal:
-        return (arguments[0].text()[1:-1], line, flags, ())
-    folder = re.match(r"""["'`](\.[^"'`$\\]*/)""", arguments[0].text())
-    return ("", line, flags, [folder[1]] if folder else [])
+    name = arguments[0]
+    flags = _call_flags(call)
+    if name.kind() in ("string", "template_string") and "${" not in name.text():
+        return (_unquoted(name), line, flags, ())
+    written_out = []
+    if start := re.match(_WRITTEN_FOLDER, name.text()):
+        written_out.append(start["folder"])
+    return ("", line, flags, written_out)
 
 
-def _is_type_only(node: SgNode) -> bool:
-    if "type" not in node.text():
+def _call_flags(call: SgNode) -> int:
+    """`require()` is an ordinary import. `import()` is a dynamic one, unless it stands in a type."""
+    if not call.text().startswith("import"):
+        return 0
+    surroundings = [*call.prev_all(), *call.ancestors()]
+    if any(node.kind() in _TYPE_PLACES for node in surroundings):
+        return TYPE_ONLY
+    return DYNAMIC
+
+
+def _is_type_only(statement: SgNode) -> bool:
+    """As `import type { A }` is, and `import { type A, type B }`."""
+    if "type" not in statement.text():
         return False
-    if any(child.text() == "type" and child.kind() in ("type", "ERROR") for child in node.children()):
-        return True
-    clause = next((child for child in node.children() if child.kind() in ("import_clause", "export_clause")), None)
-    if clause and clause.kind() == "import_clause":
-        parts = clause.named_children()
-        clause = parts[0] if [part.kind() for part in parts] == ["named_imports"] else None
-    names = [name for name in clause.named_children() if name.kind() != "comment"] if clause else []
-    return bool(names) and all(name.children()[0].kind() == "type" for name in names)
+    for child in statement.children():
+        if child.text() == "type" and child.kind() in ("type", "ERROR"):
+            return True
+    names = _names_in_braces(statement)
+    return bool(names) and all(map(_starts_with_type, names))
 
 
-def _by_shape(text: str, line: int, known: set[str]) -> tuple[list[Statement], str]:
-    """The imports that can be told without a tree and are not yet known, and the text that is left."""
-    text = re.sub(r"(?m)^[ \t]*(?://.*|/?\*(?:(?!\*/).)*)", "", text)
-    statements: list[Statement] = []
-    for found in _LOOSE.finditer(text):
-        if found[4] not in known:
-            is_type = found[1] or text.endswith("typeof ", 0, found.start())
-            flags = TYPE_ONLY if is_type else DYNAMIC * bool(found[2] and found[0].startswith("import"))
-            statements.append((found[4], line + text.count("\n", 0, found.start()), flags, ()))
-            known.add(found[4])
-    return statements, _LOOSE.sub("", text)
+def _names_in_braces(statement: SgNode) -> list[SgNode]:
+    """Empty if the statement takes anything else as well, such as a default import."""
+    for clause in statement.children():
+        if clause.kind() == "export_clause":
+            return _children_without_comments(clause)
+        if clause.kind() == "import_clause":
+            parts = clause.named_children()
+            if len(parts) == 1 and parts[0].kind() == "named_imports":
+                return _children_without_comments(parts[0])
+            return []
+    return []
 
 
-def _mended(text: str, statements: list[Statement], faults: list[SgNode]) -> Scan:
-    """Keep what was found, read the lines of each error by their shape, and own up to what is left."""
+def _starts_with_type(name: SgNode) -> bool:
+    first_word = name.children()[0]
+    return first_word.kind() == "type"
+
+
+def _children_without_comments(node: SgNode) -> list[SgNode]:
+    return [child for child in node.named_children() if child.kind() != "comment"]
+
+
+def _unquoted(string: SgNode) -> str:
+    return string.text()[1:-1]
+
+
+def _scan_around_errors(text: str, statements: list[Statement], errors: list[SgNode]) -> Scan:
+    """Adds the imports that the lines of each error show by their shape, and reports a fault if more may be there."""
     lines = text.split("\n")
     known = {module for module, *_ in statements}
-    for first, last in sorted({(fault.range().start.line, fault.range().end.line) for fault in faults}):
-        shaped, rest = _by_shape("\n".join(lines[first : last + 1]), first + 1, known)
-        statements += shaped
-        if _KEYWORD.search(re.sub(r"""\bfrom\s*(["']).+?\1|(["']).*?\2""", "", rest)):
-            return Scan(sorted(statements, key=lambda found: found[1]), f"line {first + 1} cannot be parsed", True)
-    return Scan(sorted(statements, key=lambda found: found[1]))
+    spans = {_line_span(error) for error in errors}
+    for first, last in sorted(spans):
+        unparsed = "\n".join(lines[first : last + 1])
+        by_shape, rest = _imports_by_shape(unparsed, first_line=first + 1, known=known)
+        statements += by_shape
+        rest = re.sub(_FROM_CLAUSE_OR_STRING, "", rest)
+        if _IMPORT_KEYWORD.search(rest):
+            return Scan(sorted(statements, key=_line_of), f"line {first + 1} cannot be parsed", hides=True)
+    return Scan(sorted(statements, key=_line_of))
+
+
+def _line_span(node: SgNode) -> tuple[int, int]:
+    span = node.range()
+    return span.start.line, span.end.line
+
+
+def _line_of(statement: Statement) -> int:
+    _, line, _, _ = statement
+    return line
+
+
+def _imports_by_shape(text: str, first_line: int, known: set[str]) -> tuple[list[Statement], str]:
+    """The imports that can be told without a tree and are not yet known, and the text that is left."""
+    code = re.sub(_COMMENT_LINE, "", text)
+    statements: list[Statement] = []
+    for shape in _IMPORT_SHAPE.finditer(code):
+        module = shape["module"]
+        if module in known:
+            continue
+        known.add(module)
+        line = first_line + code.count("\n", 0, shape.start())
+        statements.append((module, line, _shape_flags(code, shape), ()))
+    return statements, _IMPORT_SHAPE.sub("", code)
+
+
+def _shape_flags(code: str, shape: re.Match[str]) -> int:
+    if shape["type"] or code.endswith("typeof ", 0, shape.start()):
+        return TYPE_ONLY
+    if shape["call"] and shape.group().startswith("import"):
+        return DYNAMIC
+    return 0

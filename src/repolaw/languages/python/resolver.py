@@ -1,8 +1,9 @@
-"""Where a Python import leads, with nothing installed."""
+"""Where a Python import leads, with nothing installed. A stem is a module's path without its ending."""
 
 import os
 import posixpath
 import sys
+from collections.abc import Sequence
 from functools import cache, cached_property
 
 from repolaw.languages.statements import Target, ancestors
@@ -11,97 +12,227 @@ from repolaw.repo.snapshots import Snapshot
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")
 _NO_SOURCE_ROOT = {"node_modules", "site-packages", "venv", "test", "tests", "testdata", "fixtures", "docs", "examples"}
-_DEPTH = 3
+_SOURCE_ROOT_DEPTH = 3
 
 
 def is_standard(name: str) -> bool:
-    return name.partition(".")[0] in sys.stdlib_module_names
+    top_level, _, _ = name.partition(".")
+    return top_level in sys.stdlib_module_names
 
 
-class Python:
+class PythonResolver:
     def __init__(self, snapshot: Snapshot, named: frozenset[str]) -> None:
         self.snapshot = snapshot
         self.named = named
-        self.module = cache(self._module)
+        self.module_file = cache(self._module_file)
         self.is_package = cache(self._is_package)
         self.roots = cache(self._roots)
-        self.absolute = cache(self._absolute)
+        self.resolve_in_roots = cache(self._resolve_in_roots)
 
-    def _module(self, stem: str) -> str | None:
-        return next((path for ending in _ENDINGS if self.snapshot.is_file(path := (stem + ending).lstrip("/"))), None)
+    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
+        if module.startswith("."):
+            return self._resolve_relative(folder, module, members)
+        if self._root_package and f"{module}.".startswith(self._root_package):
+            return self._resolve_in_root_package(module, members)
+
+        targets = self.resolve_in_roots(self.roots(folder), module, members)
+        first = targets[0]
+        if first.name.startswith("pkg:") and not is_standard(module):
+            lookalike = self._lookalike(folder, module, members)
+            return [first._replace(may_be=lookalike), *targets[1:]]
+        return targets
+
+    def below(self, folder: str, start: str) -> str:
+        for root in self.roots(folder):
+            candidate = posixpath.join(root, start.replace(".", "/"))
+            if self.snapshot.is_folder(candidate):
+                return f"{candidate}/"
+        return ""
+
+    def names(self, path: str) -> list[str]:
+        stem, _ = posixpath.splitext(path)
+        stem = stem.removesuffix("/__init__")
+        from_roots = []
+        for root in self.roots(posixpath.dirname(path)):
+            if not root:
+                from_roots.append(stem)
+            elif stem.startswith(f"{root}/"):
+                from_roots.append(stem.removeprefix(f"{root}/"))
+        return [each.replace("/", ".") for each in from_roots[:2]]
+
+    def package(self, path: str) -> str | None:
+        name = self.names(path)[0]
+        if posixpath.basename(path).startswith("__init__."):
+            return name
+        parent, _, _ = name.rpartition(".")
+        return parent or None
+
+    def _resolve_relative(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
+        name = module.lstrip(".")
+        dots = len(module) - len(name)
+        above = ancestors(folder)
+        if dots > len(above):
+            return [Target("", missing=True)]
+
+        stem = posixpath.join(above[dots - 1], name.replace(".", "/")).rstrip("/")
+        if targets := self._existing(stem, members):
+            return targets
+        if not name and members:
+            stem = posixpath.join(stem, members[0])
+        return self._namespace_or_missing(stem)
+
+    def _resolve_in_root_package(self, module: str, members: tuple[str, ...]) -> list[Target]:
+        name = f"{module}.".removeprefix(self._root_package)
+        stem = name.rstrip(".").replace(".", "/")
+        return self._existing(stem, members) or self._namespace_or_missing(stem)
+
+    def _resolve_in_roots(self, roots: tuple[str, ...], module: str, members: tuple[str, ...]) -> list[Target]:
+        path = module.replace(".", "/")
+        if is_standard(module):  # only a package can take a standard module's name
+            top_level, _, _ = module.partition(".")
+            shadowing = [root for root in roots if self.is_package(posixpath.join(root, top_level))]
+            targets = self._search(shadowing[:1], path, members)
+        else:
+            targets = self._search(roots, path, members) or self._search(self._other_roots, path, members)
+        return targets or self._external(module, members)
+
+    def _search(self, roots: Sequence[str], path: str, members: tuple[str, ...]) -> list[Target]:
+        for root in roots:
+            if targets := self._existing(posixpath.join(root, path), members):
+                return targets
+        for root in roots:
+            if self._is_ours(root, path):
+                return self._namespace_or_missing(posixpath.join(root, path))
+        return []
+
+    def _is_ours(self, root: str, path: str) -> bool:
+        """A namespace may be shared with other distributions; a package with `__init__.py` is ours alone."""
+        parents = ancestors(path)[1:-1]
+        return any(self.is_package(posixpath.join(root, parent)) for parent in parents)
+
+    def _existing(self, stem: str, members: tuple[str, ...]) -> list[Target]:
+        """`from a import b` is an import of the module `a.b` if there is one, and of `a` if not."""
+        if members:
+            paths = [self.module_file(f"{stem}/{member}") or self.module_file(stem) for member in members]
+        else:
+            paths = [self.module_file(stem)]
+        return [Target(path) for path in dict.fromkeys(paths) if path]
+
+    def _namespace_or_missing(self, stem: str) -> list[Target]:
+        if self.snapshot.is_folder(stem) and self.snapshot.children(stem, folders=False):
+            return [Target(f"{stem}/")]
+        return [Target(f"{stem}.py", missing=True)]
+
+    def _external(self, module: str, members: tuple[str, ...]) -> list[Target]:
+        """`from google.cloud import storage` can be told from `google.cloud` only if the policy names it."""
+        names = []
+        for member in members:
+            submodule = f"{module}.{member}"
+            if submodule in self.named:
+                names.append(submodule)
+            else:
+                names.append(module)
+        return [Target(f"pkg:{name}") for name in dict.fromkeys(names or [module])]
+
+    def _lookalike(self, folder: str, module: str, members: tuple[str, ...]) -> str:
+        """The file that this import would mean if a folder above the importer were put on `sys.path`."""
+        path = module.replace(".", "/")
+        top_level, _, _ = path.partition("/")
+        paths = [path]
+        if path == top_level:  # a match on one word alone is too likely to be chance
+            paths = [f"{path}/{member}" for member in members]
+
+        stems = []
+        for ancestor in ancestors(folder):
+            if self.is_package(posixpath.join(ancestor, top_level)):
+                stems += [posixpath.join(ancestor, each) for each in paths]
+        if top_level == os.path.basename(self.snapshot.root):
+            stems += [each.removeprefix(f"{top_level}/") for each in paths]
+
+        for stem in stems:
+            if file := self.module_file(stem):
+                return file
+        return ""
+
+    def _module_file(self, stem: str) -> str | None:
+        for ending in _ENDINGS:
+            path = (stem + ending).lstrip("/")
+            if self.snapshot.is_file(path):
+                return path
+        return None
 
     def _is_package(self, folder: str) -> bool:
         return bool(folder) and self.snapshot.is_file(f"{folder}/__init__.py")
 
     def _is_project(self, folder: str) -> bool:
-        return not folder or any(self.snapshot.is_file(f"{folder}/{name}") for name in _MANIFESTS)
+        if not folder:
+            return True
+        return any(self.snapshot.is_file(f"{folder}/{name}") for name in _MANIFESTS)
 
     def _roots(self, folder: str) -> tuple[str, ...]:
         """The folders that may be on the path of code in this one, likeliest first."""
-        above = ancestors(folder)
-        nearest = next(
-            index for index, each in enumerate(above) if self._is_project(each) and not self.is_package(each)
-        )
-        own = above[: nearest + 1]
-        tops = [index for index, each in enumerate(own) if self.is_package(each)]
-        sources = [each for each in own if posixpath.basename(each) == "src" and not self.is_package(each)]
-        loose = own[tops[-1] + 1 :] if tops else own
-        if sources:  # between `src` and the file lie namespace packages, and no scripts
-            loose = [each for each in loose if not each.startswith(sources[0] + "/") or (tops and each == loose[0])]
-        projects = [each for each in above[nearest:] if self._is_project(each)]
-        declared = [root for each in projects for root in (posixpath.join(each, "src"), each)]
-        found = dict.fromkeys([*sources[:1], *loose[: bool(tops)], *declared, *loose])
-        return tuple(
-            root for root in found if not root or (self.snapshot.is_folder(root) and not self.is_package(root))
-        )
+        in_project = self._ancestors_in_project(folder)
+        packages = [each for each in in_project if self.is_package(each)]
+        src_folders = [each for each in in_project if _is_src(each) and each not in packages]
+
+        roots = src_folders[:1]
+        script_folders = in_project
+        if packages:
+            outermost = in_project.index(packages[-1])
+            script_folders = in_project[outermost + 1 :]
+            roots.append(script_folders[0])
+        if src_folders:  # the folders between `src` and the file are namespace packages, and hold no scripts
+            inside_src = f"{src_folders[0]}/"
+            script_folders = [each for each in script_folders if not each.startswith(inside_src)]
+        roots += self._project_roots(in_project[-1])
+        roots += script_folders
+        return tuple(root for root in dict.fromkeys(roots) if self._can_be_root(root))
+
+    def _ancestors_in_project(self, folder: str) -> list[str]:
+        """The folder and those above it, as far as the nearest project that is not itself a package."""
+        folders = []
+        for ancestor in ancestors(folder):
+            folders.append(ancestor)
+            if self._is_project(ancestor) and not self.is_package(ancestor):
+                break
+        return folders
+
+    def _project_roots(self, project: str) -> list[str]:
+        """The `src` folder and the top of this project, and of each project around it."""
+        roots = []
+        for ancestor in ancestors(project):
+            if self._is_project(ancestor):
+                roots += [posixpath.join(ancestor, "src"), ancestor]
+        return roots
+
+    def _can_be_root(self, folder: str) -> bool:
+        if not folder:
+            return True
+        return self.snapshot.is_folder(folder) and not self.is_package(folder)
 
     @cached_property
     def _other_roots(self) -> list[str]:
         """The source roots of the repository's other projects."""
-        found, level = [], [""]
-        for _ in range(_DEPTH + 1):
-            below = []
+        roots = []
+        level = [""]
+        for _ in range(_SOURCE_ROOT_DEPTH + 1):
+            next_level = []
             for folder in level:
+                if _is_src(folder):
+                    roots.append(folder)
+                    continue
                 children = self.snapshot.children(folder, folders=True)
-                if (
-                    posixpath.basename(folder) == "src"
-                    or self._is_project(folder)
-                    or any(map(self.is_package, children))
-                ):
-                    found.append(folder)
-                for child in children if posixpath.basename(folder) != "src" else ():
-                    name = posixpath.basename(child)
-                    if not (name.startswith(".") or name in _NO_SOURCE_ROOT or self.is_package(child)):
-                        below.append(child)
-            level = below
-        return found
+                if self._is_project(folder) or any(map(self.is_package, children)):
+                    roots.append(folder)
+                next_level += [child for child in children if self._may_hold_roots(child)]
+            level = next_level
+        return roots
 
-    def _inside(self, stem: str, members: tuple[str, ...]) -> list[Target]:
-        """`from a import b` is an import of the module `a.b` if there is one, and of `a` if not."""
-        found = [self.module(f"{stem}/{member}") or self.module(stem) for member in members] or [self.module(stem)]
-        return [Target(path) for path in dict.fromkeys(found) if path]
-
-    def _missing(self, stem: str) -> list[Target]:
-        is_namespace = self.snapshot.is_folder(stem) and self.snapshot.children(stem, folders=False)
-        return [Target(stem + "/") if is_namespace else Target(stem + ".py", missing=True)]
-
-    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
-        if not module.startswith("."):
-            return self._from(folder, module, members)
-        name, above = module.lstrip("."), ancestors(folder)
-        if (level := len(module) - len(name)) > len(above):
-            return [Target("", missing=True)]
-        stem = posixpath.join(above[level - 1], name.replace(".", "/")).rstrip("/")
-        return self._inside(stem, members) or self._missing(stem if name else posixpath.join(stem, *members[:1]))
-
-    def _from(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
-        if self._root_package and f"{module}.".startswith(self._root_package):
-            stem = f"{module}."[len(self._root_package) :].rstrip(".").replace(".", "/")
-            return self._inside(stem, members) or self._missing(stem)
-        found = self.absolute(self.roots(folder), module, members)
-        if found[0].name.startswith("pkg:") and not is_standard(module):
-            return [found[0]._replace(may_be=self._beside(folder, module, members)), *found[1:]]
-        return found
+    def _may_hold_roots(self, folder: str) -> bool:
+        name = posixpath.basename(folder)
+        if name.startswith(".") or name in _NO_SOURCE_ROOT:
+            return False
+        return not self.is_package(folder)
 
     @cached_property
     def _root_package(self) -> str:
@@ -109,51 +240,11 @@ class Python:
         if not self.snapshot.is_file("__init__.py"):
             return ""
         above, name = os.path.split(self.snapshot.root)
-        while os.path.isfile(os.path.join(above, "__init__.py")) and above != "/":
+        while above != "/" and os.path.isfile(os.path.join(above, "__init__.py")):
             above, parent = os.path.split(above)
             name = f"{parent}.{name}"
         return f"{name}."
 
-    def _beside(self, folder: str, module: str, members: tuple[str, ...]) -> str:
-        """The module that this names if a folder above the importer is put on `sys.path`. One word says too little."""
-        path = module.replace(".", "/")
-        top = path.partition("/")[0]
-        names = [path] if "/" in path else [f"{path}/{member}" for member in members]
-        homes = (each for each in ancestors(folder) if self.is_package(posixpath.join(each, top)))
-        stems = [posixpath.join(home, name) for home in homes for name in names]
-        if top == os.path.basename(self.snapshot.root):
-            stems += [name.removeprefix(f"{top}/") for name in names]
-        return next(filter(None, map(self.module, stems)), "")
 
-    def _absolute(self, roots: tuple[str, ...], module: str, members: tuple[str, ...]) -> list[Target]:
-        path, top = module.replace(".", "/"), module.partition(".")[0]
-        if is_standard(top):
-            roots = tuple(root for root in roots if self.is_package(posixpath.join(root, top)))[:1]
-        for further in (False, True)[: 2 - is_standard(top)]:
-            searched = self._other_roots if further else roots
-            for root in searched:
-                if found := self._inside(posixpath.join(root, path), members):
-                    return found
-            for root in searched:
-                if self._is_ours(root, path):
-                    return self._missing(posixpath.join(root, path))
-        # `from google.cloud import storage` can be told from `google.cloud` only if the policy names it.
-        names = [f"{module}.{member}" if f"{module}.{member}" in self.named else module for member in members]
-        return [Target(f"pkg:{name}") for name in dict.fromkeys(names or [module])]
-
-    def _is_ours(self, root: str, path: str) -> bool:
-        """A namespace may be shared with other distributions; a package with `__init__.py` is ours alone."""
-        return any(self.is_package(posixpath.join(root, folder)) for folder in ancestors(path)[1:-1])
-
-    def below(self, folder: str, start: str) -> str:
-        folders = (posixpath.join(root, start.replace(".", "/")) for root in self.roots(folder))
-        return next((f"{each}/" for each in folders if self.snapshot.is_folder(each)), "")
-
-    def names(self, path: str) -> list[str]:
-        stem = posixpath.splitext(path)[0].removesuffix("/__init__")
-        roots = [root for root in self.roots(posixpath.dirname(path)) if not root or stem.startswith(root + "/")]
-        return [stem[len(root) + bool(root) :].replace("/", ".") for root in roots[:2]]
-
-    def package(self, path: str) -> str | None:
-        name = self.names(path)[0]
-        return name if posixpath.basename(path).startswith("__init__.") else name.rpartition(".")[0] or None
+def _is_src(folder: str) -> bool:
+    return posixpath.basename(folder) == "src"

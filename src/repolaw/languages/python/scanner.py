@@ -4,132 +4,225 @@ syntax tree, and does not mind syntax that is newer than this interpreter."""
 import re
 from collections.abc import Iterator
 
+from repolaw.languages.python.encoding import source
 from repolaw.languages.statements import DYNAMIC, TYPE_ONLY, Scan, Statement
-from repolaw.model.values import decode, encoding_of
 
-_STRING = "|".join(
-    rf"{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q * 2}))*+{q * 3}|{q}(?!{q * 2})(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'"
-)
-_SKIP = re.compile(rf"(?:[^\"'#]++|{_STRING}|#[^\n]*+\n)*+", re.DOTALL)
-_NOT_CODE = re.compile(rf"{_STRING}|#[^\n]*+", re.DOTALL)
+
+def _string_pattern(quote: str) -> str:
+    triple = rf"{quote * 3}(?:[^{quote}\\]++|\\.|{quote}(?!{quote * 2}))*+{quote * 3}"
+    single = rf"{quote}(?!{quote * 2})(?:[^{quote}\\\n]++|\\.)*+{quote}"
+    return f"{triple}|{single}"
+
+
+_STRING = _string_pattern('"') + "|" + _string_pattern("'")
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|#[^\n]*+", re.DOTALL)
+# Stops before a string or comment that does not end within the searched range.
+_SKIPPABLE = re.compile(rf"(?:[^\"'#]++|{_STRING}|#[^\n]*+\n)*+", re.DOTALL)
+
+_KEYWORD_LENGTH = len("import")
 _SPACE = r"(?:[ \t\f]|\\\n)"
-_FROM = re.compile(rf"(?:^|[;:]){_SPACE}*+from\b((?:[\w.]|{_SPACE})*+)\Z")
-_IMPORTED = re.compile(rf"{_SPACE}*+(?:\(((?:[\w\s,\\]|#[^\n]*+)*+)\)|((?:[\w.,*]|{_SPACE})++)(?=[\n;#]))")
-_CALL = re.compile(
-    r"""(?:import_module|import__)\s*\(\s*(?:name\s*=\s*)?(?:(["'])([\w.]+)\1\s*(?:\)|,\s*(?:package\s*=\s*)?([^,)\s]*)))?"""
+_STATEMENT_START = rf"(?:^|[;:]){_SPACE}*(?:lazy\s+)?\Z"
+_FROM_CLAUSE = re.compile(rf"(?:^|[;:]){_SPACE}*+from\b(?P<module>(?:[\w.]|{_SPACE})*+)\Z")
+_NAME_LIST = re.compile(
+    rf"{_SPACE}*+(?:"
+    r"\((?P<bracketed>(?:[\w\s,\\]|#[^\n]*+)*+)\)"
+    rf"|(?P<bare>(?:[\w.,*]|{_SPACE})++)(?=[\n;#])"
+    r")"
 )
-_PACKAGE_FIRST = re.compile(r"""f?["'](\w[\w.]*)\.""")
-_GUARD = re.compile(
-    r"([ \t]*)(?:el)?if(?![^:\n]*\bor\b)(?:[^:\n(]*\band)?[ \t(]+(?:\w+\.)?TYPE_CHECKING[ \t)]*(?:and\b[^:\n]*)?:"
+
+# A call of `import_module` or `__import__`, from the word `import` on. The groups are unset if the name is computed.
+_IMPORT_CALL = re.compile(
+    r"(?:import_module|import__)\s*\(\s*(?:name\s*=\s*)?"
+    r"""(?:(?P<quote>["'])(?P<module>[\w.]+)(?P=quote)\s*"""
+    r"(?:\)|,\s*(?:package\s*=\s*)?(?P<package>[^,)\s]*)))?"
 )
-_CODING = re.compile(rb"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+_BEFORE_CALL = r"(?<![\w.])(?<!def )(?:\w+\.)?"
+_BEFORE_CALL_LENGTH = 80
+_WRITTEN_PACKAGE = re.compile(r"""f?["'](?P<package>\w[\w.]*)\.""")
 
-
-def source(data: bytes) -> str:
-    """The text, in the encoding that its coding line names."""
-    if encoding_of(data) == "utf-8" and (coding := _CODING.match(data[:400])):
-        try:
-            return decode(data, encoding=coding[1].decode())
-        except (LookupError, ValueError):
-            pass
-    return decode(data)
+# An `if` or `elif` that is true only under TYPE_CHECKING: it may be joined to other tests by `and`, but not by `or`.
+_TYPE_CHECKING_GUARD = re.compile(
+    r"(?P<indent>[ \t]*)(?:el)?if(?![^:\n]*\bor\b)(?:[^:\n(]*\band)?"
+    r"[ \t(]+(?:\w+\.)?TYPE_CHECKING[ \t)]*"
+    r"(?:and\b[^:\n]*)?:"
+)
 
 
 def scan(path: str, data: bytes) -> Scan:
     text = source(data) + "\n"
     statements: list[Statement] = []
     faults: list[int] = []
-    line, counted, typing_until = 1, 0, 0
-    for at in _in_code(text, faults):
-        start = text.rfind("\n", 0, at) + 1
-        if text[at] == "T":
-            if guard := _GUARD.match(text, start):
-                dedent = re.compile(rf"\n[ \t]{{0,{len(guard[1])}}}[^\s#)\]}}]").search(text, at)
-                typing_until = max(typing_until, dedent.start() if dedent else len(text))
+    line = 1
+    counted_until = 0
+    typing_until = 0
+    for position in _keywords_in_code(text, faults):
+        if text[position] == "T":
+            typing_until = max(typing_until, _end_of_guarded_block(text, position))
             continue
-        while (
-            start > 1
-            and text[start - 2] == "\\"
-            and "#" not in text[(up := text.rfind("\n", 0, start - 1) + 1) : start]
-        ):
-            start = up
-        line += text.count("\n", counted, start)
-        counted = start
-        flags = TYPE_ONLY if at < typing_until else 0
-        before, after = text[at - 1 : at], text[at + 6]
-        if after == "_":
-            statements += _dynamic(text, start, at, line, flags)
-        elif not (before.isalnum() or before == "_" or after.isalnum()):
-            if (found := _statement(text[start:at], _IMPORTED.match(text, at + 6), line, flags)) is None:
-                faults.append(at)
-            statements += found or []
-    if faults and _has_errors(text):
-        return Scan(statements, f"line {text.count(chr(10), 0, faults[0]) + 1} is not valid Python", hides=True)
-    if _unbalanced(text) and _unbalanced(_NOT_CODE.sub("", text)) and _has_errors(text):
-        return Scan(statements, "its brackets do not balance; its imports were read all the same")
-    return Scan(statements)
+
+        line_start = _start_of_logical_line(text, position)
+        line += text.count("\n", counted_until, line_start)
+        counted_until = line_start
+        flags = 0
+        if position < typing_until:
+            flags = TYPE_ONLY
+
+        previous = text[position - 1 : position]
+        following = text[position + _KEYWORD_LENGTH]
+        is_in_a_name = previous.isalnum() or previous == "_" or following.isalnum()
+        if following == "_":
+            statements += _dynamic_imports(text, line_start, position, line, flags)
+        elif is_in_a_name:
+            continue
+        elif found := _static_imports(text, line_start, position, line, flags):
+            statements += found
+        else:
+            faults.append(position)
+    return _checked_scan(text, statements, faults)
 
 
-def _occurrences(text: str, word: str) -> Iterator[int]:
-    at = text.find(word)
-    while at >= 0:
-        yield at
-        at = text.find(word, at + len(word))
-
-
-def _in_code(text: str, faults: list[int]) -> Iterator[int]:
-    """Where `import` and `TYPE_CHECKING` stand outside strings and comments."""
+def _keywords_in_code(text: str, faults: list[int]) -> Iterator[int]:
+    """Where `import` and `TYPE_CHECKING` stand outside strings and comments. Unclosed quotes are added to `faults`."""
+    keywords = [*_occurrences(text, "import"), *_occurrences(text, "TYPE_CHECKING")]
     position = 0
-    for at in sorted([*_occurrences(text, "import"), *_occurrences(text, "TYPE_CHECKING")]):
-        while position <= at:
-            skipped = _SKIP.match(text, position, at)
+    for keyword in sorted(keywords):
+        while position <= keyword:
+            skipped = _SKIPPABLE.match(text, position, keyword)
             assert skipped
-            if (position := skipped.end()) == at:
-                yield at
+            position = skipped.end()
+            if position == keyword:
+                yield keyword
                 break
-            if around := _NOT_CODE.match(text, position):
-                position = around.end()
-            else:  # a quote that nothing closes
+            if enclosing := _STRING_OR_COMMENT.match(text, position):
+                position = enclosing.end()
+            else:
                 faults.append(position)
                 position = text.find("\n", position)
 
 
-def _statement(before: str, imported: re.Match[str] | None, line: int, flags: int) -> list[Statement] | None:
-    if not imported:
-        return None
-    listed = imported[2] or re.sub(r"#.*", "", imported[1])
-    items = [item.split() for item in listed.replace("\\", " ").split(",")]
-    if not items[0] or any(len(item) > 1 and (len(item), item[1]) != (3, "as") for item in items):
-        return None
-    names = [item[0] for item in items if item]
-    if "from" in before and (origin := _FROM.search(before.replace("lazy from", "from"))):
-        module = "".join(origin[1].replace("\\", "").split())
-        return [(module, line, flags, names)] if module else None
-    if not before or re.search(rf"(?:^|[;:]){_SPACE}*(?:lazy\s+)?\Z", before):
-        return [(name, line, flags, ()) for name in names]
-    return None
+def _occurrences(text: str, word: str) -> Iterator[int]:
+    position = text.find(word)
+    while position >= 0:
+        yield position
+        position = text.find(word, position + len(word))
 
 
-def _dynamic(text: str, start: int, at: int, line: int, flags: int) -> list[Statement]:
-    call = _CALL.match(text, at)
-    lead = r"(?<![\w.])(?<!def )(?:\w+\.)?" + ("" if text.startswith("import_module", at) else "__") + r"\Z"
-    if not call or not re.search(lead, text[max(start, at - 80) : at]):
+def _end_of_guarded_block(text: str, position: int) -> int:
+    """Where the block ends that the TYPE_CHECKING at this position guards. 0 if it guards none."""
+    line_start = text.rfind("\n", 0, position) + 1
+    guard = _TYPE_CHECKING_GUARD.match(text, line_start)
+    if not guard:
+        return 0
+    indent = len(guard["indent"])
+    dedented_line = re.compile(rf"\n[ \t]{{0,{indent}}}[^\s#)\]}}]")
+    if dedent := dedented_line.search(text, position):
+        return dedent.start()
+    return len(text)
+
+
+def _start_of_logical_line(text: str, position: int) -> int:
+    """Goes up through lines that end in a backslash, unless that is in a comment."""
+    start = text.rfind("\n", 0, position) + 1
+    while start > 1 and text[start - 2] == "\\":
+        previous_start = text.rfind("\n", 0, start - 1) + 1
+        if "#" in text[previous_start:start]:
+            break
+        start = previous_start
+    return start
+
+
+def _static_imports(text: str, line_start: int, position: int, line: int, flags: int) -> list[Statement]:
+    """What the `import` keyword at this position imports. Empty if the statement is not valid."""
+    names = _imported_names(text, position + _KEYWORD_LENGTH)
+    if not names:
         return []
-    module, package = call[2] or "", call[3] or ""
-    if module.startswith(".") and package not in ("__package__", "__name__"):
-        above = len(module) - len(module.lstrip(".")) - 1
-        kept = package.strip("\"'").split(".")
-        module = ".".join([*kept[: len(kept) - above], module.lstrip(".")]) if package[:1] in ("'", '"') else ""
-    written = None if module else _PACKAGE_FIRST.match(text, call.end())
-    return [(module, line, flags | DYNAMIC, [written[1]] if written else [])]
+
+    before = text[line_start:position]
+    if "from" in before:
+        clause = _FROM_CLAUSE.search(before.replace("lazy from", "from"))
+        if clause:
+            words = clause["module"].replace("\\", "").split()
+            if not words:
+                return []
+            return [("".join(words), line, flags, names)]
+    if not before or re.search(_STATEMENT_START, before):
+        return [(name, line, flags, ()) for name in names]
+    return []
 
 
-def _unbalanced(text: str) -> bool:
-    return text.count("(") != text.count(")")
+def _imported_names(text: str, position: int) -> list[str]:
+    """The names listed from this position on, without their aliases. Empty if the list is not valid."""
+    name_list = _NAME_LIST.match(text, position)
+    if not name_list:
+        return []
+    listed = name_list["bare"] or re.sub(r"#.*", "", name_list["bracketed"])
+    names = []
+    for item in listed.replace("\\", " ").split(","):
+        match item.split():
+            case [name] | [name, "as", _]:
+                names.append(name)
+            case [] if names:  # after a trailing comma
+                continue
+            case _:
+                return []
+    return names
+
+
+def _dynamic_imports(text: str, line_start: int, position: int, line: int, flags: int) -> list[Statement]:
+    call = _IMPORT_CALL.match(text, position)
+    if not call or not _is_import_function(text, line_start, position):
+        return []
+    module = _called_module(call["module"] or "", call["package"] or "")
+    written_out = []
+    if not module and (start := _WRITTEN_PACKAGE.match(text, call.end())):
+        written_out.append(start["package"])
+    return [(module, line, flags | DYNAMIC, written_out)]
+
+
+def _is_import_function(text: str, line_start: int, position: int) -> bool:
+    """False for a longer name that only ends the same way, and for a definition."""
+    start = max(line_start, position - _BEFORE_CALL_LENGTH)
+    expected = _BEFORE_CALL
+    if not text.startswith("import_module", position):
+        expected += "__"
+    return bool(re.search(expected + r"\Z", text[start:position]))
+
+
+def _called_module(module: str, package: str) -> str:
+    """The module that `import_module(module, package)` means, with `package` as written. Empty if it is computed."""
+    if not module.startswith(".") or package in ("__package__", "__name__"):
+        return module
+    if not package.startswith(("'", '"')):
+        return ""
+    name = module.lstrip(".")
+    levels_up = len(module) - len(name) - 1
+    segments = package.strip("\"'").split(".")
+    kept = segments[: len(segments) - levels_up]
+    return ".".join([*kept, name])
+
+
+def _checked_scan(text: str, statements: list[Statement], faults: list[int]) -> Scan:
+    """The statements, with the file's syntax error if there is a sign of one."""
+    if faults and _has_errors(text):
+        line = text.count("\n", 0, faults[0]) + 1
+        return Scan(statements, f"line {line} is not valid Python", hides=True)
+    if _has_unbalanced_brackets(text) and _has_errors(text):
+        return Scan(statements, "its brackets do not balance; its imports were read all the same")
+    return Scan(statements)
+
+
+def _has_unbalanced_brackets(text: str) -> bool:
+    if text.count("(") == text.count(")"):  # most files: saves removing the strings and comments
+        return False
+    code = _STRING_OR_COMMENT.sub("", text)
+    return code.count("(") != code.count(")")
 
 
 def _has_errors(text: str) -> bool:
-    """The full parser has the last word: nested f-strings can look like a stray quote."""
+    """The full parser decides, because nested f-strings can look like a stray quote."""
     from repolaw.languages import trees
 
-    return trees.too_large(text) or bool(trees.errors(trees.parse(text, "python")))
+    if trees.too_large(text):
+        return True
+    root = trees.parse(text, "python")
+    return bool(trees.errors(root))

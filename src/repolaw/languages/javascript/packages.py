@@ -1,0 +1,135 @@
+"""The repository's own packages, from package.json files and the workspaces that they or pnpm declare."""
+
+import posixpath
+from functools import cache
+from typing import Any
+
+from repolaw.languages.javascript.config_files import ConfigFiles, as_list, join, look_up, paths_in
+from repolaw.languages.statements import ancestors
+from repolaw.model import limits, patterns
+
+SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_ENTRY_FIELDS = ("source", "module", "main", "types")
+
+
+def split_package_name(module: str) -> tuple[str, str]:
+    """`@scope/name/a/b` is the package `@scope/name` and the subpath `a/b`."""
+    segments = module.split("/")
+    length = 1
+    if module.startswith("@"):
+        length = 2
+    return "/".join(segments[:length]), "/".join(segments[length:])
+
+
+class Packages:
+    """A package is given by its home: the folder that holds its package.json."""
+
+    def __init__(self, files: ConfigFiles) -> None:
+        self.files = files
+        self.snapshot = files.snapshot
+        self.home = cache(self._home)
+        self.workspaces = cache(self._workspaces)
+
+    def manifest(self, home: str) -> dict[str, Any]:
+        return self.files.read(posixpath.join(home, "package.json"))
+
+    def is_home(self, folder: str) -> bool:
+        return self.snapshot.is_file(join(folder, "package.json"))
+
+    def name(self, home: str) -> str | None:
+        name = self.manifest(home).get("name")
+        if isinstance(name, str):
+            return name
+        return None
+
+    def find(self, folder: str, name: str) -> str | None:
+        """The home of the package that code in this folder imports by this name: one of a workspace, or its own."""
+        home = self.home(folder)
+        own_name = self.name(home)
+        workspaces = self.workspaces(folder)
+        if name in workspaces:
+            return workspaces[name]
+        if name == own_name:
+            return home
+        return None
+
+    def is_dependency(self, home: str, name: str) -> bool:
+        """Whether this package, or one around it, declares a dependency of this name."""
+        for ancestor in ancestors(home):
+            manifest = self.manifest(ancestor)
+            for section in SECTIONS:
+                declared = manifest.get(section)
+                if isinstance(declared, dict) and name in declared:
+                    return True
+        return False
+
+    def entry_points(self, home: str, subpath: str) -> list[str]:
+        """The paths in a package that an import of it may mean, likeliest first."""
+        manifest = self.manifest(home)
+        exports = manifest.get("exports") or {}
+        is_by_subpath = isinstance(exports, dict) and all(key.startswith(".") for key in exports)
+        if not is_by_subpath:
+            exports = {".": exports}
+
+        _, paths = look_up(exports, f"./{subpath}".rstrip("/"))
+        if not subpath:
+            for field in _ENTRY_FIELDS:
+                paths += paths_in(manifest.get(field))
+        plain_path = subpath or "index"
+        return [*paths, plain_path, f"src/{plain_path}"]
+
+    def _home(self, folder: str) -> str:
+        for ancestor in ancestors(folder):
+            if self.is_home(ancestor):
+                return ancestor
+        return ""
+
+    def _workspaces(self, folder: str) -> dict[str, str]:
+        """The homes of the packages of the workspaces declared in this folder or above it, by name."""
+        homes: dict[str, str] = {}
+        if folder:
+            homes |= self.workspaces(posixpath.dirname(folder))
+
+        globs = self._workspace_globs(folder)
+        wanted = [_manifest_pattern(folder, glob) for glob in globs]
+        depth = max(map(_glob_depth, globs), default=0)
+        for candidate in self._folders_below(folder, depth):
+            if not patterns.winner(wanted, [f"{candidate}/package.json"]):
+                continue
+            if name := self.manifest(candidate).get("name"):
+                homes[str(name)] = candidate
+        return homes
+
+    def _workspace_globs(self, folder: str) -> list[str]:
+        declared = self.manifest(folder).get("workspaces")
+        if not declared:
+            declared = self.files.read(join(folder, "pnpm-workspace.yaml"))
+        if isinstance(declared, dict):
+            declared = declared.get("packages")
+        return [str(glob) for glob in as_list(declared)]
+
+    def _folders_below(self, folder: str, depth: int) -> list[str]:
+        """Level by level, and without node_modules."""
+        folders = []
+        level = [folder]
+        for _ in range(depth):
+            children = []
+            for parent in level:
+                children += self.snapshot.children(parent, folders=True)
+            level = [child for child in children if not child.endswith("node_modules")]
+            folders += level
+        return folders
+
+
+def _manifest_pattern(folder: str, glob: str) -> str:
+    """A workspace's glob, as a pattern from the root for the package.json files that it includes or excludes."""
+    path = join(folder, glob.lstrip("!"), "package.json")
+    if glob.startswith("!"):
+        return f"!/{path}"
+    return f"/{path}"
+
+
+def _glob_depth(glob: str) -> int:
+    if "**" in glob:
+        return limits.NESTING
+    return glob.strip("./").count("/") + 1
