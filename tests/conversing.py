@@ -1,6 +1,6 @@
 """Claude Code's events, answered in this process. A command is only data: `effect` stands in for running it."""
 
-from repolaw.hosts import claude, conduct
+from repolaw.hosts import claude, responses
 
 
 def bash(command, **more):
@@ -28,7 +28,8 @@ class Agent:
         self.common = {"cwd": str(folder), "session_id": conversation}
 
     def send(self, name, **fields):
-        return conduct.answer("claude", claude.event({**self.common, "hook_event_name": name, **fields}), True)
+        event = claude.event({**self.common, "hook_event_name": name, **fields})
+        return responses.answer("claude", event, advises_before=True)
 
     def start(self, source="startup"):
         return self.send("SessionStart", source=source)

@@ -9,7 +9,7 @@ from importlib import import_module
 import pytest
 from conftest import BIN
 
-from repolaw.hosts import HOSTS, conduct, settings
+from repolaw.hosts import HOSTS, responses, settings
 from repolaw.hosts.events import succeeded
 
 RULES = """
@@ -160,7 +160,7 @@ def test_the_deadline_answers_while_the_payload_is_still_awaited(repo, host):
 
 @pytest.mark.parametrize(("moment", "key"), [("before", "hookSpecificOutput"), ("stop", "systemMessage")])
 def test_a_crash_refuses_a_call_and_lets_a_turn_end(repo, moment, key):
-    code = "from repolaw.hosts import conduct, hook; conduct.answer = lambda *_: 1 / 0; hook.serve('codex', '.')"
+    code = "from repolaw.hosts import hook; hook.responses.answer = lambda *_, **__: 1 / 0; hook.serve('codex', '.')"
     text = json.dumps(payload("codex", repo.root, moment, running("codex", "ls")))
     done = subprocess.run([sys.executable, "-c", code], input=text, capture_output=True, text=True, check=True)
     assert list(reply := json.loads(done.stdout)) == [key]
@@ -213,7 +213,7 @@ def test_each_host_s_way_to_report_a_failed_command(host, result, is_success):
 )
 def test_after_compaction_the_digest_comes_with_the_next_result(repo, host, fields, digests):
     def send(sent):
-        return conduct.answer(host, import_module(f"repolaw.hosts.{host}").event(sent), False).context
+        return responses.answer(host, import_module(f"repolaw.hosts.{host}").event(sent), advises_before=False).context
 
     send({"session_id": "s", "cwd": str(repo.policy(RULES).root), **fields})
     told = [send(payload(host, repo.root, "after", running(host, "ls"))) for _ in range(2)]

@@ -88,7 +88,7 @@ def test_markdown_has_no_markup_from_outside(report):
 
 
 def test_text_gives_no_command_to_a_terminal_or_a_runner(report):
-    output = inert(text.Text().check(report))
+    output = inert(text.render(report))
     assert "a.py:2  forbidden  no-db" in output
     assert not re.search(r"(?m)^\s*::|##\[", output)
 

@@ -79,7 +79,7 @@ def run(
 def _rendered(report: Report, format: str, everything: bool, repository: Repository) -> str:
     module = import_module(f"repolaw.report.{format}")
     if format == "text":
-        return str(module.Text(console.colour(), everything).check(report))
+        return str(module.render(report, colour=console.colour(), everything=everything))
     if format == "html":
         from repolaw.authoring import pictures
 

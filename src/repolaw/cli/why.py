@@ -40,7 +40,8 @@ def why(
     format: options.Format = "text",
 ) -> None:
     """Show one ruling in full."""
-    from repolaw.report import json, text
+    from repolaw.report import json
+    from repolaw.report import why as text
 
     as_json = options.wants_json(format)
     file, target = split(kind, words)
@@ -60,4 +61,4 @@ def why(
         lang=lang,
         folder=os.getcwd(),
     )
-    options.finish(json.render(report) if as_json else text.Text(options.colour()).why(report), report.exit_code())
+    options.finish(json.render(report) if as_json else text.render(report, colour=options.colour()), report.exit_code())

@@ -1,11 +1,11 @@
-"""Claude Code. Its `allow` would skip the user's own prompt, so no objection is silence."""
+"""Claude Code. Its `allow` would skip the user's own prompt, so the hook says nothing when it has no objection."""
 
 from typing import Any
 
-from repolaw.hosts.events import Answer, Event, Payload, event_of
+from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".claude/settings.json"
-MOMENTS = {
+MOMENTS: dict[str, Moment] = {
     "PreToolUse": "before",
     "PostToolUse": "after",
     "PostToolUseFailure": "after",
@@ -17,25 +17,35 @@ AFTER_INSTALL = ""
 
 
 def event(payload: Payload) -> Event:
-    return event_of(payload, MOMENTS)
+    return read_event(payload, MOMENTS)
 
 
 def settings(command: str) -> dict[str, Any]:
-    hook = {"type": "command", "command": command, "timeout": 30}
-    return {
-        "hooks": {
-            name: [{"hooks": [hook | {"onFailure": "block"} if name == "PreToolUse" else hook]}] for name in MOMENTS
-        }
-    }
+    hooks = {}
+    for name in MOMENTS:
+        hook = {"type": "command", "command": command, "timeout": 30}
+        if name == "PreToolUse":
+            hook["onFailure"] = "block"
+        hooks[name] = [{"hooks": [hook]}]
+    return {"hooks": hooks}
 
 
 def reply(event: Event, answer: Answer) -> Payload:
-    said: Payload = {"systemMessage": answer.notice} if answer.notice else {}
+    output: Payload = {}
+    if answer.notice:
+        output["systemMessage"] = answer.notice
     if event.moment == "stop":
-        return said | ({"decision": "block", "reason": answer.reason} if answer.decision else {})
-    specific = {"additionalContext": answer.context} if answer.context else {}
+        if answer.decision:
+            output["decision"] = "block"
+            output["reason"] = answer.reason
+        return output
+
+    specific = {}
+    if answer.context:
+        specific["additionalContext"] = answer.context
     if answer.decision:
-        specific |= {"permissionDecision": answer.decision, "permissionDecisionReason": answer.reason}
-    return said | (
-        {"hookSpecificOutput": {"hookEventName": event.name or "PreToolUse", **specific}} if specific else {}
-    )
+        specific["permissionDecision"] = answer.decision
+        specific["permissionDecisionReason"] = answer.reason
+    if specific:
+        output["hookSpecificOutput"] = {"hookEventName": event.name or "PreToolUse", **specific}
+    return output

@@ -3,20 +3,26 @@
 from typing import Any
 
 from repolaw.hosts import claude
-from repolaw.hosts.events import Answer, Event, Payload, event_of
+from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".codex/hooks.json"
-MOMENTS = {"PreToolUse": "before", "PostToolUse": "after", "SessionStart": "start", "Stop": "stop"}
+MOMENTS: dict[str, Moment] = {
+    "PreToolUse": "before",
+    "PostToolUse": "after",
+    "SessionStart": "start",
+    "Stop": "stop",
+}
 ADVISES_BEFORE = True
 AFTER_INSTALL = "Codex skips a new hook until you trust it: run /hooks there."
 
 
 def event(payload: Payload) -> Event:
-    return event_of(payload, MOMENTS)
+    return read_event(payload, MOMENTS)
 
 
 def settings(command: str) -> dict[str, Any]:
-    return {"hooks": {name: [{"hooks": [{"type": "command", "command": command, "timeout": 30}]}] for name in MOMENTS}}
+    hook = {"type": "command", "command": command, "timeout": 30}
+    return {"hooks": {name: [{"hooks": [hook]}] for name in MOMENTS}}
 
 
 def reply(event: Event, answer: Answer) -> Payload:

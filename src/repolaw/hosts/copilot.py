@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from repolaw.hosts.events import Answer, Event, Payload, event_of
+from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".github/hooks/repolaw.json"
-MOMENTS = {
+MOMENTS: dict[str, Moment] = {
     "preToolUse": "before",
     "postToolUse": "after",
     "postToolUseFailure": "after",
@@ -15,8 +15,8 @@ MOMENTS = {
 }
 ADVISES_BEFORE = False
 AFTER_INSTALL = "Where repolaw is not installed, Copilot denies every tool: install it for the cloud agent too."
-# Its own payloads name no event, so a field tells them apart.
-_TELLTALES = {
+# Its own payloads name no event, so the first of these fields that a payload has tells which one it is.
+_EVENT_BY_FIELD = {
     "toolResult": "postToolUse",
     "error": "postToolUseFailure",
     "toolName": "preToolUse",
@@ -28,9 +28,18 @@ _TELLTALES = {
 }
 
 
+def _event_name(payload: Payload) -> str:
+    if payload.get("hook_event_name"):
+        name = str(payload["hook_event_name"])
+        return name[:1].lower() + name[1:]
+    for field, name in _EVENT_BY_FIELD.items():
+        if field in payload:
+            return name
+    return ""
+
+
 def event(payload: Payload) -> Event:
-    name = str(payload.get("hook_event_name") or next((name for key, name in _TELLTALES.items() if key in payload), ""))
-    return event_of(payload, MOMENTS | {"stop": "stop"}, name[:1].lower() + name[1:])
+    return read_event(payload, {**MOMENTS, "stop": "stop"}, _event_name(payload))
 
 
 def settings(command: str) -> dict[str, Any]:
@@ -39,10 +48,12 @@ def settings(command: str) -> dict[str, Any]:
 
 
 def reply(event: Event, answer: Answer) -> Payload:
-    if not answer.decision:
-        if answer.context and event.moment != "before":
-            return {"additionalContext": answer.context}
-        return {"type": "progress", "message": answer.notice} if answer.notice else {}  # shown, and no decision
-    if event.moment == "stop":
-        return {"decision": "block", "reason": answer.reason}
-    return {"permissionDecision": answer.decision, "permissionDecisionReason": answer.reason}
+    if answer.decision:
+        if event.moment == "stop":
+            return {"decision": "block", "reason": answer.reason}
+        return {"permissionDecision": answer.decision, "permissionDecisionReason": answer.reason}
+    if answer.context and event.moment != "before":
+        return {"additionalContext": answer.context}
+    if answer.notice:
+        return {"type": "progress", "message": answer.notice}  # shown to the user, and decides nothing
+    return {}

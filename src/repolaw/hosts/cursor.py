@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from repolaw.hosts.events import Answer, Event, Payload, event_of
+from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".cursor/hooks.json"
-MOMENTS = {
-    **dict.fromkeys(("preToolUse", "beforeShellExecution", "beforeMCPExecution", "beforeReadFile"), "before"),
+MOMENTS: dict[str, Moment] = {
+    "preToolUse": "before",
+    "beforeShellExecution": "before",
+    "beforeMCPExecution": "before",
+    "beforeReadFile": "before",
     "postToolUse": "after",
     "sessionStart": "start",
     "preCompact": "compact",
@@ -14,36 +17,51 @@ MOMENTS = {
 }
 ADVISES_BEFORE = False
 AFTER_INSTALL = ""
-_TOOLS = {"beforeShellExecution": "Shell", "beforeReadFile": "Read"}
+_TOOL_BY_EVENT = {"beforeShellExecution": "Shell", "beforeReadFile": "Read"}
+_EVENTS_THAT_CAN_ASK = ("beforeShellExecution", "beforeMCPExecution")
 
 
 def event(payload: Payload) -> Event:
-    found = event_of(payload, MOMENTS)
-    if found.name in _TOOLS:
-        own = {key: payload[key] for key in ("command", "file_path") if key in payload}
-        return found._replace(tool=_TOOLS[found.name], arguments=own)
+    found = read_event(payload, MOMENTS)
+    if found.name in _TOOL_BY_EVENT:
+        arguments = {key: payload[key] for key in ("command", "file_path") if key in payload}
+        return found._replace(tool=_TOOL_BY_EVENT[found.name], arguments=arguments)
     if found.name == "beforeMCPExecution":  # its tools have no prefix, and one may be called `write`
         return found._replace(tool=f"mcp__{found.tool}")
-    return found._replace(moment="other") if found.moment == "stop" and payload.get("status") == "aborted" else found
+    if found.moment == "stop" and payload.get("status") == "aborted":
+        return found._replace(moment="other")
+    return found
 
 
 def settings(command: str) -> dict[str, Any]:
-    hooks: dict[str, list[Payload]] = {name: [{"command": command, "timeout": 30}] for name in MOMENTS}
-    for name in [name for name, moment in MOMENTS.items() if moment == "before"]:
-        hooks[name][0]["failClosed"] = True
-    hooks["preToolUse"][0]["matcher"] = "Write|Delete|Grep|Task"  # the other tools have events that can ask
+    hooks = {}
+    for name, moment in MOMENTS.items():
+        hook = {"command": command, "timeout": 30}
+        if moment == "before":
+            hook["failClosed"] = True
+        if name == "preToolUse":
+            hook["matcher"] = "Write|Delete|Grep|Task"  # the other tools have events that can ask
+        hooks[name] = [hook]
     return {"version": 1, "hooks": hooks}
 
 
 def reply(event: Event, answer: Answer) -> Payload:
+    if event.moment == "before":
+        return _permission(event, answer)
     if event.moment == "stop":
-        return {"followup_message": answer.reason} if answer.decision else {}
-    if event.moment != "before":
-        return {"additional_context": answer.context} if answer.context else {}
-    if event.name not in ("beforeShellExecution", "beforeMCPExecution"):
+        if answer.decision:
+            return {"followup_message": answer.reason}
+    elif answer.context:
+        return {"additional_context": answer.context}
+    return {}
+
+
+def _permission(event: Event, answer: Answer) -> Payload:
+    if event.name not in _EVENTS_THAT_CAN_ASK:
         answer = answer.without_asking()
-    told = {
-        "user_message": answer.reason or answer.notice,
-        "agent_message": answer.reason * (event.name != "beforeReadFile"),
-    }
-    return {"permission": answer.decision or "allow", **{key: text for key, text in told.items() if text}}
+    output: Payload = {"permission": answer.decision or "allow"}
+    if message := answer.reason or answer.notice:
+        output["user_message"] = message
+    if answer.reason and event.name != "beforeReadFile":
+        output["agent_message"] = answer.reason
+    return output

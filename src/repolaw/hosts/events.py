@@ -4,7 +4,7 @@ import json
 import os
 import re
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from repolaw.actions import edits
 from repolaw.actions.effects import Effect
@@ -12,26 +12,30 @@ from repolaw.model.errors import RepolawError
 from repolaw.session.agents import ToolCall
 
 Payload = dict[str, Any]
-TOOLS = {
-    name: role
-    for role, names in {
-        "shell": "bash shell run_shell_command run_terminal_cmd local_shell exec_command shell_command",
-        "foreign shell": "powershell",
-        "edit": "write write_file create edit multiedit replace strreplace str_replace str_replace_editor apply_patch",
-        "notebook": "notebookedit",
-        "read": "read read_file view",
-        "search": "grep rg grep_search search_file_content",
-        "delete": "delete delete_file",
-    }.items()
-    for name in names.split()
+Moment = Literal["before", "after", "start", "compact", "may compact", "stop", "other"]
+Decision = Literal["deny", "ask", ""]
+Role = Literal["shell", "foreign shell", "edit", "notebook", "read", "search", "delete"]
+
+_TOOLS_BY_ROLE: dict[Role, str] = {
+    "shell": "bash shell run_shell_command run_terminal_cmd local_shell exec_command shell_command",
+    "foreign shell": "powershell",
+    "edit": "write write_file create edit multiedit replace strreplace str_replace str_replace_editor apply_patch",
+    "notebook": "notebookedit",
+    "read": "read read_file view",
+    "search": "grep rg grep_search search_file_content",
+    "delete": "delete delete_file",
 }
-_PATH = ("file_path", "path", "notebook_path", "absolute_path", "filePath", "target_file")
-_NO_NAME = r"[\0\ud800-\udc7f\udd00-\udfff]"  # what no file's name can hold
-_NEW = ("new_string", "new_str")
+_PATH_KEYS = ("file_path", "path", "notebook_path", "absolute_path", "filePath", "target_file")
+_CONTENT_KEYS = ("content", "file_text", "contents")
+_OLD_TEXT_KEYS = ("old_string", "old_str")
+_NEW_TEXT_KEYS = ("new_string", "new_str")
+_PROJECT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR")
+_IMPOSSIBLE_IN_A_PATH = r"[\0\ud800-\udc7f\udd00-\udfff]"
+_NONZERO_EXIT_CODE = r"(?im)^(exit code|process exited with code|<exited with exit code):? *-?[1-9]"
 
 
 class Event(NamedTuple):
-    moment: str  # before, after, start, compact, may compact, stop or other
+    moment: Moment
     name: str  # as the host calls it
     conversation: str
     folders: list[str]  # where the agent is, then where else its project may be
@@ -42,121 +46,204 @@ class Event(NamedTuple):
 
 
 class Answer(NamedTuple):
-    decision: str = ""  # deny, ask, or nothing
+    decision: Decision = ""  # empty if there is no objection
     reason: str = ""
     context: str = ""  # for the agent
-    notice: str = ""  # for its person
+    notice: str = ""  # for the user
 
     def without_asking(self) -> "Answer":
+        """The answer for a host that cannot put a question to the user."""
         if self.decision != "ask":
             return self
         return self._replace(decision="deny", reason=f"{self.reason}\nDo not work around this: ask your person first.")
 
 
-def first(payload: Payload, *keys: str) -> Any:
-    return next((payload[key] for key in keys if payload.get(key) is not None), None)
-
-
-def event_of(payload: Payload, moments: dict[str, str], name: str = "") -> Event:
-    """A payload that names a tool and no known event is taken to come before the call: that fails closed."""
-    name = name or str(payload.get("hook_event_name") or "")
-    tool = first(payload, "tool_name", "toolName")
-    roots = payload.get("workspace_roots")
-    folders = [payload.get("cwd"), *(roots if isinstance(roots, list) else ())]
-    folders += [os.environ.get(f"{host}_PROJECT_DIR") for host in ("CLAUDE", "GEMINI", "CURSOR")]
-    if not name and not tool:
-        raise RepolawError("the payload names no event and no tool")
-    return Event(
-        moments.get(name, "other" if name else "before"),
-        name,
-        str(first(payload, "conversation_id", "session_id", "sessionId") or ""),
-        [os.path.abspath(folder) for folder in folders if folder and isinstance(folder, str)] or [os.getcwd()],
-        str(tool or ""),
-        first(payload, "tool_input", "toolArgs"),
-        first(payload, "tool_response", "tool_output", "toolResult", "tool_result"),
-        bool(payload.get("stop_hook_active") or payload.get("loop_count")),
-    )
-
-
-def succeeded(event: Event) -> bool:
-    """Hosts report a failure by another event, by a field, or only in the text that the agent sees."""
-    result, arguments = _parsed(event.result), _parsed(event.arguments)
-    fields = result if isinstance(result, dict) else {}
-    if "Failure" in event.name or fields.get("error") or fields.get("interrupted") or fields.get("success") is False:
-        return False
-    if isinstance(arguments, dict) and first(arguments, "run_in_background", "is_background"):
-        return False  # it has only begun
-    if TOOLS.get(event.tool.lower()) != "shell":
-        return fields.get("resultType") in (None, "success")
-    told = first(fields, "llmContent", "textResultForLlm", "text_result_for_llm") if fields else result
-    failed = re.search(r"(?im)^(exit code|process exited with code|<exited with exit code):? *-?[1-9]", str(told))
-    return not (failed or first(fields, "exit_code", "exitCode", "returncode") or fields.get("backgroundTaskId"))
+def _first(payload: Payload, *keys: str) -> Any:
+    """The value of the first of these keys that has one."""
+    for key in keys:
+        if payload.get(key) is not None:
+            return payload[key]
+    return None
 
 
 def _parsed(value: Any) -> Any:
+    """Some hosts send an object as a string of JSON."""
+    if not isinstance(value, str) or not value.lstrip().startswith("{"):
+        return value
     try:
-        return json.loads(value) if isinstance(value, str) and value.lstrip().startswith("{") else value
+        return json.loads(value)
     except ValueError:
         return value
 
 
-def _text(arguments: Payload, *keys: str) -> str:
-    if not isinstance(found := first(arguments, *keys), str) or (
-        keys == _PATH and (not found or (not found.isprintable() and re.search(_NO_NAME, found)))
-    ):
-        raise RepolawError(f"the tool's input has no usable `{keys[0]}`")
-    return found
+def _role(tool: str) -> Role | None:
+    for role, names in _TOOLS_BY_ROLE.items():
+        if tool.lower() in names.split():
+            return role
+    return None
+
+
+def read_event(payload: Payload, moments: dict[str, Moment], name: str = "") -> Event:
+    name = name or str(payload.get("hook_event_name") or "")
+    tool = _first(payload, "tool_name", "toolName")
+    if name:
+        moment = moments.get(name, "other")
+    elif tool:
+        moment = "before"  # with no event named, this is the guess that fails closed
+    else:
+        raise RepolawError("the payload names no event and no tool")
+    conversation = _first(payload, "conversation_id", "session_id", "sessionId")
+    return Event(
+        moment=moment,
+        name=name,
+        conversation=str(conversation or ""),
+        folders=_folders(payload),
+        tool=str(tool or ""),
+        arguments=_first(payload, "tool_input", "toolArgs"),
+        result=_first(payload, "tool_response", "tool_output", "toolResult", "tool_result"),
+        again=bool(payload.get("stop_hook_active") or payload.get("loop_count")),
+    )
+
+
+def _folders(payload: Payload) -> list[str]:
+    candidates = [payload.get("cwd")]
+    workspace_roots = payload.get("workspace_roots")
+    if isinstance(workspace_roots, list):
+        candidates += workspace_roots
+    candidates += [os.environ.get(variable) for variable in _PROJECT_VARIABLES]
+    folders = [os.path.abspath(folder) for folder in candidates if folder and isinstance(folder, str)]
+    return folders or [os.getcwd()]
+
+
+def succeeded(event: Event) -> bool:
+    """Hosts report a failure by another event, by a field, or only in the text that the agent sees."""
+    result = _parsed(event.result)
+    arguments = _parsed(event.arguments)
+    fields: Payload = {}
+    if isinstance(result, dict):
+        fields = result
+    if "Failure" in event.name:
+        return False
+    if fields.get("error") or fields.get("interrupted") or fields.get("success") is False:
+        return False
+    if isinstance(arguments, dict) and _first(arguments, "run_in_background", "is_background"):
+        return False  # it has only begun
+    if _role(event.tool) == "shell":
+        return _command_succeeded(result, fields)
+    return fields.get("resultType") in (None, "success")
+
+
+def _command_succeeded(result: Any, fields: Payload) -> bool:
+    if _first(fields, "exit_code", "exitCode", "returncode") or fields.get("backgroundTaskId"):
+        return False
+    output = result
+    if fields:
+        output = _first(fields, "llmContent", "textResultForLlm", "text_result_for_llm")
+    return not re.search(_NONZERO_EXIT_CODE, str(output))
 
 
 def call_of(event: Event) -> ToolCall:
     if not event.tool:
         raise RepolawError("the payload names no tool")
-    role, given = TOOLS.get(event.tool.lower()), _parsed(event.arguments)
-    arguments: Payload = given if isinstance(given, dict) else {"command": given}
-    folder = os.path.join(event.folders[0], str(first(arguments, "dir_path", "working_directory", "workdir") or ""))
+    arguments = _parsed(event.arguments)
+    if not isinstance(arguments, dict):
+        arguments = {"command": arguments}
+    subfolder = _first(arguments, "dir_path", "working_directory", "workdir")
+    folder = os.path.join(event.folders[0], str(subfolder or ""))
 
-    def locate(path: str) -> str:
-        return os.path.join(folder, os.path.expanduser(path))
-
-    if role in ("shell", "foreign shell"):
-        import shlex
-
-        from repolaw.actions.shell.line import Line
-
-        words = first(arguments, "command", "cmd")
-        command = shlex.join(map(str, words)) if isinstance(words, list) else _text(arguments, "command", "cmd")
-        return ToolCall(
-            event.tool,
-            line=Line(command if role == "shell" else shlex.join([event.tool, command]), os.path.normpath(folder)),
-        )
-    if role is None or (role == "search" and not first(arguments, *_PATH)):
+    role = _role(event.tool)
+    if role is None:
         return ToolCall(event.tool)
-    if role == "edit" and first(arguments, *_PATH) is None:
-        if not (effects := edits.patch(_text(arguments, "command", "input", "patch"), locate)):
-            raise RepolawError("the patch names no file")
-        return ToolCall(event.tool, tuple(effect for effect in effects if effect.kind != "read"))
-    return ToolCall(event.tool, (_effect(role, locate(_text(arguments, *_PATH)), arguments),))
+    if role in ("shell", "foreign shell"):
+        return _shell_call(event.tool, role, arguments, folder)
+    given_path = _first(arguments, *_PATH_KEYS)
+    if role == "search" and not given_path:
+        return ToolCall(event.tool)
+    if role == "edit" and given_path is None:
+        return ToolCall(event.tool, _patch_effects(arguments, folder))
+    path = _locate(folder, _required_path(arguments))
+    return ToolCall(event.tool, (_file_effect(role, path, arguments),))
 
 
-def _effect(role: str, path: str, arguments: Payload) -> Effect:
-    if role in ("read", "search", "delete") or arguments.get("command") == "view":
-        return Effect("delete" if role == "delete" else "read", path, ("direct",))
+def _locate(folder: str, path: str) -> str:
+    return os.path.join(folder, os.path.expanduser(path))
+
+
+def _unusable(key: str) -> RepolawError:
+    return RepolawError(f"the tool's input has no usable `{key}`")
+
+
+def _required_text(arguments: Payload, *keys: str) -> str:
+    text = _first(arguments, *keys)
+    if not isinstance(text, str):
+        raise _unusable(keys[0])
+    return text
+
+
+def _required_path(arguments: Payload) -> str:
+    path = _required_text(arguments, *_PATH_KEYS)
+    is_impossible = not path.isprintable() and re.search(_IMPOSSIBLE_IN_A_PATH, path)
+    if not path or is_impossible:
+        raise _unusable(_PATH_KEYS[0])
+    return path
+
+
+def _shell_call(tool: str, role: Role, arguments: Payload, folder: str) -> ToolCall:
+    import shlex
+
+    from repolaw.actions.shell.line import Line
+
+    command = _first(arguments, "command", "cmd")
+    if isinstance(command, list):
+        command = shlex.join(map(str, command))
+    if not isinstance(command, str):
+        raise _unusable("command")
+    if role == "foreign shell":
+        command = shlex.join([tool, command])
+    return ToolCall(tool, line=Line(command, os.path.normpath(folder)))
+
+
+def _patch_effects(arguments: Payload, folder: str) -> tuple[Effect, ...]:
+    patch = _required_text(arguments, "command", "input", "patch")
+    effects = edits.patch(patch, partial(_locate, folder))
+    if not effects:
+        raise RepolawError("the patch names no file")
+    return tuple(effect for effect in effects if effect.kind != "read")
+
+
+def _file_effect(role: Role, path: str, arguments: Payload) -> Effect:
+    if role == "delete":
+        return Effect("delete", path, ("direct",))
+    if role in ("read", "search") or arguments.get("command") == "view":
+        return Effect("read", path, ("direct",))
+
     write = Effect("write", path, ("direct",))
     if role == "notebook":
         return write._replace(content=partial(edits.notebook, path, arguments))
-    if first(arguments, *(whole := ("content", "file_text", "contents"))) is not None:
-        return Effect("write", path, ("direct", "replaces"), _text(arguments, *whole).encode(errors="replace"))
-    if isinstance(line := arguments.get("insert_line"), int):
-        return write._replace(content=partial(edits.inserted, path, line, _text(arguments, "insert_text", *_NEW)))
-    listed = arguments["edits"] if isinstance(arguments.get("edits"), list) else [arguments]
-    if not all(isinstance(each, dict) and first(each, "old_string", "old_str", *_NEW) is not None for each in listed):
-        return write  # a shape that is not known here: the file is judged by its name now, and whole at the turn's end
-    replacements = [
-        (
-            _text(each, "old_string", "old_str"),
-            str(first(each, *_NEW) or ""),
-            bool(first(each, "replace_all", "allow_multiple")),
-        )
-        for each in listed
-    ]
-    return write._replace(content=partial(edits.replaced, path, replacements))
+    if _first(arguments, *_CONTENT_KEYS) is not None:
+        content = _required_text(arguments, *_CONTENT_KEYS).encode(errors="replace")
+        return Effect("write", path, ("direct", "replaces"), content)
+    line = arguments.get("insert_line")
+    if isinstance(line, int):
+        text = _required_text(arguments, "insert_text", *_NEW_TEXT_KEYS)
+        return write._replace(content=partial(edits.inserted, path, line, text))
+
+    changes = arguments.get("edits")
+    if not isinstance(changes, list):
+        changes = [arguments]
+    if all(map(_is_replacement, changes)):
+        replacements = [_replacement(change) for change in changes]
+        return write._replace(content=partial(edits.replaced, path, replacements))
+    # The edit has an unknown shape, so the file is judged by its name now, and by its content when the turn ends.
+    return write
+
+
+def _is_replacement(change: object) -> bool:
+    return isinstance(change, dict) and _first(change, *_OLD_TEXT_KEYS, *_NEW_TEXT_KEYS) is not None
+
+
+def _replacement(change: Payload) -> tuple[str, str, bool]:
+    old = _required_text(change, *_OLD_TEXT_KEYS)
+    new = str(_first(change, *_NEW_TEXT_KEYS) or "")
+    everywhere = bool(_first(change, "replace_all", "allow_multiple"))
+    return old, new, everywhere

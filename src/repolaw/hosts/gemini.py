@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from repolaw.hosts.events import Answer, Event, Payload, event_of
+from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".gemini/settings.json"
-MOMENTS = {
+MOMENTS: dict[str, Moment] = {
     "BeforeTool": "before",
     "AfterTool": "after",
     "SessionStart": "start",
@@ -17,10 +17,11 @@ AFTER_INSTALL = "Gemini CLI will ask you to trust the changed project hooks."
 
 
 def event(payload: Payload) -> Event:
-    """It sends an automatic `PreCompress` before each request to the model, and only then sees if there is a need."""
-    found = event_of(payload, MOMENTS)
-    is_routine = found.moment == "compact" and payload.get("trigger") == "auto"
-    return found._replace(moment="may compact") if is_routine else found
+    found = read_event(payload, MOMENTS)
+    # It sends an automatic `PreCompress` before each request to the model, and only then decides whether to compress.
+    if found.moment == "compact" and payload.get("trigger") == "auto":
+        return found._replace(moment="may compact")
+    return found
 
 
 def settings(command: str) -> dict[str, Any]:
@@ -29,9 +30,12 @@ def settings(command: str) -> dict[str, Any]:
 
 
 def reply(event: Event, answer: Answer) -> Payload:
-    said: Payload = {"systemMessage": answer.notice} if answer.notice else {}
+    output: Payload = {}
+    if answer.notice:
+        output["systemMessage"] = answer.notice
     if answer.decision:
-        return said | {"decision": "deny", "reason": answer.without_asking().reason}
-    if answer.context and event.moment != "before":
-        said["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": answer.context}
-    return said
+        output["decision"] = "deny"
+        output["reason"] = answer.without_asking().reason
+    elif answer.context and event.moment != "before":
+        output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": answer.context}
+    return output

@@ -6,56 +6,77 @@ import re
 import sys
 import threading
 from contextlib import suppress
-from importlib import import_module
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from repolaw.hosts import conduct
-from repolaw.hosts.events import Answer, Event
+from repolaw.hosts import responses
+from repolaw.hosts.adapters import load_host
+from repolaw.hosts.events import Answer, Event, Payload
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
 from repolaw.model.values import decode
+
+_EVENT_NAME = r'"hook_event_name":\s*"(\w+)"'
 
 
 class _Hook:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.host: Any = import_module(f"repolaw.hosts.{name}")
-        self.event = Event("before", "", "", [])
+        self.host = load_host(name)
+        self.event = Event(moment="before", name="", conversation="", folders=[])
         self.replying = threading.Lock()
+
+    def answer(self, folder: str) -> Answer:
+        os.chdir(folder)
+        text = decode(sys.stdin.buffer.read())
+        self.guess_event(text)
+        self.event = self.host.event(_parse_payload(text))
+        return responses.answer(self.name, self.event, advises_before=self.host.ADVISES_BEFORE)
+
+    def guess_event(self, text: str) -> None:
+        """A payload that was cut off may still name its event, which decides how the failure is reported."""
+        match = re.search(_EVENT_NAME, text)
+        if not match:
+            return
+        name = match[1]
+        if name in self.host.MOMENTS:
+            self.event = self.event._replace(moment=self.host.MOMENTS[name], name=name)
 
     def reply(self, answer: Answer) -> NoReturn:
         """Exit 0 with JSON is the one refusal that every host honours."""
         self.replying.acquire()
-        said = self.host.reply(self.event, answer)
+        output = self.output(answer)
         with suppress(OSError):
-            sys.stderr.write(answer.notice + "\n" if answer.notice else "")
+            if answer.notice:
+                sys.stderr.write(answer.notice + "\n")
             sys.stderr.flush()
         try:
-            sys.stdout.write(json.dumps(said) + "\n" if said or self.name == "cursor" else "")
+            sys.stdout.write(output)
             sys.stdout.flush()
         except OSError:
             os._exit(2)
         os._exit(0)
 
-    def fail(self, reason: str) -> NoReturn:
-        said = f"repolaw could not judge this: {reason}"[: conduct.MOST_CHARACTERS]
-        self.reply(Answer("ask", said) if self.event.moment == "before" else Answer(notice=said))
+    def output(self, answer: Answer) -> str:
+        reply = self.host.reply(self.event, answer)
+        if reply or self.name == "cursor":  # Cursor takes silence for a broken hook
+            return json.dumps(reply) + "\n"
+        return ""
 
-    def answer(self, folder: str) -> Answer:
-        os.chdir(folder)
-        text = decode(sys.stdin.buffer.read())
-        if named := re.search(r'"hook_event_name":\s*"(\w+)"', text):  # all that a cut-off payload may tell
-            self.event = Event(
-                self.host.MOMENTS.get(named[1], "before"), named[1] * (named[1] in self.host.MOMENTS), "", []
-            )
-        try:
-            payload = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise RepolawError(f"the payload is not whole JSON: {error}") from None
-        if not isinstance(payload, dict):
-            raise RepolawError("the payload is not a JSON object")
-        self.event = self.host.event(payload)
-        return conduct.answer(self.name, self.event, self.host.ADVISES_BEFORE)
+    def fail(self, reason: str) -> NoReturn:
+        message = f"repolaw could not judge this: {reason}"[: responses.MOST_CHARACTERS]
+        if self.event.moment == "before":
+            self.reply(Answer("ask", message))
+        self.reply(Answer(notice=message))
+
+
+def _parse_payload(text: str) -> Payload:
+    try:
+        payload = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise RepolawError(f"the payload is not whole JSON: {error}") from None
+    if not isinstance(payload, dict):
+        raise RepolawError("the payload is not a JSON object")
+    return payload
 
 
 def serve(name: str, folder: str) -> NoReturn:

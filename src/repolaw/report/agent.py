@@ -1,75 +1,109 @@
-"""What an agent and its person are told at the hook."""
+"""What an agent and its user are told at the hook."""
 
 from repolaw.model.actions import Action
-from repolaw.model.rules import Policy, Rule
+from repolaw.model.lifting import instruction_for
+from repolaw.model.rules import Policy, Rule, Table
 from repolaw.model.rulings import Report
 from repolaw.model.values import PLACEHOLDER
 from repolaw.report import items
 from repolaw.report.items import Item, prose, safe
 
-_MOST = 8
+_MOST_ITEMS = 8
+_MOST_INSTRUCTIONS = 2
 _DIGEST_CHARACTERS = 4000
+_RULE_CHARACTERS = 240
+_ORDER_CHARACTERS = 400
 
 
-def _listed(found: list[Item]) -> list[str]:
-    lines = [
-        safe(f"- {item.rule or item.level}{f' at {item.place}' * bool(item.path)}: {item.sentence}") for item in found
-    ]
-    return lines[:_MOST] + [f"- and {len(lines) - _MOST} more"] * (len(lines) > _MOST)
+def _bullets(found: list[Item]) -> list[str]:
+    lines = []
+    for item in found[:_MOST_ITEMS]:
+        heading = item.label
+        if item.path:
+            heading += f" at {item.place}"
+        lines.append(safe(f"- {heading}: {item.sentence}"))
+    if len(found) > _MOST_ITEMS:
+        lines.append(f"- and {len(found) - _MOST_ITEMS} more")
+    return lines
 
 
 def objection(report: Report, found: list[Item]) -> str:
-    failing = sorted(
-        (item for item in found if item.level in items.FAILING), key=lambda item: item.level != "forbidden"
-    )
-    heading = "repolaw forbids this." if report.verdict == "forbidden" else "repolaw needs a person to decide."
-    lines = [heading, *_listed(failing)] if failing else []
+    is_forbidden = report.verdict == "forbidden"
+    failing = [item for item in found if item.fails]
+    failing.sort(key=lambda item: item.level != "forbidden")
+    lines = []
+    if failing:
+        if is_forbidden:
+            lines.append("repolaw forbids this.")
+        else:
+            lines.append("repolaw needs a person to decide.")
+        lines += _bullets(failing)
     for ruling in report.rulings:
-        if report.verdict != "forbidden" and ruling.judgement and ruling.judgement.mode not in ("M1", "M2"):
-            lines.append(safe(ruling.judgement.line))
-        lines += [safe(items.cost(each)) for each in (*ruling.consequences, *ruling.flagged)]
+        judgement = ruling.judgement
+        if not is_forbidden and judgement and judgement.mode not in ("M1", "M2"):
+            lines.append(safe(judgement.line))
+        for consequence in (*ruling.consequences, *ruling.flagged):
+            lines.append(safe(items.cost(consequence)))
     if not failing:
-        lines += [
-            safe(f"To allow it, a person can run `{items.instruction_for(each)}`.") for each in _asked_about(report)[:2]
-        ]
+        for action in _asked_about(report)[:_MOST_INSTRUCTIONS]:
+            lines.append(safe(f"To allow it, a person can run `{instruction_for(action)}`."))
     return "\n".join(dict.fromkeys(lines))
 
 
 def _asked_about(report: Report) -> list[Action]:
-    return [action for ruling in report.rulings if ruling.judgement for action in ruling.judgement.about]
+    actions: list[Action] = []
+    for ruling in report.rulings:
+        if ruling.judgement:
+            actions += ruling.judgement.about
+    return actions
 
 
 def advice(found: list[Item]) -> str:
-    lines = _listed([item for item in found if item.level == "advice"])
-    return "\n".join(["repolaw advises:", *lines]) if lines else ""
+    advised = [item for item in found if item.level == "advice"]
+    if not advised:
+        return ""
+    return "\n".join(["repolaw advises:", *_bullets(advised)])
 
 
 def unfinished(found: list[Item]) -> str:
-    return "\n".join(
-        [
-            "repolaw: what changed in this conversation breaks the policy. Mend it, or tell your person why not.",
-            *_listed(found),
-        ]
-    )
-
-
-def _gist(rule: Rule) -> str:
-    quote = rule.source and rule.source.quote
-    said = prose(quote or rule.details.get("rationale") or PLACEHOLDER.sub(r"<\1>", rule.message) or rule.remedy)
-    return safe(f"- {rule.id} ({rule.verb} {', '.join(rule.kinds)}): {said}"[:240]).removesuffix(": ")
+    heading = "repolaw: what changed in this conversation breaks the policy. Mend it, or tell your person why not."
+    return "\n".join([heading, *_bullets(found)])
 
 
 def digest(policy: Policy) -> str:
     """The rules that can stop an agent, the team's own first."""
-    rules = [r for r in policy.rules if r.verb in ("forbid", "ask", "advise") and r.in_force and r.status == "active"]
+    rules = [rule for rule in policy.rules if _belongs_in_digest(rule)]
     rules.sort(key=lambda rule: (rule.verb == "advise", rule.pack == "base", bool(rule.pack)))
     lines = ["This repository's rules are enforced by repolaw. Ask it first with `repolaw why KIND TARGET`."]
     for name, table in policy.tables.items():
         if name.endswith("_above"):
-            order = dict.fromkeys(str(row[column]) for column in (0, 1) for row in table.rows)
-            lines.append(safe(f"{name}, from the top down: {', '.join(order)}")[:400])
+            lines.append(_order_line(name, table))
     for index, rule in enumerate(rules):
         if sum(map(len, lines)) > _DIGEST_CHARACTERS:
-            return "\n".join([*lines, f"- and {len(rules) - index} more: `repolaw rules list`"])
-        lines.append(_gist(rule))
+            lines.append(f"- and {len(rules) - index} more: `repolaw rules list`")
+            break
+        lines.append(_rule_line(rule))
     return "\n".join(lines)
+
+
+def _belongs_in_digest(rule: Rule) -> bool:
+    return rule.verb in ("forbid", "ask", "advise") and rule.in_force and rule.status == "active"
+
+
+def _order_line(name: str, table: Table) -> str:
+    uppers = [str(row[0]) for row in table.rows]
+    lowers = [str(row[1]) for row in table.rows]
+    members = ", ".join(dict.fromkeys(uppers + lowers))
+    return safe(f"{name}, from the top down: {members}")[:_ORDER_CHARACTERS]
+
+
+def _rule_line(rule: Rule) -> str:
+    kinds = ", ".join(rule.kinds)
+    line = f"- {rule.id} ({rule.verb} {kinds}): {prose(_description(rule))}"
+    return safe(line[:_RULE_CHARACTERS]).removesuffix(": ")
+
+
+def _description(rule: Rule) -> str:
+    if rule.source and rule.source.quote:
+        return rule.source.quote
+    return rule.details.get("rationale") or PLACEHOLDER.sub(r"<\1>", rule.message) or rule.remedy

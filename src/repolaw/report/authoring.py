@@ -11,73 +11,112 @@ from repolaw.model.values import counted
 from repolaw.report import table
 from repolaw.report.items import safe
 
+_WIDTH = 116
+_NO_BREAK_SPACE = "\u00a0"
+
 
 def _paragraph(label: str, words: list[str]) -> str:
-    return (
-        textwrap.fill(f"{label}: {', '.join(words)}", 116, subsequent_indent="  ", break_on_hyphens=False) + "\n"
-        if words
-        else ""
-    )
+    if not words:
+        return ""
+    text = f"{label}: {', '.join(words)}"
+    return textwrap.fill(text, _WIDTH, subsequent_indent="  ", break_on_hyphens=False) + "\n"
 
 
 def reach(rules: list[Reach], census: dict[str, int]) -> str:
-    rows = [
-        (r.rule, " ".join(r.enforced), ", ".join(f"{n} {outcome}" for outcome, n in r.said.items()))
-        for r in rules
-        if r.said
-    ]
-    text = (
-        table.render([("rule", "enforced at", "said here"), *rows]) + "\n"
-        if rows
-        else "No rule said anything here.\n\n"
-    )
-    silent: dict[str, list[str]] = {}
-    bundles = Counter(rule.bundle for rule in rules)
+    return _speaking_rules(rules) + "\n" + _silent_rules(rules) + "\n" + _fact_sizes(census)
+
+
+def _speaking_rules(rules: list[Reach]) -> str:
+    rows = []
     for rule in rules:
-        name = f"the {bundles[rule.bundle]} rules of the pack {rule.bundle}" if rule.bundle else rule.rule
-        where = (
-            f"said nothing, enforced at {' '.join(rule.enforced)}"
-            if rule.enforced
-            else "enforced nowhere, and answers only when asked"
-        )
-        silent.setdefault(rule.state if rule.state in ("inert", "deprecated") else where, []).extend(
-            [name] * (not rule.said)
-        )
-    text += "".join(
-        _paragraph(label, list(dict.fromkeys(names))) for label, names in sorted(silent.items(), reverse=True)
-    )
-    return (
-        text
-        + "\n"
-        + _paragraph("facts", [f"{name}\u00a0{size}" for name, size in census.items()]).replace("\u00a0", " ")
-    )
+        if rule.said:
+            outcomes = ", ".join(f"{number} {outcome}" for outcome, number in rule.said.items())
+            rows.append((rule.rule, " ".join(rule.enforced), outcomes))
+    if not rows:
+        return "No rule said anything here.\n"
+    return table.render([("rule", "enforced at", "said here"), *rows])
+
+
+def _silent_rules(rules: list[Reach]) -> str:
+    bundle_sizes = Counter(rule.bundle for rule in rules)
+    names_by_label: dict[str, list[str]] = {}
+    for rule in rules:
+        if rule.said:
+            continue
+        name = rule.rule
+        if rule.bundle:
+            name = f"the {bundle_sizes[rule.bundle]} rules of the pack {rule.bundle}"
+        names = names_by_label.setdefault(_silence_label(rule), [])
+        if name not in names:
+            names.append(name)
+    labels = sorted(names_by_label, reverse=True)
+    return "".join(_paragraph(label, names_by_label[label]) for label in labels)
+
+
+def _silence_label(rule: Reach) -> str:
+    if rule.state in ("inert", "deprecated"):
+        return rule.state
+    if rule.enforced:
+        return f"said nothing, enforced at {' '.join(rule.enforced)}"
+    return "enforced nowhere, and answers only when asked"
+
+
+def _fact_sizes(census: dict[str, int]) -> str:
+    # A no-break space keeps each fact on one line with its size while the paragraph is wrapped.
+    sizes = [f"{name}{_NO_BREAK_SPACE}{size}" for name, size in census.items()]
+    return _paragraph("facts", sizes).replace(_NO_BREAK_SPACE, " ")
 
 
 def lint(faults: list[Fault]) -> str:
     lines = []
     for fault in faults:
-        lines += [f"{fault.place}  {fault.kind}  {fault.rule}".rstrip(), f"  {fault.message}"]
-        lines += [f"  witness: {fault.witness}"] * bool(fault.witness) + [""]
-    undecided = sum(fault.kind == "undecided" for fault in faults)
-    total = counted(len(faults) - undecided, "fault") if len(faults) > undecided else "No faults"
-    return "\n".join([*map(safe, lines), total + f"; {undecided} could not be decided" * bool(undecided) + ".", ""])
+        lines.append(f"{fault.place}  {fault.kind}  {fault.rule}".rstrip())
+        lines.append(f"  {fault.message}")
+        if fault.witness:
+            lines.append(f"  witness: {fault.witness}")
+        lines.append("")
+    lines.append(_lint_summary(faults))
+    return _as_text(lines)
+
+
+def _lint_summary(faults: list[Fault]) -> str:
+    undecided = [fault for fault in faults if fault.kind == "undecided"]
+    certain = len(faults) - len(undecided)
+    summary = "No faults"
+    if certain:
+        summary = counted(certain, "fault")
+    if undecided:
+        summary += f"; {len(undecided)} could not be decided"
+    return summary + "."
 
 
 def replay(total: int, found: list[Replayed], against: str | None) -> str:
-    rows = [
-        (r.commit[:10], f"{r.was} → {r.verdict}" if r.was else r.verdict, ", ".join(r.rules), r.subject[:70])
-        for r in found
-    ]
-    by_rule = Counter(rule for each in found for rule in each.rules).most_common()
-    tally = table.render([(rule, counted(number, "commit")) for rule, number in by_rule])
-    ending = f"differ from {against}'s policy" if against else "would have been stopped"
-    return "\n".join(
-        filter(None, [table.render(rows), tally, f"{len(found)} of {counted(total, 'commit')} {ending}.\n"])
-    )
+    rows = []
+    commits_by_rule: Counter[str] = Counter()
+    for replayed in found:
+        verdict: str = replayed.verdict
+        if replayed.was:
+            verdict = f"{replayed.was} → {verdict}"
+        rows.append((replayed.commit[:10], verdict, ", ".join(replayed.rules), replayed.subject[:70]))
+        commits_by_rule.update(replayed.rules)
+    tally = [(rule, counted(number, "commit")) for rule, number in commits_by_rule.most_common()]
+
+    ending = "would have been stopped"
+    if against:
+        ending = f"differ from {against}'s policy"
+    summary = f"{len(found)} of {counted(total, 'commit')} {ending}.\n"
+    sections = [table.render(rows), table.render(tally), summary]
+    return "\n".join(filter(None, sections))
 
 
 def baseline(done: Baselined) -> str:
     lines = [f"{BASELINE} excuses {counted(done.kept, 'finding')}: {done.added} added, {done.dropped} dropped."]
-    lines += [f"{counted(done.new, 'new finding')} left out; mend them, or give --add."] * bool(done.new)
-    lines += [f"{each.path}: {each.rule} is strict, and cannot be baselined; mend it." for each in done.strict]
+    if done.new:
+        lines.append(f"{counted(done.new, 'new finding')} left out; mend them, or give --add.")
+    for finding in done.strict:
+        lines.append(f"{finding.path}: {finding.rule} is strict, and cannot be baselined; mend it.")
+    return _as_text(lines)
+
+
+def _as_text(lines: list[str]) -> str:
     return "".join(f"{safe(line)}\n" for line in lines)

@@ -2,22 +2,40 @@
 
 from repolaw.model.rulings import Report
 from repolaw.report import items
-from repolaw.report.items import safe
+from repolaw.report.items import Item, safe
+
+_MOST_GAPS = 20
 
 
-def _data(text: str) -> str:
-    return safe(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")).replace("##[", "## [")
+def _escape_data(text: str) -> str:
+    encoded = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    return safe(encoded).replace("##[", "## [")
 
 
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
+def _escape_property(text: str) -> str:
+    return _escape_data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def _severity(item: Item) -> str:
+    if not item.fails:
+        return "notice"
+    if item.level == "undetermined":
+        return "warning"
+    return "error"
+
+
+def _annotation(item: Item, prefix: str) -> str:
+    path, line = item.anchor(prefix)
+    file = _escape_property(path)
+    title = _escape_property(f"{item.level}: {item.rule}")
+    message = _escape_data(item.sentence)
+    return f"::{_severity(item)} file={file},line={line},title={title}::{message}"
 
 
 def render(report: Report, prefix: str) -> str:
-    found, lines = items.items(report), []
-    for item in found:
-        level = "notice" if item.level not in items.FAILING else "warning" if item.level == "undetermined" else "error"
-        path, line = item.anchor(prefix)
-        title = _property(f"{item.level}: {item.rule}")
-        lines.append(f"::{level} file={_property(path)},line={line},title={title}::{_data(item.sentence)}")
-    return "\n".join([*lines, *map(_data, items.gaps(report, found, 20)), items.summary(report, found), ""])
+    found = items.items(report)
+    lines = [_annotation(item, prefix) for item in found]
+    for gap in items.gaps(report, found, _MOST_GAPS):
+        lines.append(_escape_data(gap))
+    lines.append(items.summary(report, found))
+    return "\n".join(lines) + "\n"

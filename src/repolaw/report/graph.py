@@ -6,8 +6,17 @@ from html import escape
 from repolaw.authoring.pictures import Edge, Picture
 from repolaw.report.items import safe
 
-_COLOURS = {"permitted": "#7d8590", "excused": "#bf8700", "undetermined": "#bf8700", "forbidden": "#e5484d"}
-_ROW, _BOX, _WIDTH = 54, 32, 170
+_GREY = "#7d8590"
+_COLOURS = {"permitted": _GREY, "excused": "#bf8700", "undetermined": "#bf8700", "forbidden": "#e5484d"}
+_MERMAID_ARROWS = {"permitted": "-->", "forbidden": "==>"}
+_MERMAID_SPECIAL = r"[^A-Za-z0-9_ ./-]"
+_DOT_STYLES = {"permitted": "solid", "forbidden": "bold"}
+_SVG_STYLE = "<style>svg text{fill:#1f2328}@media(prefers-color-scheme:dark){svg text{fill:#e6edf3}}</style>"
+_ROW_HEIGHT = 54
+_BOX_HEIGHT = 32
+_BOX_WIDTH = 170
+_LONGEST_NAME = 22
+_MOST_LABELLED_EDGES = 12
 
 
 def _label(edge: Edge) -> str:
@@ -15,93 +24,180 @@ def _label(edge: Edge) -> str:
         return str(edge.imports)
     if not edge.marked:
         return f"{edge.state} chain"
-    return f"{edge.marked}{f' of {edge.imports}' * (edge.marked < edge.imports)} {edge.state}"
+    if edge.marked < edge.imports:
+        return f"{edge.marked} of {edge.imports} {edge.state}"
+    return f"{edge.marked} {edge.state}"
+
+
+def _node_ids(picture: Picture, index: int) -> dict[str, str]:
+    return {member: f"n{index}_{number}" for number, member in enumerate(picture.members)}
 
 
 def mermaid(pictures: list[Picture]) -> str:
-    lines, styles = ["flowchart TD"], list[str]()
-    for index, (group, members, edges) in enumerate(pictures):
-        ids = {member: f"n{index}_{number}" for number, member in enumerate(members)}
-        lines.append(f'  subgraph g{index} ["{group}"]')
-        lines += [f'    {id}["{re.sub(r"[^A-Za-z0-9_ ./-]", _entity, safe(name))}"]' for name, id in ids.items()]
-        for edge in edges:
-            arrow = {"permitted": "-->", "forbidden": "==>"}.get(edge.state, "-.->")
+    lines = ["flowchart TD"]
+    links = []
+    for index, picture in enumerate(pictures):
+        ids = _node_ids(picture, index)
+        lines.append(f'  subgraph g{index} ["{picture.group}"]')
+        for name, node in ids.items():
+            label = re.sub(_MERMAID_SPECIAL, _mermaid_entity, safe(name))
+            lines.append(f'    {node}["{label}"]')
+        for edge in picture.edges:
+            arrow = _MERMAID_ARROWS.get(edge.state, "-.->")
             lines.append(f"    {ids[edge.source]} {arrow}|{_label(edge)}| {ids[edge.target]}")
-            styles.append(f"  linkStyle {len(styles)} stroke:{_COLOURS[edge.state]}" * (edge.state != "permitted"))
+            links.append(edge)
         lines.append("  end")
-    return "\n".join([*lines, *filter(None, styles), ""])
+    # Mermaid numbers the links across all subgraphs.
+    for number, edge in enumerate(links):
+        if edge.state != "permitted":
+            lines.append(f"  linkStyle {number} stroke:{_COLOURS[edge.state]}")
+    return "\n".join(lines) + "\n"
 
 
-def _entity(found: re.Match[str]) -> str:
-    return f"#{ord(found[0])};"
+def _mermaid_entity(character: re.Match[str]) -> str:
+    return f"#{ord(character[0])};"
 
 
 def dot(pictures: list[Picture]) -> str:
     lines = ["digraph repolaw {", "  node [shape=box];"]
-    for index, (group, members, edges) in enumerate(pictures):
-        ids = {member: f"n{index}_{number}" for number, member in enumerate(members)}
-        labels = {id: safe(name).replace("\\", "\\\\").replace('"', '\\"') for name, id in ids.items()}
-        lines += [
-            f"  subgraph cluster_{index} {{",
-            f'    label="{group}";',
-            *(f'    {id} [label="{text}"];' for id, text in labels.items()),
-        ]
-        for edge in edges:
-            style = {"permitted": "solid", "forbidden": "bold"}.get(edge.state, "dashed")
-            looks = f'label="{_label(edge)}", color="{_COLOURS[edge.state]}", style={style}'
-            lines.append(f"    {ids[edge.source]} -> {ids[edge.target]} [{looks}];")
+    for index, picture in enumerate(pictures):
+        ids = _node_ids(picture, index)
+        lines.append(f"  subgraph cluster_{index} {{")
+        lines.append(f'    label="{picture.group}";')
+        for name, node in ids.items():
+            label = safe(name).replace("\\", "\\\\").replace('"', '\\"')
+            lines.append(f'    {node} [label="{label}"];')
+        for edge in picture.edges:
+            style = _DOT_STYLES.get(edge.state, "dashed")
+            attributes = f'label="{_label(edge)}", color="{_COLOURS[edge.state]}", style={style}'
+            lines.append(f"    {ids[edge.source]} -> {ids[edge.target]} [{attributes}];")
         lines.append("  }")
-    return "\n".join([*lines, "}", ""])
-
-
-def _tag(name: str, inside: str = "", **attributes: object) -> str:
-    listed = "".join(f' {key.replace("_", "-")}="{value}"' for key, value in attributes.items())
-    return f"<{name}{listed}>{inside}</{name}>"
-
-
-def _arrow(edge: Edge, x: int, start: int, end: int, room: float, labelled: bool) -> list[str]:
-    """Imports that point down curve to the left of the column, and those that point up to the right."""
-    side, sign, colour = (x, -1, _COLOURS[edge.state]) if end > start else (x + _WIDTH, 1, _COLOURS[edge.state])
-    bulge = side + sign * (16 + int(abs(end - start) * room))
-    start, end = start - sign * 6, end + sign * 6
-    title = _tag("title", escape(safe(f"{edge.source} → {edge.target}: {_label(edge)}")))
-    curve = f"M{side} {start}C{bulge} {start} {bulge} {end} {side + sign * 6} {end}"
-    width, dashes = 1 + (edge.state != "permitted"), "none" if edge.state in ("permitted", "forbidden") else "5 4"
-    opacity = 1 if labelled or edge.state != "permitted" else 0.45
-    at = {"x": (side + 3 * bulge) // 4 + sign * 5, "y": (start + end) // 2 + 4}
-    label = _tag("text", _label(edge), **at, text_anchor="start" if sign > 0 else "end", style=f"fill:{colour}")
-    return [
-        _tag(
-            "path",
-            title,
-            d=curve,
-            fill="none",
-            stroke=colour,
-            stroke_width=width,
-            stroke_dasharray=dashes,
-            opacity=opacity,
-        ),
-        _tag("path", d=f"M{side} {end}l{sign * 8} -4v8z", fill=colour),
-        *[label] * labelled,
-    ]
+    lines.append("}")
+    return "\n".join(lines) + "\n"
 
 
 def svg(pictures: list[Picture]) -> str:
-    shapes, left, grey = [], 0, _COLOURS["permitted"]
-    for group, members, edges in pictures:
-        reach = min(110 + 28 * len(members), 350)
-        x, rows = left + reach, {member: 48 + _ROW * number for number, member in enumerate(members)}
-        shapes.append(_tag("text", escape(group), x=x + _WIDTH // 2, y=18, text_anchor="middle", font_weight="bold"))
-        for name, y in rows.items():
-            box = {"x": x, "y": y - _BOX // 2, "width": _WIDTH, "height": _BOX, "rx": 6}
-            shapes.append(_tag("rect", "", **box, fill=f"{grey}22", stroke=grey))
-            label = escape(safe(name if len(name) <= 22 else f"…{name[-21:]}")) + _tag("title", escape(safe(name)))
-            shapes.append(_tag("text", label, x=x + _WIDTH // 2, y=y + 5, text_anchor="middle"))
-        room = (reach - 125) / (_ROW * max(len(members) - 1, 1))
-        for edge in sorted(edges, key=lambda edge: edge.state != "permitted"):
-            shapes += _arrow(edge, x, rows[edge.source], rows[edge.target], room, labelled=len(edges) <= 12)
-        left += _WIDTH + 2 * reach
-    height = 24 + _ROW * max((len(picture.members) for picture in pictures), default=0)
-    style = "<style>svg text{fill:#1f2328}@media(prefers-color-scheme:dark){svg text{fill:#e6edf3}}</style>"
-    frame = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {left} {height}", "width": left, "role": "img"}
-    return _tag("svg", "\n".join(["", style, *shapes, ""]), **frame, font_family="sans-serif", font_size=14) + "\n"
+    """Each group is a column of boxes, with a margin on both sides for its arrows."""
+    shapes = [_SVG_STYLE]
+    width = 0
+    for picture in pictures:
+        margin = min(110 + 28 * len(picture.members), 350)
+        shapes += _column(picture, width + margin, margin)
+        width += _BOX_WIDTH + 2 * margin
+    most_members = max((len(picture.members) for picture in pictures), default=0)
+    height = 24 + _ROW_HEIGHT * most_members
+    drawing = _tag(
+        "svg",
+        "\n" + "\n".join(shapes) + "\n",
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=width,
+        role="img",
+        font_family="sans-serif",
+        font_size=14,
+    )
+    return drawing + "\n"
+
+
+def _tag(name: str, inside: str = "", **attributes: object) -> str:
+    listed = ""
+    for key, value in attributes.items():
+        attribute = key.replace("_", "-")
+        listed += f' {attribute}="{value}"'
+    return f"<{name}{listed}>{inside}</{name}>"
+
+
+def _tooltip(text: str) -> str:
+    return _tag("title", escape(safe(text)))
+
+
+def _column(picture: Picture, left: int, margin: int) -> list[str]:
+    centre = left + _BOX_WIDTH // 2
+    heading = _tag("text", escape(picture.group), x=centre, y=18, text_anchor="middle", font_weight="bold")
+    shapes = [heading]
+    middles = {member: 48 + _ROW_HEIGHT * number for number, member in enumerate(picture.members)}
+    for name, middle in middles.items():
+        shapes.append(_box(left, middle))
+        label = escape(safe(_shortened(name))) + _tooltip(name)
+        shapes.append(_tag("text", label, x=centre, y=middle + 5, text_anchor="middle"))
+
+    longest_span = _ROW_HEIGHT * max(len(picture.members) - 1, 1)
+    curvature = (margin - 125) / longest_span
+    labelled = len(picture.edges) <= _MOST_LABELLED_EDGES
+    permitted_first = sorted(picture.edges, key=lambda edge: edge.state != "permitted")
+    for edge in permitted_first:
+        shapes += _arrow(edge, left, middles[edge.source], middles[edge.target], curvature, labelled=labelled)
+    return shapes
+
+
+def _box(left: int, middle: int) -> str:
+    return _tag(
+        "rect",
+        x=left,
+        y=middle - _BOX_HEIGHT // 2,
+        width=_BOX_WIDTH,
+        height=_BOX_HEIGHT,
+        rx=6,
+        fill=f"{_GREY}22",
+        stroke=_GREY,
+    )
+
+
+def _shortened(name: str) -> str:
+    if len(name) <= _LONGEST_NAME:
+        return name
+    kept = _LONGEST_NAME - 1
+    return "…" + name[-kept:]
+
+
+def _arrow(edge: Edge, left: int, start: int, end: int, curvature: float, *, labelled: bool) -> list[str]:
+    """Imports that point down curve to the left of the column, and those that point up to the right."""
+    if end > start:
+        side = left
+        outward = -1
+        text_anchor = "end"
+    else:
+        side = left + _BOX_WIDTH
+        outward = 1
+        text_anchor = "start"
+    bulge = side + outward * (16 + int(abs(end - start) * curvature))
+    start -= outward * 6
+    end += outward * 6
+    colour = _COLOURS[edge.state]
+
+    curve = f"M{side} {start}C{bulge} {start} {bulge} {end} {side + outward * 6} {end}"
+    head = f"M{side} {end}l{outward * 8} -4v8z"
+    shapes = [_shaft(edge, curve, labelled=labelled), _tag("path", d=head, fill=colour)]
+    if labelled:
+        label = _tag(
+            "text",
+            _label(edge),
+            x=(side + 3 * bulge) // 4 + outward * 5,
+            y=(start + end) // 2 + 4,
+            text_anchor=text_anchor,
+            style=f"fill:{colour}",
+        )
+        shapes.append(label)
+    return shapes
+
+
+def _shaft(edge: Edge, curve: str, *, labelled: bool) -> str:
+    width = 2
+    opacity: float = 1
+    if edge.state == "permitted":
+        width = 1
+        if not labelled:
+            opacity = 0.45
+    dashes = "5 4"
+    if edge.state in ("permitted", "forbidden"):
+        dashes = "none"
+    return _tag(
+        "path",
+        _tooltip(f"{edge.source} → {edge.target}: {_label(edge)}"),
+        d=curve,
+        fill="none",
+        stroke=_COLOURS[edge.state],
+        stroke_width=width,
+        stroke_dasharray=dashes,
+        opacity=opacity,
+    )

@@ -9,6 +9,7 @@ from repolaw.model.rulings import Bearing, Report
 from repolaw.report import graph, items
 from repolaw.report.items import Item, prose, safe
 
+_MOST_GAPS = 200
 _STYLE = """
 :root { color-scheme: light dark; --line: #7d859055; --faint: #7d8590 }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem }
@@ -40,56 +41,90 @@ filter();
 """
 
 
+def render(report: Report, pictures: list[Picture]) -> str:
+    found = items.failing_first(items.items(report))
+    lines = [
+        '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_security_policy()}">',
+        f"<title>repolaw: {report.verdict}</title><style>{_STYLE}</style>",
+        f'<h1>repolaw: <span class="{report.verdict}">{report.verdict}</span></h1>',
+        f"<p>{_text(items.summary(report, found))}</p>",
+        _figure(pictures),
+        *_filter_form(found),
+        *map(_finding, found),
+        _gaps(report, found),
+        f"<script>{_SCRIPT}</script></html>",
+    ]
+    return "\n".join(lines) + "\n"
+
+
 def _text(text: str) -> str:
     return escape(safe(text))
 
 
-def _fate(bearing: Bearing) -> str:
-    cells = (
-        bearing.rule,
-        f"{bearing.verb}, {bearing.strength}",
-        f"{bearing.outcome}{' by ' * bool(bearing.by)}{', '.join(bearing.by)}",
-    )
-    return f"<tr>{''.join(f'<td>{_text(cell)}</td>' for cell in cells)}</tr>"
+def _security_policy() -> str:
+    script_hash = hashlib.sha256(_SCRIPT.encode()).digest()
+    encoded = base64.b64encode(script_hash).decode()
+    return f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{encoded}'"
+
+
+def _figure(pictures: list[Picture]) -> str:
+    if not pictures:
+        return ""
+    drawings = "".join(graph.svg([picture]) for picture in pictures)
+    return f"<figure>{drawings}</figure>"
+
+
+def _filter_form(found: list[Item]) -> list[str]:
+    opening = "<h2>No findings</h2><form hidden>"
+    if found:
+        opening = "<h2>Findings</h2><form>"
+    levels = dict.fromkeys(item.level for item in found)
+    checkboxes = "".join(f'<label><input type="checkbox" name="{level}" checked> {level}</label>' for level in levels)
+    return [
+        opening,
+        '<input type="search" name="words" aria-label="Filter" placeholder="Filter by file, rule or text">',
+        f'{checkboxes}<output name="shown"></output></form>',
+    ]
 
 
 def _finding(item: Item) -> str:
-    head = (
-        f'<b class="{item.level}">{item.level}</b> <code>{_text(item.place)}</code> <small>{_text(item.rule)}</small>'
+    summary = (
+        f'<b class="{item.level}">{item.level}</b>'
+        f" <code>{_text(item.place)}</code>"
+        f" <small>{_text(item.rule)}</small>"
+        f" <span>{_text(item.message)}</span>"
     )
-    body = [f"<p>via {_text(' → '.join(item.chain))}</p>"] * bool(item.chain)
-    if source := item.source:
-        place = f"{source.file}:{source.line}" if source.line else source.file or source.url
-        body.append(f"<blockquote>{_text(prose(source.quote))} <small>{_text(place)}</small></blockquote>")
-    body += [f"<table>{''.join(map(_fate, item.circle))}</table>"] * bool(item.circle)
-    body += [
-        f"<p>{label}: {_text(text)}</p>" for label, text in (("Fix", item.remedy), ("To lift it", item.lift)) if text
-    ]
-    summary = f"<summary>{head} <span>{_text(item.message)}</span></summary>"
-    return f'<details data-level="{item.level}">{summary}{"".join(body)}</details>'
+    return f'<details data-level="{item.level}"><summary>{summary}</summary>{_details(item)}</details>'
 
 
-def render(report: Report, pictures: list[Picture]) -> str:
-    found = sorted(items.items(report), key=lambda item: item.level not in items.FAILING)
-    script = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script}'"
-    levels = "".join(
-        f'<label><input type="checkbox" name="{name}" checked> {name}</label>' for name in {i.level: 0 for i in found}
-    )
-    gaps = "".join(f"<li>{_text(gap)}</li>" for gap in items.gaps(report, found, 200))
-    return "\n".join(
-        [
-            '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">',
-            f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
-            f"<title>repolaw: {report.verdict}</title><style>{_STYLE}</style>",
-            f'<h1>repolaw: <span class="{report.verdict}">{report.verdict}</span></h1>',
-            f"<p>{_text(items.summary(report, found))}</p>",
-            f"<figure>{''.join(graph.svg([picture]) for picture in pictures)}</figure>" * bool(pictures),
-            "<h2>Findings</h2><form>" if found else "<h2>No findings</h2><form hidden>",
-            '<input type="search" name="words" aria-label="Filter" placeholder="Filter by file, rule or text">',
-            f'{levels}<output name="shown"></output></form>',
-            *map(_finding, found),
-            f"<h2>What was not seen</h2><ul>{gaps}</ul>" * bool(gaps),
-            f"<script>{_SCRIPT}</script></html>\n",
-        ]
-    )
+def _details(item: Item) -> str:
+    parts = []
+    if item.chain:
+        chain = _text(" → ".join(item.chain))
+        parts.append(f"<p>via {chain}</p>")
+    if item.source:
+        quote = _text(prose(item.source.quote))
+        place = _text(items.source_place(item.source))
+        parts.append(f"<blockquote>{quote} <small>{place}</small></blockquote>")
+    if item.circle:
+        rows = "".join(map(_circle_row, item.circle))
+        parts.append(f"<table>{rows}</table>")
+    if item.remedy:
+        parts.append(f"<p>Fix: {_text(item.remedy)}</p>")
+    if item.lift:
+        parts.append(f"<p>To lift it: {_text(item.lift)}</p>")
+    return "".join(parts)
+
+
+def _circle_row(bearing: Bearing) -> str:
+    texts = (bearing.rule, f"{bearing.verb}, {bearing.strength}", items.outcome(bearing))
+    cells = "".join(f"<td>{_text(text)}</td>" for text in texts)
+    return f"<tr>{cells}</tr>"
+
+
+def _gaps(report: Report, found: list[Item]) -> str:
+    bullets = "".join(f"<li>{_text(gap)}</li>" for gap in items.gaps(report, found, _MOST_GAPS))
+    if not bullets:
+        return ""
+    return f"<h2>What was not seen</h2><ul>{bullets}</ul>"

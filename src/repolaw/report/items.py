@@ -3,23 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple, cast
 
-from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
-from repolaw.model.lifting import exception_for, exception_keys, gap_exception_for, gap_patterns
-from repolaw.model.lifting import instruction_for as instruction_for
+from repolaw.model.actions import UNKNOWN, Action
+from repolaw.model.lifting import instruction_for
 from repolaw.model.rules import PROJECT, Finding, Source
 from repolaw.model.rulings import Bearing, Consequence, Match, Report, Ruling
 from repolaw.model.values import counted
-from repolaw.report import coverage as coverage_report
+from repolaw.report import coverage, lifts
+from repolaw.report.lifts import Trail
 from repolaw.store.folders import digest
 
-FAILING = ("forbidden", "undetermined", "unknown", "suspended")
-_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+Level = Literal["forbidden", "undetermined", "unknown", "suspended", "advice", "on-trial"]
+
+_FAILING: tuple[Level, ...] = ("forbidden", "undetermined", "unknown", "suspended")
+_CONTROL_CHARACTER = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+_SUSPENSION_REMEDY = "Restore the sentence, or change the rule to say what the document now says."
+_MOST_DOUBTS = 3
 
 
 class Item(NamedTuple):
-    level: str  # one of FAILING, or advice or on-trial
+    level: Level
     rule: str
     message: str
     path: str = ""
@@ -35,170 +39,271 @@ class Item(NamedTuple):
     unread: tuple[str, ...] = ()  # the files that it could not read
 
     @property
+    def fails(self) -> bool:
+        return self.level in _FAILING
+
+    @property
+    def label(self) -> str:
+        """The rule, or the level where no rule is involved."""
+        return self.rule or self.level
+
+    @property
+    def identity(self) -> tuple[str, str, tuple[str, ...] | None]:
+        """What stays the same when a finding moves to another line. Stored keys and fingerprints are made from it."""
+        if self.finding is None:
+            return self.rule, self.path, None
+        return self.rule, self.path, tuple(self.finding)
+
+    @property
     def place(self) -> str:
-        return f"{self.path}:{self.line}" if self.line else self.path or self.subject
+        if self.line:
+            return f"{self.path}:{self.line}"
+        return self.path or self.subject
 
     @property
     def sentence(self) -> str:
         """All that there is to say, for a format that has one field for it."""
-        quote = (
-            f'"{prose(self.source.quote)}" ({self.source.file or self.source.url})'
-            if self.source and self.source.quote
-            else ""
-        )
-        said = [
-            f"{self.subject}: {self.message}" if not self.path and self.subject not in self.message else self.message
-        ]
-        said += [f"via {' → '.join(self.chain)}"] * bool(self.chain) + [
-            quote,
-            self.remedy,
-            self.lift and f"To lift it: {self.lift}",
-        ]
-        return " ".join(each if each.endswith(".") else each + "." for each in said if each)
+        message = self.message
+        if not self.path and self.subject not in message:
+            message = f"{self.subject}: {message}"
+        parts = [message]
+        if self.chain:
+            parts.append(f"via {' → '.join(self.chain)}")
+        if self.source and self.source.quote:
+            document = self.source.file or self.source.url
+            parts.append(f'"{prose(self.source.quote)}" ({document})')
+        parts += self.ways_out
+        return " ".join(_with_full_stop(part) for part in parts if part)
+
+    @property
+    def ways_out(self) -> list[str]:
+        ways = []
+        if self.remedy:
+            ways.append(self.remedy)
+        if self.lift:
+            ways.append(f"To lift it: {self.lift}")
+        return ways
 
     def anchor(self, prefix: str) -> tuple[str, int]:
-        """A file from git's top level, and a line. CI hides what has no place, so that points at the policy."""
-        return (prefix + self.path, self.line or 1) if self.path else (prefix + PROJECT, 1)
+        """A path from git's top level, and a line. CI hides a finding that has no place, so the policy stands in."""
+        if self.path:
+            return prefix + self.path, self.line or 1
+        return prefix + PROJECT, 1
 
 
 def safe(text: str) -> str:
     """Text from a repository as one inert line: no escape codes, no line breaks and no bytes that are not UTF-8."""
     if text.isprintable():
         return text
-    return re.sub(_CONTROL, lambda found: found[0].encode("unicode_escape").decode(), text)
+    return re.sub(_CONTROL_CHARACTER, _escaped, text)
+
+
+def _escaped(character: re.Match[str]) -> str:
+    return character[0].encode("unicode_escape").decode()
 
 
 def prose(text: str) -> str:
+    """The text with each run of white space as one space."""
     return " ".join(text.split())
 
 
-def lift(report: Report, above: tuple[Action, ...], bearing: Bearing, path: str) -> str:
-    """The exact instruction or exception that would take a rule out of the way. `above` ends with its action."""
-    action = above[-1]
-    if bearing.strength == "strict":
-        return "nothing lifts a strict rule"
-    if bearing.strength == "instruction":
-        return f"a person can run `repolaw instruct revoke {bearing.rule}`"
-    exception = f"add {exception_for(bearing.rule, action, path)} to `exceptions` in {PROJECT}"
-    if not exception_keys(action, path) and action.target == UNKNOWN:
-        return "write the target out, so that it can be judged"
-    if report.gate and bearing.outcome == "undecided":
-        return ""  # what is wanted is the missing fact
-    if report.gate and above[0].kind == "merge":
-        exception += ", on the base branch"
-        return f"an owner of {path} can approve, or {exception}" if bearing.verb == "ask" and path else exception
-    if not (instruction := _instruction(above)):
-        return exception
-    return f"{instruction}, or {exception}" if action.kind in FINDING_KINDS else instruction
+def _with_full_stop(text: str) -> str:
+    if text.endswith("."):
+        return text
+    return text + "."
 
 
-def level(ruling: Ruling, bearing: Bearing) -> str | None:
-    if bearing.outcome in ("advised", "on-trial") and bearing.verb != "permit":
-        return "advice" if bearing.outcome == "advised" else "on-trial"
-    missing = bearing.outcome == "undecided" and ruling.own == "undetermined" and bearing.verb != "advise"
-    return ruling.own if (bearing.objects and ruling.own != "permitted") or missing else None
+def source_place(source: Source) -> str:
+    if source.line:
+        return f"{source.file}:{source.line}"
+    return source.file or source.url
 
 
-def items(report: Report) -> list[Item]:
-    mend = "Restore the sentence, or change the rule to say what the document now says."
-    found = [Item("suspended", note.rule, note.reason, note.path, note.line, remedy=mend) for note in report.suspended]
-    for ruling, above in (pair for top in report.rulings for pair in top.trails()):
-        action = ruling.action
-        subject = str(action) if action.kind != "commit" else f"commit {action.target[:12]}"
-        if ruling.own == "unknown":
-            found.append(Item("unknown", "", ruling.help, subject=subject))
-        elif ruling.own == "undetermined" and not any(
-            level(ruling, each) in FAILING or each.outcome == "blocked" for each in ruling.circle
-        ):
-            lifted = f"a person can run `{instruction_for(action)}`"
-            found.append(Item("undetermined", "", f"no rule speaks of {action}", subject=subject, lift=lifted))
-        for bearing in ruling.circle:
-            if not (kind := level(ruling, bearing)):
-                continue
-            for match in bearing.matches or [Match(bearing.reason, action.path, action.line, Finding("", "", "", ""))]:
-                path = "" if match.path.startswith("pkg:") or match.path == UNKNOWN else match.path
-                way_out = lift(report, above, bearing, path) if kind in FAILING and bearing.verb != "permit" else ""
-                details = (subject, prose(bearing.remedy), bearing.source, way_out, match.chain, match.finding)
-                item = Item(kind, bearing.rule, _message(ruling, bearing, match), path, match.line, *details)
-                if bearing.outcome == "undecided":
-                    item = _undecided(item, report, above, bearing, match)
-                found.append(item._replace(circle=ruling.circle))
-    unique = {item[:6]: item for item in found}
-    return sorted(unique.values(), key=lambda item: (item.level != "suspended", item.path, item.line))
-
-
-def _undecided(item: Item, report: Report, above: tuple[Action, ...], bearing: Bearing, match: Match) -> Item:
-    """A gap is told with the file that was not read, how to close it and how to accept it."""
-    reasons = [
-        doubt.reason if doubt.path in ("", item.path) else f"{doubt.path}: {doubt.reason}" for doubt in match.doubts
-    ]
-    reason = "; ".join(list(dict.fromkeys(reasons))[:3]) or bearing.reason
-    unread = tuple(sorted({doubt.path for doubt in match.doubts if doubt.path}))
-    remedy = next((doubt.help for doubt in match.doubts if doubt.help), "")
-    if not unread:
-        return item._replace(
-            message=f"cannot tell whether this rule bears on {above[-1]}: {reason}", remedy=remedy, reason=reason
-        )
-    item = item._replace(message=f"this rule cannot tell: {reason}", remedy=remedy, reason=reason, unread=unread)
-    if bearing.verb == "permit":
-        return item
-    way_out = acceptance(report, bearing, [item.path or unread[0]])
-    if not report.gate and bearing.strength != "strict":
-        way_out = ", or ".join(filter(None, [_instruction(above), way_out]))
-    return item._replace(lift=way_out)
-
-
-def acceptance(report: Report, bearing: Bearing, paths: list[str]) -> str:
-    """How a team accepts that a rule cannot see into these files."""
-    where = f"in {PROJECT}, on the base branch" if report.gate else f"in {PROJECT}"
-    if bearing.strength == "strict":
-        return f"a strict rule has no exceptions; list {gap_patterns(paths)} under `ignore` {where}"
-    return f"add {gap_exception_for(bearing.rule, paths)} to `exceptions` {where}"
-
-
-def _instruction(above: tuple[Action, ...]) -> str:
-    nameable = [each for each in above if each.kind not in FINDING_KINDS and each.target != UNKNOWN]
-    return f"a person can run `{instruction_for(above[-1], nameable[-1])}`" if nameable else ""
-
-
-def _message(ruling: Ruling, bearing: Bearing, match: Match) -> str:
-    if match.doubts:
-        return f"{prose(match.message)} ({match.doubts[0].reason})"
-    rivals = [other.rule for other in ruling.circle if other.verb == "permit" and other.outcome == "blocked"]
-    rivalry = f" (but {', '.join(rivals)} permits it, and neither overrides the other)"
-    return prose(match.message) + rivalry * (bearing.verb == "forbid" and bearing.outcome == "blocked" and bool(rivals))
-
-
-def summary(report: Report, found: list[Item]) -> str:
-    levels = [item.level for item in found]
-    outcomes = [bearing.outcome for _, bearing in report.bearings() if bearing.verb != "permit"]
-    tally = {name: levels.count(name) for name in (*FAILING[:3], "advice", "on-trial")}
-    tally |= {name: outcomes.count(name) for name in ("excused", "overruled")}
-    said = ", ".join(f"{number} {name.replace('advice', 'advised')}" for name, number in tally.items() if number)
-    if not set(levels) & set(FAILING):
-        said = "all permitted" + f", {said}" * bool(said)
-    coverage = report.coverage
-    seen = coverage_report.sentence(coverage)
-    if not report.rules:
-        seen = "No rule speaks of these actions, so nothing was checked."
-    said = "the policy is suspended" + f", {said}" * bool(said) if report.suspended else said
-    return f"{counted(coverage.files, 'file')}, {counted(report.rules, 'rule')}: {said}. {seen}"
-
-
-def fingerprinted(found: list[Item]) -> Iterator[tuple[Item, str]]:
-    """A name for each item that survives a move to another line."""
-    seen: Counter[object] = Counter()
-    for item in found:
-        seen[key := (item.rule, item.path, item.finding and tuple(item.finding))] += 1
-        yield item, digest(ascii((key, seen[key])).encode())
-
-
-def gaps(report: Report, found: list[Item], most: int | None) -> Iterator[str]:
-    """What was not seen, a line each, but for what the findings already say."""
-    told = {(item.rule, item.path) for item in found if item.reason}
-    told |= {(item.rule, "") for item in found if item.reason and item.subject.startswith("repo ")}
-    return coverage_report.lines(report.coverage, most, told)
+def outcome(bearing: Bearing) -> str:
+    if bearing.by:
+        return f"{bearing.outcome} by {', '.join(bearing.by)}"
+    return bearing.outcome
 
 
 def cost(consequence: Consequence) -> str:
-    return " ".join(filter(None, [prose(consequence.life), consequence.caveat and f"({consequence.caveat})"]))
+    parts = [prose(consequence.life)]
+    if consequence.caveat:
+        parts.append(f"({consequence.caveat})")
+    return " ".join(filter(None, parts))
+
+
+def items(report: Report) -> list[Item]:
+    found = []
+    for note in report.suspended:
+        found.append(Item("suspended", note.rule, note.reason, note.path, note.line, remedy=_SUSPENSION_REMEDY))
+    for top in report.rulings:
+        for ruling, trail in top.trails():
+            found += _ruling_items(report, ruling, trail)
+    unique = {}
+    for item in found:
+        unique[item.level, item.rule, item.message, item.path, item.line, item.subject] = item
+    return sorted(unique.values(), key=lambda item: (item.level != "suspended", item.path, item.line))
+
+
+def _ruling_items(report: Report, ruling: Ruling, trail: Trail) -> Iterator[Item]:
+    action = ruling.action
+    if ruling.own == "unknown":
+        yield Item("unknown", "", ruling.help, subject=_subject(action))
+    elif ruling.own == "undetermined" and not _has_objection(ruling):
+        lift = f"a person can run `{instruction_for(action)}`"
+        yield Item("undetermined", "", f"no rule speaks of {action}", subject=_subject(action), lift=lift)
+
+    for bearing in ruling.circle:
+        level = _level(ruling, bearing)
+        if not level:
+            continue
+        for match in _matches(action, bearing):
+            item = _match_item(level, ruling, bearing, match)
+            if item.fails and bearing.verb != "permit":
+                item = item._replace(lift=lifts.for_objection(report, trail, bearing, item.path))
+            if bearing.outcome == "undecided":
+                item = _as_undecided(item, report, trail, bearing, match)
+            yield item
+
+
+def _subject(action: Action) -> str:
+    if action.kind == "commit":
+        return f"commit {action.target[:12]}"
+    return str(action)
+
+
+def _has_objection(ruling: Ruling) -> bool:
+    return any(_level(ruling, bearing) in _FAILING or bearing.outcome == "blocked" for bearing in ruling.circle)
+
+
+def _level(ruling: Ruling, bearing: Bearing) -> Level | None:
+    """None for a rule that there is nothing to tell of."""
+    if bearing.verb != "permit":
+        if bearing.outcome == "advised":
+            return "advice"
+        if bearing.outcome == "on-trial":
+            return "on-trial"
+    if bearing.objects and ruling.own != "permitted":
+        return cast(Level, ruling.own)
+    if bearing.outcome == "undecided" and ruling.own == "undetermined" and bearing.verb != "advise":
+        return "undetermined"
+    return None
+
+
+def _matches(action: Action, bearing: Bearing) -> tuple[Match, ...]:
+    """A rule that has no match of its own is told at the action's place."""
+    if bearing.matches:
+        return bearing.matches
+    return (Match(bearing.reason, action.path, action.line, Finding("", "", "", "")),)
+
+
+def _match_item(level: Level, ruling: Ruling, bearing: Bearing, match: Match) -> Item:
+    path = match.path
+    if path.startswith("pkg:") or path == UNKNOWN:
+        path = ""
+    return Item(
+        level=level,
+        rule=bearing.rule,
+        message=_message(ruling, bearing, match),
+        path=path,
+        line=match.line,
+        subject=_subject(ruling.action),
+        remedy=prose(bearing.remedy),
+        source=bearing.source,
+        chain=match.chain,
+        finding=match.finding,
+        circle=ruling.circle,
+    )
+
+
+def _message(ruling: Ruling, bearing: Bearing, match: Match) -> str:
+    message = prose(match.message)
+    if match.doubts:
+        return f"{message} ({match.doubts[0].reason})"
+    if bearing.verb == "forbid" and bearing.outcome == "blocked":
+        rivals = [other.rule for other in ruling.circle if other.verb == "permit" and other.outcome == "blocked"]
+        if rivals:
+            return f"{message} (but {', '.join(rivals)} permits it, and neither overrides the other)"
+    return message
+
+
+def _as_undecided(item: Item, report: Report, trail: Trail, bearing: Bearing, match: Match) -> Item:
+    """A gap is told with the file that was not read, how to close it and how to accept it."""
+    reason = _doubt_reasons(match, item.path) or bearing.reason
+    remedy = next((doubt.help for doubt in match.doubts if doubt.help), "")
+    item = item._replace(reason=reason, remedy=remedy)
+    unread = sorted({doubt.path for doubt in match.doubts if doubt.path})
+    if not unread:
+        return item._replace(message=f"cannot tell whether this rule bears on {trail[-1]}: {reason}")
+    item = item._replace(message=f"this rule cannot tell: {reason}", unread=tuple(unread))
+    if bearing.verb == "permit":
+        return item
+    return item._replace(lift=lifts.for_unread_file(report, trail, bearing, item.path or unread[0]))
+
+
+def _doubt_reasons(match: Match, own_path: str) -> str:
+    reasons = []
+    for doubt in match.doubts:
+        if doubt.path in ("", own_path):
+            reasons.append(doubt.reason)
+        else:
+            reasons.append(f"{doubt.path}: {doubt.reason}")
+    distinct = list(dict.fromkeys(reasons))
+    return "; ".join(distinct[:_MOST_DOUBTS])
+
+
+def failing_first(found: list[Item]) -> list[Item]:
+    return sorted(found, key=lambda item: not item.fails)
+
+
+def fingerprinted(found: list[Item]) -> Iterator[tuple[Item, str]]:
+    """Each item, with a name that survives a move to another line."""
+    seen: Counter[object] = Counter()
+    for item in found:
+        identity = item.identity
+        seen[identity] += 1
+        numbered = ascii((identity, seen[identity]))
+        yield item, digest(numbered.encode())
+
+
+def summary(report: Report, found: list[Item]) -> str:
+    results = []
+    if report.suspended:
+        results.append("the policy is suspended")
+    if not any(item.fails for item in found):
+        results.append("all permitted")
+    for name, number in _tally(report, found).items():
+        if number:
+            results.append(f"{number} {name}")
+    if report.rules:
+        ending = coverage.sentence(report.coverage)
+    else:
+        ending = "No rule speaks of these actions, so nothing was checked."
+    files = counted(report.coverage.files, "file")
+    rules = counted(report.rules, "rule")
+    return f"{files}, {rules}: {', '.join(results)}. {ending}"
+
+
+def _tally(report: Report, found: list[Item]) -> dict[str, int]:
+    levels = Counter(item.level for item in found)
+    outcomes = Counter(bearing.outcome for _, bearing in report.bearings() if bearing.verb != "permit")
+    return {
+        "forbidden": levels["forbidden"],
+        "undetermined": levels["undetermined"],
+        "unknown": levels["unknown"],
+        "advised": levels["advice"],
+        "on-trial": levels["on-trial"],
+        "excused": outcomes["excused"],
+        "overruled": outcomes["overruled"],
+    }
+
+
+def gaps(report: Report, found: list[Item], most: int | None) -> Iterator[str]:
+    """A line for each thing that was not seen, except those that the findings already mention."""
+    told = set()
+    for item in found:
+        if item.reason:
+            told.add((item.rule, item.path))
+            if item.subject.startswith("repo "):
+                told.add((item.rule, ""))
+    return coverage.lines(report.coverage, most, told)

@@ -2,9 +2,9 @@
 
 import json
 
-from repolaw.model.rulings import Consequence, Consultation, Judgement, Report
+from repolaw.model.rulings import Consequence, Consultation, Judgement, LibraryEntry, Report
 from repolaw.report import items
-from repolaw.report.items import safe
+from repolaw.report.items import prose, safe
 
 _CAUSES = {
     "rule-gap": "No entry matches, so escalate this to a person (rule-gap). Is --domain given?",
@@ -13,24 +13,35 @@ _CAUSES = {
     "missing-fact": "A fact that an entry needs cannot be told (missing-fact).",
     "refused": "The entry that matches is not cleared for this audience (refused).",
 }
+_MOST_GAPS = 5
 
 
-def costs(consequences: tuple[Consequence, ...], detailed: bool) -> list[str]:
+def costs(consequences: tuple[Consequence, ...], *, detailed: bool) -> list[str]:
     lines = []
-    for each in consequences:
-        lines.append(f"  {items.cost(each)}")
-        score = "flagged" if each.relevance is None else f"relevance {each.relevance:.2f}"
-        lines += [f"    {each.rule}, {each.dimension}, {score}: {each.technical}"] * detailed
-        lines += [f"    {option['id']} loses: {option['loss']}" for option in each.options if detailed]
-    return list(map(safe, lines))
+    for consequence in consequences:
+        lines.append(f"  {items.cost(consequence)}")
+        if detailed:
+            lines += _cost_details(consequence)
+    return [safe(text) for text in lines]
+
+
+def _cost_details(consequence: Consequence) -> list[str]:
+    score = "flagged"
+    if consequence.relevance is not None:
+        score = f"relevance {consequence.relevance:.2f}"
+    lines = [f"    {consequence.rule}, {consequence.dimension}, {score}: {consequence.technical}"]
+    for option in consequence.options:
+        lines.append(f"    {option['id']} loses: {option['loss']}")
+    return lines
 
 
 def explained(judgement: Judgement) -> list[str]:
     vector = " ".join(f"{name}={value:g}" for name, value in judgement.vector.items())
+    lowered_by = ", ".join(judgement.lowered_by) or "nothing"
     return [
         f"mode: {judgement.mode}",
         f"vector: {vector}",
-        f"lowered by: {', '.join(judgement.lowered_by) or 'nothing'}",
+        f"lowered by: {lowered_by}",
     ]
 
 
@@ -38,20 +49,50 @@ def line(report: Report, explain: bool) -> str:
     [ruling] = report.rulings
     if not ruling.judgement:
         return safe(f"unknown: {ruling.help}") + "\n"
-    stopping = sorted({item.rule or item.level for item in items.items(report) if item.level in items.FAILING})
-    said = [ruling.judgement.line] * (not stopping or ruling.judgement.mode not in ("M1", "M2"))
-    lines = [safe(" ".join([*[f"The policy says {ruling.verdict} ({', '.join(stopping)})."] * bool(stopping), *said]))]
-    lines += costs((*ruling.consequences, *ruling.flagged), explain)
-    gaps = [safe(gap) for gap in items.gaps(report, [], 5) if explain or gap.startswith("undecided")]
-    return "\n".join([*lines, *explained(ruling.judgement) * explain, *gaps, ""])
+    lines = [safe(_headline(report, ruling.verdict, ruling.judgement))]
+    lines += costs((*ruling.consequences, *ruling.flagged), detailed=explain)
+    if explain:
+        lines += explained(ruling.judgement)
+    for gap in items.gaps(report, [], _MOST_GAPS):
+        if explain or gap.startswith("undecided"):
+            lines.append(safe(gap))
+    return "\n".join(lines) + "\n"
+
+
+def _headline(report: Report, verdict: str, judgement: Judgement) -> str:
+    stopping = sorted({item.label for item in items.items(report) if item.fails})
+    if not stopping:
+        return judgement.line
+    objection = f"The policy says {verdict} ({', '.join(stopping)})."
+    if judgement.mode in ("M1", "M2"):
+        return objection
+    return f"{objection} {judgement.line}"
 
 
 def consultation(found: Consultation) -> str:
-    lines = [_CAUSES[found.cause]] if found.cause else []
-    if entry := found.entry:
-        lines += [f"{entry.rule_id}: {entry.name}", f"  action: {json.dumps(entry.action, ensure_ascii=False)}"]
-        notes = {"why": entry.rationale, "confidence": entry.confidence_framework, "delivered to": found.delivered}
-        lines += [f"  {label}: {items.prose(str(text))}" for label, text in notes.items() if text]
-    lines += [f"  {question}" for question in found.questions] + [""] * bool(found.circle)
-    lines += [f"{each.rule}  {each.outcome}{' by ' * bool(each.by)}{', '.join(each.by)}" for each in found.circle]
+    lines = []
+    if found.cause:
+        lines.append(_CAUSES[found.cause])
+    if found.entry:
+        lines += _entry_lines(found.entry, found.delivered)
+    for question in found.questions:
+        lines.append(f"  {question}")
+    if found.circle:
+        lines.append("")
+    for bearing in found.circle:
+        lines.append(f"{bearing.rule}  {items.outcome(bearing)}")
     return "\n".join(map(safe, lines)) + "\n"
+
+
+def _entry_lines(entry: LibraryEntry, delivered: str | None) -> list[str]:
+    action = json.dumps(entry.action, ensure_ascii=False)
+    lines = [f"{entry.rule_id}: {entry.name}", f"  action: {action}"]
+    notes = {
+        "why": entry.rationale,
+        "confidence": entry.confidence_framework,
+        "delivered to": delivered,
+    }
+    for label, note in notes.items():
+        if note:
+            lines.append(f"  {label}: {prose(str(note))}")
+    return lines

@@ -4,24 +4,44 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from repolaw.model.rulings import Report
 from repolaw.report import items
-from repolaw.report.items import safe
+from repolaw.report.items import Item, safe
+
+_MOST_GAPS = 50
 
 
 def render(report: Report, prefix: str) -> str:
     found = items.items(report)
-    failures = sum(item.level in items.FAILING for item in found)
-    totals = {"name": "repolaw", "tests": str(len(found) + 1), "failures": str(failures), "errors": "0"}
-    top = Element("testsuites", totals)
-    suite = SubElement(top, "testsuite", totals, skipped=str(len(found) - failures))
+    failing = [item for item in found if item.fails]
+    skipped = len(found) - len(failing)
+    totals = {
+        "name": "repolaw",
+        "tests": str(len(found) + 1),
+        "failures": str(len(failing)),
+        "errors": "0",
+    }
+    root = Element("testsuites", totals)
+    suite = SubElement(root, "testsuite", totals, skipped=str(skipped))
     for item in found:
-        path, line = item.anchor(prefix)
-        names = {"classname": item.rule or item.level, "name": safe(item.place), "file": safe(path), "line": str(line)}
-        case = SubElement(suite, "testcase", names)
-        tag, kind = ("failure", {"type": item.level}) if item.level in items.FAILING else ("skipped", {})
-        SubElement(case, tag, kind, message=safe(item.message)).text = safe(item.sentence)
-    whole = SubElement(suite, "testcase", classname="repolaw", name="coverage")
-    SubElement(whole, "system-out").text = "\n".join(
-        map(safe, [items.summary(report, found), *items.gaps(report, found, 50)])
-    )
-    body: bytes = tostring(top, encoding="us-ascii", xml_declaration=False)
+        suite.append(_item_case(item, prefix))
+    suite.append(_coverage_case(report, found))
+    body: bytes = tostring(root, encoding="us-ascii", xml_declaration=False)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{body.decode()}\n'
+
+
+def _item_case(item: Item, prefix: str) -> Element:
+    path, line = item.anchor(prefix)
+    case = Element("testcase", classname=item.label, name=safe(item.place), file=safe(path), line=str(line))
+    if item.fails:
+        result = SubElement(case, "failure", type=item.level, message=safe(item.message))
+    else:
+        result = SubElement(case, "skipped", message=safe(item.message))
+    result.text = safe(item.sentence)
+    return case
+
+
+def _coverage_case(report: Report, found: list[Item]) -> Element:
+    lines = [items.summary(report, found), *items.gaps(report, found, _MOST_GAPS)]
+    case = Element("testcase", classname="repolaw", name="coverage")
+    output = SubElement(case, "system-out")
+    output.text = "\n".join(map(safe, lines))
+    return case

@@ -4,26 +4,48 @@ import re
 
 from repolaw.model.rulings import Report
 from repolaw.report import items
-from repolaw.report.items import safe
+from repolaw.report.items import Item, prose, safe
 
-_MOST = 500  # a job summary may hold one megabyte
+_MOST_ROWS = 500  # a job summary may hold one megabyte
+_MOST_GAPS = 20
+_MARKUP_CHARACTER = r"[\\`*_\[\]<>&|~!#$]"
+_MENTION_OR_LINK_START = r"(@|:(?=//)|\bwww(?=\.))"
+_WORD_JOINER = "&#8288;"
 
 
 def _literal(text: str) -> str:
     """Entities leave nothing for Markdown or HTML to read, and a word joiner breaks up mentions and bare links."""
-    text = re.sub(r"[\\`*_\[\]<>&|~!#$]", lambda found: f"&#{ord(found[0])};", safe(text))
-    return re.sub(r"(@|:(?=//)|\bwww(?=\.))", r"\1&#8288;", text)
+    escaped = re.sub(_MARKUP_CHARACTER, _entity, safe(text))
+    return re.sub(_MENTION_OR_LINK_START, rf"\1{_WORD_JOINER}", escaped)
+
+
+def _entity(character: re.Match[str]) -> str:
+    return f"&#{ord(character[0])};"
+
+
+def _row(item: Item, prefix: str) -> str:
+    place = item.place
+    if item.path:
+        place = prefix + place
+    message = item.message
+    if item.source and item.source.quote:
+        message += f' "{prose(item.source.quote)}"'
+    cells = (place, item.level, item.rule, message, " ".join(item.ways_out))
+    return f"| {' | '.join(map(_literal, cells))} |"
 
 
 def render(report: Report, prefix: str) -> str:
     found = items.items(report)
-    lines = [f"## repolaw: {report.verdict}", "", _literal(items.summary(report, found)), ""]
+    summary = _literal(items.summary(report, found))
+    lines = [f"## repolaw: {report.verdict}", "", summary, ""]
     if found:
-        lines += ["| Where | Verdict | Rule | What | Way out |", "|---|---|---|---|---|"]
-    for item in sorted(found, key=lambda item: item.level not in items.FAILING)[:_MOST]:
-        quote = f' "{items.prose(item.source.quote)}"' if item.source and item.source.quote else ""
-        way_out = " ".join(filter(None, [item.remedy, item.lift and f"To lift it: {item.lift}"]))
-        cells = (prefix * bool(item.path) + item.place, item.level, item.rule, item.message + quote, way_out)
-        lines.append(f"| {' | '.join(map(_literal, cells))} |")
-    lines += [f"\nAnd {len(found) - _MOST} more."] * (len(found) > _MOST)
-    return "\n".join([*lines, "", *(f"- {_literal(gap)}" for gap in items.gaps(report, found, 20)), ""])
+        lines.append("| Where | Verdict | Rule | What | Way out |")
+        lines.append("|---|---|---|---|---|")
+    for item in items.failing_first(found)[:_MOST_ROWS]:
+        lines.append(_row(item, prefix))
+    if len(found) > _MOST_ROWS:
+        lines += ["", f"And {len(found) - _MOST_ROWS} more."]
+    lines.append("")
+    for gap in items.gaps(report, found, _MOST_GAPS):
+        lines.append(f"- {_literal(gap)}")
+    return "\n".join(lines) + "\n"

@@ -1,4 +1,4 @@
-"""The rules themselves, for `rules list`."""
+"""The rules themselves, for `rules list`, and the results of their examples."""
 
 from __future__ import annotations
 
@@ -13,57 +13,99 @@ from repolaw.report.items import safe
 if TYPE_CHECKING:
     from repolaw.authoring.examples import Result
 
-_FAMILIES = {**dict.fromkeys(VERBS, "verdict"), "warn": "consequence", "lower": "perception", "answer": "library"}
+_FAMILIES = {
+    **dict.fromkeys(VERBS, "verdict"),
+    "warn": "consequence",
+    "lower": "perception",
+    "answer": "library",
+}
+_MOST_KINDS_NAMED = 4
 
 
 def fields(rule: Rule) -> dict[str, Any]:
+    source = None
+    if rule.source:
+        source = {key: value for key, value in rule.source._asdict().items() if value}
     return {
         "id": rule.id,
         "family": _FAMILIES[rule.verb],
-        **{key: getattr(rule, key) for key in ("verb", "kinds", "strength", "status", "overrides", "needs")},
+        "verb": rule.verb,
+        "kinds": rule.kinds,
+        "strength": rule.strength,
+        "status": rule.status,
+        "overrides": rule.overrides,
+        "needs": rule.needs,
         "inert": bool(rule.needs),
         "pack": rule.pack or None,
         "file": rule.place.file,
         "line": rule.place.line,
-        "source": rule.source and {key: value for key, value in rule.source._asdict().items() if value},
+        "source": source,
     }
 
 
 def kinds(rule: Rule) -> str:
-    return ", ".join(rule.kinds) if len(rule.kinds) < 5 else f"{len(rule.kinds)} kinds"
+    if len(rule.kinds) > _MOST_KINDS_NAMED:
+        return f"{len(rule.kinds)} kinds"
+    return ", ".join(rule.kinds)
 
 
 def listing(rules: Sequence[Rule]) -> str:
     rows = [("rule", "says", "from", "state")]
     for rule in rules:
-        state = f"inert until project.yaml declares {' and '.join(rule.needs)}" if rule.needs else rule.status
-        strength = f" ({rule.strength})" * (rule.strength != "defeasible")
-        rows.append(
-            (
-                rule.id,
-                f"{rule.verb} {kinds(rule)}{strength}",
-                f"pack {rule.pack}" if rule.pack else str(rule.place),
-                state,
-            )
-        )
+        rows.append((rule.id, _says(rule), _origin(rule), _state(rule)))
     return table.render(rows)
 
 
+def _says(rule: Rule) -> str:
+    says = f"{rule.verb} {kinds(rule)}"
+    if rule.strength != "defeasible":
+        says += f" ({rule.strength})"
+    return says
+
+
+def _origin(rule: Rule) -> str:
+    if rule.pack:
+        return f"pack {rule.pack}"
+    return str(rule.place)
+
+
+def _state(rule: Rule) -> str:
+    if rule.needs:
+        return f"inert until project.yaml declares {' and '.join(rule.needs)}"
+    return rule.status
+
+
 def result_fields(found: Sequence[Result]) -> dict[str, Any]:
-    listed = [
-        {"rule": id, "name": example.name, **example.place._asdict(), "passed": not fault, "fault": fault or None}
-        for id, example, fault in found
-    ]
-    passed = sum(not result.fault for result in found)
-    return {"passed": passed, "failed": len(found) - passed, "examples": listed}
+    failed = [result for result in found if result.fault]
+    return {
+        "passed": len(found) - len(failed),
+        "failed": len(failed),
+        "examples": [_example_fields(result) for result in found],
+    }
+
+
+def _example_fields(result: Result) -> dict[str, Any]:
+    return {
+        "rule": result.rule,
+        "name": result.example.name,
+        **result.example.place._asdict(),
+        "passed": not result.fault,
+        "fault": result.fault or None,
+    }
 
 
 def results(found: Sequence[Result]) -> str:
     if not found:
         return "No rule has an example, so nothing was tested.\n  help: add `examples` to a rule\n"
-    failed = [f"{e.place}  failed  {id}\n  {safe(e.name)}\n  {safe(fault)}\n\n" for id, e, fault in found if fault]
-    tested = counted(len({result.rule for result in found}), "rule")
-    return (
-        "".join(failed)
-        + f"{counted(len(found), 'example')} of {tested}: {len(found) - len(failed)} passed, {len(failed)} failed.\n"
-    )
+    failed = [result for result in found if result.fault]
+    lines = []
+    for result in failed:
+        lines.append(f"{result.example.place}  failed  {result.rule}")
+        lines.append(f"  {safe(result.example.name)}")
+        lines.append(f"  {safe(result.fault)}")
+        lines.append("")
+    examples = counted(len(found), "example")
+    rules = counted(len({result.rule for result in found}), "rule")
+    passed = len(found) - len(failed)
+    lines.append(f"{examples} of {rules}: {passed} passed, {len(failed)} failed.")
+    return "\n".join(lines) + "\n"

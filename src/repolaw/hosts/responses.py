@@ -1,0 +1,247 @@
+"""What the hook does at each moment, the same for every host."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from repolaw.hosts.events import Answer, Decision, Event, call_of, succeeded
+from repolaw.model.errors import PolicyError, RepolawError
+from repolaw.model.rulings import Report
+from repolaw.report import agent, items
+from repolaw.report.items import Item, safe
+from repolaw.session import agents
+from repolaw.session.agents import Conversation, ToolCall
+from repolaw.store.folders import digest
+from repolaw.store.journal import Entry
+
+MOST_CHARACTERS = 6000
+_ENTRIES_BETWEEN_DIGESTS = 100
+
+
+def answer(host: str, event: Event, advises_before: bool) -> Answer:
+    if event.moment == "other":
+        return Answer()
+    call = None
+    if event.moment in ("before", "after"):
+        call = call_of(event)
+    roots = agents.roots(call, event.folders)
+    if not roots:
+        return _without_policy(event)
+    answers = []
+    for root in roots:
+        conversation = Conversation(root, host, event.conversation)
+        responder = _Responder(conversation, event, advises_before=advises_before)
+        answers.append(responder.answer(call))
+    return _merge(answers)
+
+
+def _without_policy(event: Event) -> Answer:
+    if event.moment not in ("before", "start"):
+        return Answer()
+    folder = safe(event.folders[0])
+    return Answer(notice=f"repolaw found no .repolaw/ at or above {folder}, so it is checking nothing.")
+
+
+def _merge(answers: list[Answer]) -> Answer:
+    """One answer for all the policies that a call touches."""
+    return Answer(
+        decision=_strictest({each.decision for each in answers}),
+        reason=_join_distinct(each.reason for each in answers),
+        context=_join_distinct(each.context for each in answers),
+        notice=_join_distinct(each.notice for each in answers),
+    )
+
+
+def _strictest(decisions: set[Decision]) -> Decision:
+    if "deny" in decisions:
+        return "deny"
+    if "ask" in decisions:
+        return "ask"
+    return ""
+
+
+def _join_distinct(texts: Iterable[str]) -> str:
+    distinct = dict.fromkeys(text for text in texts if text)
+    return "\n".join(distinct)[:MOST_CHARACTERS]
+
+
+def _decide(report: Report) -> Decision:
+    if report.verdict == "forbidden":
+        return "deny"
+    if report.asks:
+        return "ask"
+    return ""
+
+
+def _journal_key(item: Item) -> str:
+    return digest(ascii(item.identity).encode())
+
+
+def _notes_if_it_runs(report: Report, found: list[Item]) -> list[Entry]:
+    notes = []
+    for ruling in report.rulings:
+        if ruling.judgement and ruling.judgement.mode == "M2":
+            notes.append(Entry("report", [ruling.judgement.line]))
+    # If the call runs, the user has agreed to these findings, so the end of the turn need not raise them again.
+    for item in found:
+        if item.fails:
+            notes.append(Entry("raised", [_journal_key(item)]))
+    return notes
+
+
+class _Responder:
+    """Answers one event under one policy."""
+
+    def __init__(self, conversation: Conversation, event: Event, *, advises_before: bool) -> None:
+        self.conversation = conversation
+        self.journal = conversation.journal
+        self.event = event
+        self.advises_before = advises_before
+        self.notices: list[str] = []
+
+    @contextmanager
+    def keeping_records(self) -> Iterator[None]:
+        """A full disk may lose the records, but must never change a decision."""
+        try:
+            yield
+        except PolicyError:
+            raise
+        except (RepolawError, OSError) as error:
+            self.notices.append(f"repolaw could not keep its records: {error}")
+
+    def answer(self, call: ToolCall | None) -> Answer:
+        moment = self.event.moment
+        if call and moment == "before":
+            response = self.before(call)
+        elif call:
+            response = self.after(call)
+        elif moment == "start":
+            response = self.start()
+        elif moment == "compact":
+            response = self.compact()
+        elif moment == "may compact":
+            response = self.may_compact()
+        else:
+            response = self.stop()
+        return response._replace(notice="\n".join(self.notices))
+
+    def policy_digest(self) -> str:
+        return agent.digest(self.conversation.repository.policy)
+
+    def start(self) -> Answer:
+        with self.keeping_records():
+            self.conversation.start()
+        return Answer(context=self.policy_digest())
+
+    def compact(self) -> Answer:
+        """These hosts accept no context at this moment, so the digest goes with the next tool's result."""
+        self.journal.add([Entry("compacted", [])])
+        return Answer()
+
+    def may_compact(self) -> Answer:
+        """The host does not say whether it compacted, so the digest is repeated now and then."""
+        recent = self.journal.entries[-_ENTRIES_BETWEEN_DIGESTS:]
+        was_reminded = any(entry.did == "reminded" for entry in recent)
+        if len(recent) < _ENTRIES_BETWEEN_DIGESTS or was_reminded:
+            return Answer()
+        return self.compact()
+
+    def before(self, call: ToolCall) -> Answer:
+        report = self.conversation.before(call)
+        found = items.items(report)
+        decision = _decide(report)
+        advice_now = ""
+        advice_later = ""
+        if self.advises_before:
+            advice_now = agent.advice(found)
+        else:
+            advice_later = agent.advice(found)
+
+        with self.keeping_records():
+            self.conversation.record(report, decision or "none")
+        if decision != "deny":
+            notes = _notes_if_it_runs(report, found)
+            with self.keeping_records():
+                self.conversation.expect(call, notes, advice_later)
+
+        if not decision:
+            return Answer(context=advice_now)
+        return Answer(decision, reason=agent.objection(report, found), context=advice_now)
+
+    def after(self, call: ToolCall) -> Answer:
+        advice = self.conversation.after(call, succeeded=succeeded(self.event))
+        if not self.compacted_since_reminder():
+            return Answer(context=advice)
+        self.journal.add([Entry("reminded", [])])
+        return Answer(context=f"{self.policy_digest()}\n{advice}".strip())
+
+    def compacted_since_reminder(self) -> bool:
+        for entry in reversed(self.journal.entries):
+            if entry.did in ("compacted", "reminded"):
+                return entry.did == "compacted"
+        return False
+
+    def stop(self) -> Answer:
+        """Each finding blocks the end of a turn once, and a stop that follows a block is never blocked."""
+        raised: set[str] = set()
+        for keys in self.journal.of("raised"):
+            raised.update(keys)
+        try:
+            report = self.conversation.finish()
+        except PolicyError as error:
+            return self.stop_with_broken_policy(error, raised)
+        self.note_reports()
+        self.note_policy_edits(report)
+
+        failing = [item for item in items.items(report) if item.fails]
+        self.note_open_findings([item for item in failing if _journal_key(item) in raised])
+        new = [item for item in failing if _journal_key(item) not in raised]
+        response = Answer()
+        if new:
+            response = self.block(agent.unfinished(new), {_journal_key(item) for item in new})
+        with self.keeping_records():
+            if response.decision:
+                self.conversation.record(report, "block")
+            else:
+                self.conversation.record(report, "none")
+        return response
+
+    def stop_with_broken_policy(self, error: PolicyError, raised: set[str]) -> Answer:
+        """The agent may be what broke the policy, so it gets one chance to fix it."""
+        reason = f"repolaw could not judge this turn, because the policy does not load:\n{error}"
+        key = digest(reason.encode(errors="replace"))
+        if key in raised:
+            self.notices.append(reason)
+            return Answer()
+        return self.block(reason, {key})
+
+    def block(self, reason: str, keys: set[str]) -> Answer:
+        """Send the agent back to work or, if that has just been tried, tell the user."""
+        if self.event.again:
+            self.notices.append(reason)
+            return Answer()
+        self.journal.add([Entry("raised", sorted(keys))])
+        return Answer("deny", reason)
+
+    def note_reports(self) -> None:
+        """Tell the user of what was done in mode M2 since they were last told."""
+        already_told = len(self.journal.of("reported"))
+        reports = self.journal.of("report")[already_told:]
+        self.notices += dict.fromkeys(f"repolaw: {words[0]}" for words in reports)
+        self.journal.add([Entry("reported", []) for _ in reports])
+
+    def note_policy_edits(self, report: Report) -> None:
+        targets = [part.action.target for part in report.rulings[0].parts]
+        edited = [target for target in targets if target.startswith(".repolaw/")]
+        if not edited:
+            return
+        earlier = self.journal.of("policy")
+        if earlier and earlier[-1] == edited:
+            return
+        paths = safe(", ".join(edited))
+        self.notices.append(f"repolaw: the policy changed in this conversation: {paths}.")
+        self.journal.add([Entry("policy", edited)])
+
+    def note_open_findings(self, already_raised: list[Item]) -> None:
+        rules = sorted({item.rule for item in already_raised if item.level != "undetermined"})
+        if rules:
+            self.notices.append(f"repolaw: this turn ends with findings still open: {', '.join(rules)}.")
