@@ -191,7 +191,7 @@ def _required_path(arguments: Payload) -> str:
 def _shell_call(tool: str, role: Role, arguments: Payload, folder: str) -> ToolCall:
     import shlex
 
-    from repolaw.actions.shell.line import Line
+    from repolaw.actions.shell.line import follow
 
     command = _first(arguments, "command", "cmd")
     if isinstance(command, list):
@@ -200,7 +200,7 @@ def _shell_call(tool: str, role: Role, arguments: Payload, folder: str) -> ToolC
         raise _unusable("command")
     if role == "foreign shell":
         command = shlex.join([tool, command])
-    return ToolCall(tool, line=Line(command, os.path.normpath(folder)))
+    return ToolCall(tool, line=follow(command, os.path.normpath(folder)))
 
 
 def _patch_effects(arguments: Payload, folder: str) -> tuple[Effect, ...]:

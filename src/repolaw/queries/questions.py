@@ -80,9 +80,9 @@ def action_of(scene: Scene, question: Question) -> Action:
         )
     if kind == "shell":
         from repolaw.actions import commands
-        from repolaw.actions.shell.line import Line
+        from repolaw.actions.shell.line import follow
 
-        return commands.shell(scene, Line(target, question.folder or scene.snapshot.root))
+        return commands.shell(scene, follow(target, question.folder or scene.snapshot.root))
     if kind == "finish":
         from repolaw.session import turns
 

@@ -2,13 +2,21 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from typing import Literal, NamedTuple
 
 from repolaw.actions.effects import Content, Effect
 from repolaw.model.actions import UNKNOWN
+from repolaw.repo.git import Git
 
 HOLE = "\0"  # stands in a word for what cannot be known
+OWN_JOB = "job"  # the value of `$!`: a process that the line itself started
+
+PathState = Literal["file", "folder", "gone"]
+
+_DEVICE = r"/dev/(?!shm/)"
+_DISK_DEVICE = r"/dev/(r?disk|[shv]d|nvme|mmc|xvd)"
 
 
 class Options(NamedTuple):
@@ -19,6 +27,12 @@ class Options(NamedTuple):
     def values(self, names: str) -> list[str]:
         return [value for name, value in self.given if name in names.split()]
 
+    def last(self, names: str) -> str:
+        """The last value given to any of these options, or an empty string."""
+        if values := self.values(names):
+            return values[-1]
+        return ""
+
     def has(self, names: str) -> bool:
         return bool(self.values(names))
 
@@ -27,39 +41,87 @@ class Options(NamedTuple):
         return any(len(given) >= shortest and name.startswith(given) for given, _ in self.given)
 
 
-def options_of(words: Iterable[str], valued: str = "", attached: str = "", *, leading: bool = False) -> Options:
+def parse_options(words: Iterable[str], valued: str = "", attached: str = "", *, leading: bool = False) -> Options:
     """`valued` options take a value, and `attached` ones only if it is joined on. `leading` stops at an operand."""
-    takes, given, operands = valued.split(), list[tuple[str, str]](), list[str]()
+    valued_names = valued.split()
+    given: list[tuple[str, str]] = []
+    operands: list[str] = []
     rest = iter(words)
     for word in rest:
         if word == "--":
-            return Options(given, operands + (last := list(rest)), last)
-        if word in takes:
+            after_dashes = list(rest)
+            return Options(given, operands + after_dashes, after_dashes)
+        if word in valued_names:
             given.append((word, next(rest, "")))
         elif word.startswith("--"):
-            given.append(word.partition("=")[::2])
-        elif word.startswith("-") and len(word) > 1:
-            for index, letter in enumerate(word[1:], 2):
-                if f"-{letter}" in (*takes, *attached.split()):
-                    given.append((f"-{letter}", word[index:] or (next(rest, "") if f"-{letter}" in takes else "")))
-                    break
-                given.append((f"-{letter}", ""))
+            name, _, value = word.partition("=")
+            given.append((name, value))
+        elif word.startswith("-") and word != "-":
+            given += _short_options(word, rest, valued_names, attached.split())
         else:
-            operands += [word, *rest] if leading else [word]
+            operands.append(word)
+            if leading:
+                operands.extend(rest)
     return Options(given, operands, None)
 
 
+def _short_options(word: str, rest: Iterator[str], valued: list[str], attached: list[str]) -> list[tuple[str, str]]:
+    """The options in a word such as `-xvf`. The first that takes a value takes the remaining letters."""
+    given: list[tuple[str, str]] = []
+    letters = word.removeprefix("-")
+    for end, letter in enumerate(letters, start=1):
+        name = f"-{letter}"
+        if name in valued:
+            value = letters[end:] or next(rest, "")
+            return [*given, (name, value)]
+        if name in attached:
+            return [*given, (name, letters[end:])]
+        given.append((name, ""))
+    return given
+
+
 class Disk:
-    """The machine's folders, with those that earlier commands in the line make and remove."""
+    """The machine's files and folders, with those that earlier commands in the line make and remove.
+
+    The package also reads the environment and opens repositories through here, and nowhere else.
+    """
 
     def __init__(self) -> None:
-        self.changed: dict[str, str] = {}  # to file, folder or gone
+        self.changed: dict[str, PathState] = {}
 
     def is_folder(self, path: str | None) -> bool:
-        return path is not None and (self.changed[path] == "folder" if path in self.changed else os.path.isdir(path))
+        if path is None:
+            return False
+        if path in self.changed:
+            return self.changed[path] == "folder"
+        return os.path.isdir(path)
 
     def exists(self, path: str | None) -> bool:
-        return path is not None and (self.changed[path] != "gone" if path in self.changed else os.path.lexists(path))
+        if path is None:
+            return False
+        if path in self.changed:
+            return self.changed[path] != "gone"
+        return os.path.lexists(path)
+
+    def names_in(self, folder: str) -> list[str]:
+        """Includes the names that the line has removed."""
+        changed = {os.path.basename(path) for path in self.changed if os.path.dirname(path) == folder}
+        try:
+            return sorted(changed.union(os.listdir(folder)))
+        except (OSError, ValueError):
+            return sorted(changed)
+
+    def home(self, tilde: str = "~") -> str:
+        """The folder that `~` or `~user` stands for."""
+        return os.path.expanduser(tilde)
+
+    def temporary_folder(self) -> str:
+        return os.environ.get("TMPDIR", "/tmp")
+
+    def git_at(self, folder: str | None) -> Git | None:
+        if not folder or not os.path.isdir(folder):
+            return None
+        return Git.at(os.path.realpath(folder))
 
 
 class Call:
@@ -72,44 +134,76 @@ class Call:
         self.effects: list[Effect] = []
         self.flags: set[str] = set()
         self.inner: list[Call | str] = []  # the commands and the scripts that it runs
-        self.is_wrapper = False  # and so is no command of its own
+        self.is_wrapper = False  # a wrapper only runs another command, and does not count as one itself
         self.matched: dict[str, list[str]] = {}  # for `find -exec`: the paths that a starting point stands for
         self.branch: str | None = None  # where an earlier command in the line has switched to
         self.earlier: frozenset[int] = frozenset()  # the calls that must have succeeded for this one to run
+
+    @property
+    def program(self) -> str:
+        return self.words[0]
+
+    @property
+    def arguments(self) -> list[str]:
+        return self.words[1:]
 
     @property
     def spelt(self) -> list[str]:
         return [word.replace(HOLE, UNKNOWN) for word in self.words]
 
     def path(self, word: str) -> str | None:
-        """Absolute, and not yet normalised: `link/..` is not where it seems."""
-        if HOLE in word or (self.folder is None and not word.startswith("/")):
+        """Absolute. A path with `..` is not normalised, because what stands before it may be a symbolic link."""
+        if HOLE in word:
+            return None
+        if self.folder is None and not word.startswith("/"):
             return None
         full = os.path.join(self.folder or "/", word)
-        return full if ".." in word else "/" + os.path.normpath(full).lstrip("/")
+        if ".." in word:
+            return full
+        return "/" + os.path.normpath(full).lstrip("/")
 
     def touch(self, kind: str, word: str, *flags: str, content: Content = None, direct: bool = True) -> None:
+        """Note an effect on the path that `word` names."""
         path = self.path(word)
-        if path and re.match(r"/dev/(?!shm/)", path):
-            self.flags |= (
-                {"disk.change"} if kind == "write" and re.match(r"/dev/(r?disk|[shv]d|nvme|mmc|xvd)", path) else set()
-            )
-        elif word and (word != "-" or kind == "delete"):
-            self.flags |= {"opaque"} if path is None else set()
-            flags = (*flags, *["direct"] * (direct and kind != "discard"))
-            self.effects.append(Effect(kind, path or UNKNOWN, flags, content, self.matched.get(word)))
-            if path and kind in ("write", "delete") and word not in self.matched:
-                self.disk.changed[path] = "gone" if kind == "delete" else "folder" if "folder" in flags else "file"
+        if path and re.match(_DEVICE, path):
+            if kind == "write" and re.match(_DISK_DEVICE, path):
+                self.flags.add("disk.change")
+            return
+        is_stream = word == "-" and kind != "delete"
+        if not word or is_stream:
+            return
+        if path is None:
+            self.flags.add("opaque")
+        if direct and kind != "discard":
+            flags = (*flags, "direct")
+        self.effects.append(Effect(kind, path or UNKNOWN, flags, content, only=self.matched.get(word)))
+        if path and word not in self.matched:
+            self._change_disk(kind, path, flags)
+
+    def _change_disk(self, kind: str, path: str, flags: tuple[str, ...]) -> None:
+        if kind == "delete":
+            self.disk.changed[path] = "gone"
+        elif kind == "write" and "folder" in flags:
+            self.disk.changed[path] = "folder"
+        elif kind == "write":
+            self.disk.changed[path] = "file"
 
     def do(self, kind: str, name: str, *flags: str, detail: object = None) -> None:
-        self.flags |= {"opaque"} if HOLE in name else set()
-        known = UNKNOWN if HOLE in name and kind not in ("install", "send") else name.replace(HOLE, UNKNOWN)
-        self.effects.append(Effect(kind, known, flags, detail=detail))
+        """Note an effect on a target that is taken as it is named, such as a branch, a package or a host."""
+        target = name.replace(HOLE, UNKNOWN)
+        if HOLE in name:
+            self.flags.add("opaque")
+            if kind not in ("install", "send"):
+                target = UNKNOWN
+        self.effects.append(Effect(kind, target, flags, detail=detail))
 
-    def runs(self, words: list[str], folder: str | None = "") -> "Call":
-        call = Call(words, self.folder if folder == "" else folder, self.stdin, self.disk)
-        call.flags, call.matched = self.flags & {"elevated", "opaque"}, dict(self.matched)
-        self.inner += [call] * bool(words)
+    def runs(self, words: list[str]) -> "Call":
+        """Note a command that this one runs."""
+        call = Call(words, self.folder, self.stdin, self.disk)
+        call.flags = self.flags & {"elevated", "opaque"}
+        call.matched = dict(self.matched)
+        if words:
+            self.inner.append(call)
         return call
 
 
@@ -134,10 +228,9 @@ class Program(NamedTuple):
 
 def table(rows: dict[str, Program]) -> dict[str, Program]:
     """A key is a program's leading words, each with its alternatives between `|`."""
-    expanded: dict[str, Program] = {}
+    expanded = {}
     for key, program in rows.items():
-        names = [""]
-        for choices in key.split():
-            names = [f"{name} {choice}" for name in names for choice in choices.split("|")]
-        expanded |= {name[1:]: program for name in names}
+        alternatives = [word.split("|") for word in key.split()]
+        for words in product(*alternatives):
+            expanded[" ".join(words)] = program
     return expanded

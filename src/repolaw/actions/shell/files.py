@@ -3,45 +3,73 @@
 import os
 import re
 from functools import partial
+from typing import Literal
 
 from repolaw.actions import edits
-from repolaw.actions.shell.calls import HOLE, Call, Options, Program, options_of, table
+from repolaw.actions.shell.calls import HOLE, Call, Options, Program, parse_options, table
 from repolaw.actions.shell.syntax import unescaped
+
+_REMOTE_PATH = r"[\w.@-]+:"
+_BACKUP_ENDING = r"(\.\w+)?"
+_AWK_RUNS_OR_WRITES = r"system\s*\(|print[^;}]*(>\s*\S|\|)|\|\s*getline"
+_DATA_FROM_FILE = r"(?:\w+=)?@([^;]+)"
+_DIFF_HEADER = r"(?m)^--- (?:a/)?(\S+).*\n\+\+\+ (?:b/)?(\S+)"
 
 
 def _echo(call: Call, options: Options) -> None:
-    words, switches = call.words[1:], ""
+    words = call.arguments
+    switches = ""
     while words and re.fullmatch(r"-[neE]+", words[0]):
         switches += words.pop(0)
-    call.stdout = (unescaped if "e" in switches else str)(" ".join(words)) + "\n" * ("n" not in switches)
+    text = " ".join(words)
+    if "e" in switches:
+        text = unescaped(text)
+    if "n" not in switches:
+        text += "\n"
+    call.stdout = text
 
 
 def _printf(call: Call, options: Options) -> None:
-    form, *values = options.operands or [""]
-    if not options.given and not re.search(r"%[^s]", form.replace("%%", "")):
-        form, call.stdout = unescaped(form), ""
-        while True:
-            call.stdout += re.sub(r"%[s%]", lambda m: "%" if m[0] == "%%" else values.pop(0) if values else "", form)
-            if not values or "%s" not in form.replace("%%", ""):
-                return
+    """Its output is known if the format has only `%s` and `%%`. The format repeats until the values run out."""
+    template, *values = options.operands or [""]
+    if options.given or re.search(r"%[^s]", template.replace("%%", "")):
+        return
+
+    def fill(directive: re.Match[str]) -> str:
+        if directive[0] == "%%":
+            return "%"
+        if values:
+            return values.pop(0)
+        return ""
+
+    template = unescaped(template)
+    takes_values = "%s" in template.replace("%%", "")
+    call.stdout = re.sub(r"%[s%]", fill, template)
+    while values and takes_values:
+        call.stdout += re.sub(r"%[s%]", fill, template)
 
 
 def _cat(call: Call, options: Options) -> None:
-    call.stdout = call.stdin if options.operands in ([], ["-"]) and not options.given else None
+    if options.operands in ([], ["-"]) and not options.given:
+        call.stdout = call.stdin
 
 
-def write(call: Call, word: str, text: str | None, append: bool) -> None:
-    data = None if text is None or HOLE in text else text.encode(errors="replace")
-    if append:
-        call.touch("write", word, content=None if data is None else partial(edits.appended, call.path(word), data))
-    else:
+def write(call: Call, word: str, text: str | None, *, append: bool) -> None:
+    data = None
+    if text is not None and HOLE not in text:
+        data = text.encode(errors="replace")
+    if not append:
         call.touch("write", word, "replaces", content=data)
+    elif data is None:
+        call.touch("write", word)
+    else:
+        call.touch("write", word, content=partial(edits.appended, call.path(word), data))
 
 
 def _tee(call: Call, options: Options) -> None:
     call.stdout = call.stdin
     for word in options.operands:
-        write(call, word, call.stdin, options.has("-a --append"))
+        write(call, word, call.stdin, append=options.has("-a --append"))
 
 
 def _touch(call: Call, options: Options) -> None:
@@ -55,54 +83,93 @@ def _mkdir(call: Call, options: Options) -> None:
 
 
 def _mktemp(call: Call, options: Options) -> None:
-    if not options.has("-p --tmpdir") and (not options.operands or options.has("-t")):
-        call.stdout = f"/tmp/tmp.{len(call.disk.changed)}.XXXXXX\n"
-        call.disk.changed[call.stdout[:-1]] = "folder" if options.has("-d --directory") else "file"
+    in_default_folder = not options.operands or options.has("-t")
+    if options.has("-p --tmpdir") or not in_default_folder:
+        return
+    path = f"/tmp/tmp.{len(call.disk.changed)}.XXXXXX"
+    call.stdout = path + "\n"
+    if options.has("-d --directory"):
+        call.disk.changed[path] = "folder"
+    else:
+        call.disk.changed[path] = "file"
 
 
-def transfer(how: str, call: Call, options: Options) -> None:
+def transfer(how: Literal["copy", "move", "link"], call: Call, options: Options) -> None:
     """cp, mv, ln and their like: into a folder if the last operand is one, else onto it."""
-    into, sources = options.values("-t --target-directory"), options.operands
-    if not into and len(sources) == 1 and how == "link":
-        into = ["."]
-    if not (words := [*sources, *into[-1:]])[1:]:
+    folders = options.values("-t --target-directory")
+    if how == "link" and not folders and len(options.operands) == 1:
+        folders = ["."]
+    words = [*options.operands, *folders[-1:]]
+    if len(words) < 2:
         return
     *sources, goal = words
-    is_folder = bool(into) or len(sources) > 1 or goal.endswith("/") or call.disk.is_folder(call.path(goal))
-    call.flags |= {f"fs.{how}"} if how != "link" else set()
+    is_folder = bool(folders) or len(sources) > 1 or goal.endswith("/") or call.disk.is_folder(call.path(goal))
     for source in sources:
-        path = call.path(source)
-        inside = is_folder and not options.has("-T --no-target-directory")
-        name = "" if call.words[0] == "rsync" and source.endswith("/") else os.path.basename(source.rstrip("/"))
-        target = os.path.join(goal, name) if inside else goal
-        flags = ["folder"] * (how != "link" and call.disk.is_folder(path)) or ["replaces"]
-        if how != "link":
-            call.touch(*(("delete", source, "moved") if how == "move" else ("read", source)))
-        call.touch("write", target, *flags, content=path if how != "link" else None)
+        target = goal
+        if is_folder and not options.has("-T --no-target-directory"):
+            target = os.path.join(goal, _name_in_folder(call, source))
+        if how == "link":
+            call.touch("write", target, "replaces")
+        else:
+            _copy_or_move(how, call, source, target)
+
+
+def _name_in_folder(call: Call, source: str) -> str:
+    if call.program == "rsync" and source.endswith("/"):
+        return ""  # it copies what the folder holds
+    return os.path.basename(source.rstrip("/"))
+
+
+def _copy_or_move(how: Literal["copy", "move"], call: Call, source: str, target: str) -> None:
+    call.flags.add(f"fs.{how}")
+    path = call.path(source)
+    is_folder = call.disk.is_folder(path)  # asked before a move takes it away
+    if how == "move":
+        call.touch("delete", source, "moved")
+    else:
+        call.touch("read", source)
+    if is_folder:
+        call.touch("write", target, "folder", content=path)
+    else:
+        call.touch("write", target, "replaces", content=path)
 
 
 def _remote_copy(call: Call, options: Options) -> None:
-    remote = [word for word in options.operands if re.match(r"[\w.@-]+:", word)]
+    remote = [word for word in options.operands if re.match(_REMOTE_PATH, word)]
     if not remote:
-        call.flags |= {"opaque"} if options.has("--delete --remove-source-files") else set()
-        return transfer("copy", call, options)
+        if options.has("--delete --remove-source-files"):
+            call.flags.add("opaque")
+        transfer("copy", call, options)
+        return
     *sources, goal = options.operands
     for word in remote:
-        call.do("send", word, *["uploads"] * (word == goal))
-    for word in [word for word in sources if word not in remote]:
-        call.touch("read", word)
-    if goal not in remote:
-        is_folder = call.disk.is_folder(call.path(goal))
-        call.touch("write", os.path.join(goal, re.split("[:/]", sources[0])[-1]) if is_folder and sources else goal)
-    return None
+        if word == goal:
+            call.do("send", word, "uploads")
+        else:
+            call.do("send", word)
+    for word in sources:
+        if word not in remote:
+            call.touch("read", word)
+    if goal in remote:
+        return
+    if call.disk.is_folder(call.path(goal)):
+        *_, name = re.split("[:/]", sources[0])
+        goal = os.path.join(goal, name)
+    call.touch("write", goal)
 
 
 def _in_place(call: Call, options: Options) -> None:
-    """BSD's sed takes the backup's ending as a word of its own."""
-    endings, operands = options.values("-i --in-place"), list(options.operands)
-    if endings == [""] and call.words[0] != "perl" and operands and re.fullmatch(r"(\.\w+)?", operands[0]):
-        endings = [operands.pop(0)] if not operands[0] or not options.has("-e") or operands[1:] else endings
-    for word in operands[not options.has("-e -f --expression --file" + " -E" * (call.words[0] == "perl")) :]:
+    """sed, yq and perl, which write their files when given `-i`, and a backup if it comes with an ending."""
+    endings = options.values("-i --in-place")
+    operands = list(options.operands)
+    if endings == [""] and call.program != "perl" and _starts_with_backup_ending(options):
+        endings = [operands.pop(0)]
+    script_options = "-e -f --expression --file"
+    if call.program == "perl":
+        script_options += " -E"
+    if not options.has(script_options):
+        operands = operands[1:]  # the first is the script
+    for word in operands:
         call.touch("read", word)
         for ending in filter(None, endings):
             call.touch("write", word + ending, content=call.path(word))
@@ -110,73 +177,121 @@ def _in_place(call: Call, options: Options) -> None:
             call.touch("write", word)
 
 
+def _starts_with_backup_ending(options: Options) -> bool:
+    """BSD's sed takes the backup's ending as a word of its own."""
+    if not options.operands:
+        return False
+    first, *others = options.operands
+    if first and not others and options.has("-e"):
+        return False  # it is the only file, such as `.env`
+    return bool(re.fullmatch(_BACKUP_ENDING, first))
+
+
 def _awk(call: Call, options: Options) -> None:
-    program, *rest = [""] * options.has("-f") + options.operands or [""]
-    if options.has("-f") or re.search(r"system\s*\(|print[^;}]*(>\s*\S|\|)|\|\s*getline", program):
+    if options.has("-f"):
         call.flags.add("opaque")
-    for word in [word for word in rest if not re.match(r"\w+=", word)]:
-        for kind in ("read", "write")[: 1 + ("inplace" in options.values("-i"))]:
-            call.touch(kind, word)
+        operands = options.operands
+    else:
+        script, *operands = options.operands or [""]
+        if re.search(_AWK_RUNS_OR_WRITES, script):
+            call.flags.add("opaque")
+    files = [word for word in operands if not re.match(r"\w+=", word)]
+    for word in files:
+        call.touch("read", word)
+        if "inplace" in options.values("-i"):
+            call.touch("write", word)
 
 
 def _search(call: Call, options: Options) -> None:
-    recursive = call.words[0] in ("rg", "ag") or options.has("-r -R --recursive")
-    if recursive and call.stdin is None and len(options.operands) == (not options.has("-e -f --regexp --files")):
+    """A recursive search with no path and no input reads the current folder."""
+    recursive = call.program in ("rg", "ag") or options.has("-r -R --recursive")
+    pattern_operands = 1
+    if options.has("-e -f --regexp --files"):
+        pattern_operands = 0
+    if recursive and call.stdin is None and len(options.operands) == pattern_operands:
         call.touch("read", ".")
 
 
 def _change_mode(call: Call, options: Options) -> None:
-    """A mode such as `-x` looks like an option."""
-    for word in options.operands[not options.has("-r -w -x --reference") :]:
+    """The first operand is the mode or the owner, unless the mode looks like an option, as `-x` does."""
+    files = options.operands
+    if not options.has("-r -w -x --reference"):
+        files = files[1:]
+    for word in files:
         call.touch("write", word, content=call.path(word))
 
 
 def _tar(call: Call, options: Options) -> None:
     """Its first word may be options with no dash."""
-    if call.words[1:] and not call.words[1].startswith("-"):
-        options = options_of(["-" + call.words[1], *call.words[2:]], "-f -C --directory --exclude")
-    packs = options.has("-c --create -r -u")
-    for word in options.values("-f --file"):
-        call.touch("write" if packs else "read", word)
-    for word in options.operands if packs else ():
-        call.touch("read", os.path.join(*options.values("-C --directory")[-1:], word))
-    call.flags |= {"opaque"} if options.has("-x --extract --remove-files") else set()
+    if call.arguments and not call.arguments[0].startswith("-"):
+        letters, *rest = call.arguments
+        options = parse_options(["-" + letters, *rest], "-f -C --directory --exclude")
+    archives = options.values("-f --file")
+    if options.has("-c --create -r -u"):
+        for word in archives:
+            call.touch("write", word)
+        folder = options.last("-C --directory")
+        for word in options.operands:
+            call.touch("read", os.path.join(folder, word))
+    else:
+        for word in archives:
+            call.touch("read", word)
+    if options.has("-x --extract --remove-files"):
+        call.flags.add("opaque")
 
 
 def _dd(call: Call, options: Options) -> None:
-    for name, _, word in (operand.partition("=") for operand in options.operands):
-        if name in ("if", "of"):
-            call.touch(*(("read", word) if name == "if" else ("write", word, "replaces")))
+    for operand in options.operands:
+        name, _, word = operand.partition("=")
+        if name == "if":
+            call.touch("read", word)
+        elif name == "of":
+            call.touch("write", word, "replaces")
 
 
 def _download(call: Call, options: Options) -> None:
     data = options.values("-d --data --data-binary --data-raw --data-urlencode --json -F --form")
-    sent = [
-        *options.values("-T --upload-file --post-file"),
-        *(m[1] for d in data if (m := re.match(r"(?:\w+=)?@([^;]+)", d))),
-    ]
-    for word in sent:
+    sent_files = options.values("-T --upload-file --post-file")
+    for value in data:
+        if found := re.match(_DATA_FROM_FILE, value):
+            sent_files.append(found[1])
+    for word in sent_files:
         call.touch("read", word)
+    flags = []
+    if data or sent_files or options.has("--post-data"):
+        flags.append("uploads")
     for url in [*options.operands, *options.values("--url")]:
-        call.do("send", url, *["uploads"] * bool(data or sent or options.has("--post-data")))
-        is_curl = call.words[0] == "curl"
-        if options.has("-O --remote-name") if is_curl else not options.has("-O --output-document --spider"):
-            name = os.path.basename(url.partition("?")[0]) or "index.html"
-            call.touch("write", os.path.join(*options.values("-P --output-dir")[-1:], name))
+        call.do("send", url, *flags)
+        if _saves_under_remote_name(call, options):
+            address, _, _ = url.partition("?")
+            name = os.path.basename(address) or "index.html"
+            call.touch("write", os.path.join(options.last("-P --output-dir"), name))
 
 
-def _patch(call: Call, options: Options) -> None:
-    text = options.operands[0] if options.operands else call.stdin or HOLE
-    effects = edits.patch(text, call.path) if HOLE not in text else []
+def _saves_under_remote_name(call: Call, options: Options) -> bool:
+    if call.program == "curl":
+        return options.has("-O --remote-name")
+    return not options.has("-O --output-document --spider")
+
+
+def _apply_patch(call: Call, options: Options) -> None:
+    text, *_ = options.operands or [call.stdin or HOLE]
+    effects = []
+    if HOLE not in text:
+        effects = edits.patch(text, call.path)
     call.effects += effects
-    call.flags |= set() if effects else {"opaque"}
+    if not effects:
+        call.flags.add("opaque")
 
 
-def _unified(call: Call, options: Options) -> None:
-    """`patch` and `git apply`: which files, where the patch is in the line."""
+def _unified_diff(call: Call, options: Options) -> None:
+    """`patch` and `git apply`. Their files are known only if the diff is written in the line."""
     call.flags.add("opaque")
-    for old, new in re.findall(r"(?m)^--- (?:a/)?(\S+).*\n\+\+\+ (?:b/)?(\S+)", call.stdin or ""):
-        call.touch(*(("delete", old) if new == "/dev/null" else ("write", new)))
+    for old, new in re.findall(_DIFF_HEADER, call.stdin or ""):
+        if new == "/dev/null":
+            call.touch("delete", old)
+        else:
+            call.touch("write", new)
 
 
 _DATA = "-d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file"
@@ -234,10 +349,10 @@ PROGRAMS = table(
         "wget": Program(
             valued="-P -t -T --header --post-data --post-file", writes="-O --output-document -o", handler=_download
         ),
-        "apply_patch|applypatch": Program(handler=_patch),
-        "patch": Program("write read", "-p -d", reads="-i --input", dry="--dry-run", handler=_unified),
+        "apply_patch|applypatch": Program(handler=_apply_patch),
+        "patch": Program("write read", "-p -d", reads="-i --input", dry="--dry-run", handler=_unified_diff),
         "git apply": Program(
-            "read", "-p -C --directory --exclude", dry="--cached --check --stat --numstat", handler=_unified
+            "read", "-p -C --directory --exclude", dry="--cached --check --stat --numstat", handler=_unified_diff
         ),
     }
 )

@@ -1,86 +1,178 @@
 """`find`, and which files its actions would reach."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise, takewhile
 
 from repolaw.actions.shell.calls import HOLE, Call, Options, Program
 from repolaw.model import limits
 
-_MAYBE = 0.5  # between false and true, so that `min` is "and" and `max` is "or"
-# Each is given its argument, and a path as `find` would print it.
-_ON_NAMES: dict[str, Callable[[str, str], bool]] = {
-    "-name": lambda wanted, shown: fnmatchcase(os.path.basename(shown), wanted),
-    "-iname": lambda wanted, shown: fnmatchcase(os.path.basename(shown).lower(), wanted.lower()),
-    "-path": lambda wanted, shown: fnmatchcase(shown, wanted),
-}
+# The answers of a test are ordered, so that `min` is "and", `max` is "or", and `_YES - answer` is "not".
+_NO = 0.0
+_MAYBE = 0.5
+_YES = 1.0
 
-
-def _test(word: str, rest: Iterator[str], path: str, shown: str) -> float:
-    if word == "(":
-        return _passes(rest, path, shown)
-    if word in _ON_NAMES:
-        wanted = next(rest, "")
-        fits = _ON_NAMES[word](wanted.replace(HOLE, "*"), shown)
-        return _MAYBE if fits and HOLE in wanted else fits
-    if word == "-type" and (letter := next(rest, "")) in ("f", "d") and not os.path.islink(path):
-        return os.path.isdir(path) == (letter == "d")
-    if word == "-empty":
-        with suppress(OSError):
-            return not (os.listdir(path) if os.path.isdir(path) else os.path.getsize(path))
-    return 0 if word == "-false" else _MAYBE
-
-
-def _passes(tests: Iterator[str], path: str, shown: str) -> float:
-    earlier, value, negated = 0.0, 1.0, False
-    for word in takewhile(lambda word: word != ")", tests):
-        if word in ("-o", "-or"):
-            earlier, value = max(earlier, value), 1
-        elif word in ("!", "-not"):
-            negated = not negated
-        elif word not in ("-a", "-and"):
-            found = _test(word, tests, path, shown)
-            value, negated = min(value, 1 - found if negated else found), False
-    return max(earlier, value)
-
-
-def _listed(top: str, start: str, tests: list[str]) -> list[str] | None:
-    """What `find` would list, or more."""
-    pairs = list(pairwise([*tests, ""]))
-    depth = next((int(value) for test, value in pairs if test == "-maxdepth" and value.isdecimal()), limits.NESTING)
-    tests = ["-false" if pair == ("-prune", "-o") else pair[0] for pair in pairs]  # that branch has no action
-    counts = not os.path.isdir(top) or (start != "." and "-mindepth" not in tests)
-    found = [top] if counts and _passes(iter(tests), top, start.rstrip("/")) else []
-    for folder, folders, files in os.walk(top):
-        paths = (os.path.join(folder, name) for name in (*folders, *files))
-        found += [path for path in paths if _passes(iter(tests), path, start.rstrip("/") + path[len(top) :])]
-        folders[:] = [name for name in folders if name != ".git" and folder[len(top) :].count("/") + 1 < depth]
-        if len(found) > limits.FILES_PER_FOLDER:
-            return None
-    return found
+_ACTIONS = ("-delete", "-exec", "-execdir", "-ok", "-okdir")
 
 
 def _find(call: Call, options: Options) -> None:
-    words = [word for word in call.words[1:] if word not in ("-H", "-L", "-P")]
-    first = next((index for index, word in enumerate(words) if word.startswith(("-", "(", "!"))), len(words))
-    tests, rest = list[str](), iter(words[first:])
-    for word in rest:
-        if word in ("-delete", "-exec", "-execdir", "-ok", "-okdir"):
+    words = [word for word in call.arguments if word not in ("-H", "-L", "-P")]
+    starts = list(takewhile(_is_starting_point, words))
+    expression = iter(words[len(starts) :])
+    tests: list[str] = []
+    for word in expression:
+        if word in _ACTIONS:
             call.flags.add("opaque")
-            command = ["rm", "{}"] if word == "-delete" else list(takewhile(lambda each: each not in (";", "+"), rest))
-            for start in words[:first] or ["."]:
-                found = _listed(top, start, tests) if (top := call.path(start)) else None
-                known = {} if found is None else {"{}": start}
-                inner = call.runs([known.get(each, each.replace("{}", HOLE)) for each in command])
-                # `-delete` takes a folder only once it is empty.
-                inner.matched[start] = [path for path in found or () if word != "-delete" or not _is_folder(path)]
+            command = _command(word, expression)
+            for start in starts or ["."]:
+                _run_action(call, word, command, start, tests)
         tests.append(word)
+
+
+def _is_starting_point(word: str) -> bool:
+    return not word.startswith(("-", "(", "!"))
+
+
+def _command(action: str, expression: Iterator[str]) -> list[str]:
+    if action == "-delete":
+        return ["rm", "{}"]
+    return list(takewhile(lambda word: word not in (";", "+"), expression))
+
+
+def _run_action(call: Call, action: str, command: list[str], start: str, tests: list[str]) -> None:
+    found = None
+    if top := call.path(start):
+        found = _listed(top, start, tests)
+    words = []
+    for word in command:
+        if word == "{}" and found is not None:
+            words.append(start)
+        else:
+            words.append(word.replace("{}", HOLE))
+    paths = found or []
+    if action == "-delete":
+        paths = [path for path in paths if not _is_folder(path)]  # it takes a folder only once that is empty
+    inner = call.runs(words)
+    inner.matched[start] = paths
 
 
 def _is_folder(path: str) -> bool:
     return os.path.isdir(path) and not os.path.islink(path)
+
+
+def _listed(top: str, start: str, tests: list[str]) -> list[str] | None:
+    """What `find` would list, or more. `top` is the absolute path of `start`. None if there is too much."""
+    max_depth = _max_depth(tests)
+    tests = _without_pruned_branches(tests)
+    shown_top = start.rstrip("/")
+    found = []
+    tests_top = not os.path.isdir(top) or (start != "." and "-mindepth" not in tests)
+    if tests_top and _evaluate(iter(tests), top, shown_top) != _NO:
+        found.append(top)
+    for folder, folders, files in os.walk(top):
+        for name in (*folders, *files):
+            path = os.path.join(folder, name)
+            shown = shown_top + path.removeprefix(top)
+            if _evaluate(iter(tests), path, shown) != _NO:
+                found.append(path)
+        if len(found) > limits.FILES_PER_FOLDER:
+            return None
+        depth = folder.removeprefix(top).count("/") + 1
+        if depth >= max_depth:
+            folders.clear()
+        elif ".git" in folders:
+            folders.remove(".git")
+    return found
+
+
+def _max_depth(tests: list[str]) -> int:
+    for word, following in pairwise(tests):
+        if word == "-maxdepth" and following.isdecimal():
+            return int(following)
+    return limits.NESTING
+
+
+def _without_pruned_branches(tests: list[str]) -> list[str]:
+    """A branch that ends in `-prune -o` has no action, so it counts as false."""
+    kept = list(tests)
+    for index, pair in enumerate(pairwise(tests)):
+        if pair == ("-prune", "-o"):
+            kept[index] = "-false"
+    return kept
+
+
+def _evaluate(tests: Iterator[str], path: str, shown: str) -> float:
+    """Whether `path` passes the tests up to the next `)`. `shown` is the path as `find` would print it."""
+    earlier_branches = _NO
+    branch = _YES
+    negated = False
+    for word in tests:
+        if word == ")":
+            break
+        if word in ("-o", "-or"):
+            earlier_branches = max(earlier_branches, branch)
+            branch = _YES
+        elif word in ("!", "-not"):
+            negated = not negated
+        elif word not in ("-a", "-and"):
+            answer = _test(word, tests, path, shown)
+            if negated:
+                answer = _YES - answer
+            branch = min(branch, answer)
+            negated = False
+    return max(earlier_branches, branch)
+
+
+def _test(word: str, rest: Iterator[str], path: str, shown: str) -> float:
+    name = os.path.basename(shown)
+    if word == "(":
+        return _evaluate(rest, path, shown)
+    if word == "-name":
+        return _fits(name, next(rest, ""))
+    if word == "-iname":
+        return _fits(name.lower(), next(rest, "").lower())
+    if word == "-path":
+        return _fits(shown, next(rest, ""))
+    if word == "-type":
+        return _has_type(path, next(rest, ""))
+    if word == "-empty":
+        return _is_empty(path)
+    if word == "-false":
+        return _NO
+    return _MAYBE
+
+
+def _fits(text: str, pattern: str) -> float:
+    if not fnmatchcase(text, pattern.replace(HOLE, "*")):
+        return _NO
+    if HOLE in pattern:
+        return _MAYBE
+    return _YES
+
+
+def _has_type(path: str, letter: str) -> float:
+    if letter not in ("f", "d") or os.path.islink(path):
+        return _MAYBE
+    wants_folder = letter == "d"
+    if os.path.isdir(path) == wants_folder:
+        return _YES
+    return _NO
+
+
+def _is_empty(path: str) -> float:
+    try:
+        if _size(path) == 0:
+            return _YES
+    except OSError:
+        return _MAYBE
+    return _NO
+
+
+def _size(path: str) -> int:
+    if os.path.isdir(path):
+        return len(os.listdir(path))
+    return os.path.getsize(path)
 
 
 PROGRAMS = {"find": Program(handler=_find)}

@@ -1,13 +1,14 @@
 """Follows a command line as the shell would, with its folder, its variables and what flows through pipes."""
 
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple
 
 from repolaw.actions.shell import expansion, files, programs
-from repolaw.actions.shell.calls import HOLE, Call, Disk, options_of
-from repolaw.actions.shell.syntax import Command, Compound, Parser, Piece, Redirect, Script, Word
+from repolaw.actions.shell.calls import HOLE, Call, Disk
+from repolaw.actions.shell.parser import Parser
+from repolaw.actions.shell.syntax import Command, Compound, Piece, Pipeline, Redirect, Script, Word
+from repolaw.actions.shell.variables import BUILT_INS, Variables
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
 
@@ -17,215 +18,267 @@ _DECLARES = ("export", "local", "declare", "readonly", "typeset")
 _LOOP_VALUES = 100
 
 
-class Line:
-    def __init__(self, text: str, folder: str | None) -> None:
-        if len(text) > limits.COMMAND_CHARACTERS:
-            raise RepolawError(f"the command is over {limits.COMMAND_CHARACTERS} characters long", "split it")
-        self.text = text
+class Line(NamedTuple):
+    text: str
+    calls: list[Call]
+    succeeded: frozenset[int]  # the calls that must have succeeded if the line did
+
+
+def follow(text: str, folder: str | None) -> Line:
+    if len(text) > limits.COMMAND_CHARACTERS:
+        raise RepolawError(f"the command is over {limits.COMMAND_CHARACTERS} characters long", "split it")
+    shell = _Shell(folder, Disk())
+    shell.source(text, None)
+    return Line(text, shell.calls, shell.succeeded)
+
+
+class _Shell:
+    """The methods that follow commands return what those print. HOLE or None stands for what is not known."""
+
+    def __init__(self, folder: str | None, disk: Disk) -> None:
+        self.disk = disk
         self.calls: list[Call] = []
-        self.succeeded: frozenset[int] = frozenset()  # the calls that did, if the line did
-        self.disk = Disk()
+        self.succeeded: frozenset[int] = frozenset()  # the calls that must have succeeded to get this far
         self.branch: str | None = None
-        self.variables = {"PWD": folder or HOLE, "HOME": os.path.expanduser("~"), "!": "job"}
-        self.variables["TMPDIR"] = os.environ.get("TMPDIR", "/tmp")
-        self.functions: dict[str, Script | None] = {}
-        self.depth = self.steps = 0
-        self.source(text, None)
+        self.variables = Variables(folder, disk)
+        self.functions: dict[str, Script | None] = {}  # None while a function is running
+        self.depth = 0
+        self.steps = 0
 
-    @property
-    def folder(self) -> str | None:
-        return None if HOLE in self.variables["PWD"] else self.variables["PWD"]
+    def new_call(self, words: list[str], stdin: str | None) -> Call:
+        return Call(words, self.variables.folder, stdin, self.disk)
 
-    @contextmanager
-    def apart(self, maybe: bool = False) -> Iterator[None]:
-        """A subshell changes no variable. What only may run leaves those that it changes unknown."""
-        before = dict(self.variables)
-        yield
-        changed = {name: HOLE for name, value in self.variables.items() if before.get(name) != value}
-        self.variables = before | changed if maybe else before
-
-    def source(self, text: str, stdin: str | None) -> str | None:
-        parser = Parser(text, self.depth)
-        output = self.script(parser.whole(), stdin)
-        if parser.faulty:
-            self.note(self.call([HOLE], None), "opaque")
-        return output
-
-    def script(self, script: Script, stdin: str | None) -> str | None:
-        """Returns what it prints, if that is known."""
-        self.depth += 1
-        if self.depth > limits.NESTING:
-            raise RepolawError(f"the command is nested over {limits.NESTING} deep", "split it into simpler commands")
-        outputs, before, start = [], ";", self.succeeded
-        for commands, negated, after in script.pipelines:
-            self.succeeded = sure = self.succeeded if before == "&&" else start
-            flowing = stdin
-            for command in commands:
-                self.succeeded = sure
-                if len(commands) > 1 or after == "&" or before == "||":
-                    with self.apart(maybe=len(commands) == 1 and after != "&"):
-                        flowing = self.command(command, flowing, after)
-                else:
-                    flowing = self.command(command, flowing, after)
-                flowing = HOLE if flowing is None else flowing
-            self.succeeded = sure if negated or before == "||" or after == "&" else self.succeeded
-            outputs.append(flowing)
-            before = after
-        self.depth -= 1
-        return "".join(HOLE if output is None else output for output in outputs)
+    def note(self, call: Call, *flags: str) -> None:
+        call.flags.update(flags)
+        call.earlier = self.succeeded
+        call.branch = call.branch or self.branch
+        self.succeeded |= {len(self.calls)}
+        self.calls.append(call)
 
     def value(self, piece: Piece) -> str:
         if piece.kind == "text":
             return piece.text
         output = None
         for inner in piece.inner:
-            sure = self.succeeded
-            with self.apart():
-                output = self.script(inner, None) if isinstance(inner, Script) else self.joined(inner)
-            self.succeeded = sure
+            succeeded = self.succeeded
+            with self.variables.subshell():
+                output = self.substituted(inner)
+            self.succeeded = succeeded
         if piece.kind == "variable":
-            return self.variables.get(piece.text, HOLE) or output or ""
+            return self.variables.get(piece.text) or output or ""
         if piece.kind == "pipe":
             return "/dev/fd/63"
-        return output.rstrip("\n") if piece.kind == "output" and output is not None else HOLE
+        if piece.kind == "output" and output is not None:
+            return output.rstrip("\n")
+        return HOLE
+
+    def substituted(self, inner: Script | Word) -> str:
+        if isinstance(inner, Script):
+            return self.script(inner, None)
+        return self.joined(inner)
 
     def joined(self, word: Word) -> str:
-        """For where the shell neither splits nor globs."""
-        texts = [
-            piece.text if piece[:3:2] == ("text", False) else expansion.protected(self.value(piece))
-            for piece in word.pieces
-        ]
-        text = expansion.bare(expansion.at_home("".join(texts)))
-        return text if len(text) <= limits.COMMAND_CHARACTERS else HOLE
+        """The word's value where the shell neither splits nor globs."""
+        text = ""
+        for piece in word.pieces:
+            if piece.is_unquoted_text:
+                text += piece.text
+            else:
+                text += expansion.protected(self.value(piece))
+        text = expansion.bare(expansion.expand_tilde(text, self.disk))
+        if len(text) > limits.COMMAND_CHARACTERS:
+            return HOLE
+        return text
 
     def fields(self, word: Word) -> list[str]:
+        """The word's values after splitting and globbing."""
         text = ""
         for piece in word.pieces:
             value = self.value(piece)
             if piece.quoted:
                 text += expansion.protected(value)
+            elif piece.kind == "text":
+                text += value
             else:
-                text += value if piece.kind == "text" else re.sub(r"\s+", _SPLIT, re.sub(r"([\\{},~])", r"\\\1", value))
-        parts = [part for part in text.split(_SPLIT) if part] or [""] * any(piece.quoted for piece in word.pieces)
-        return [field for part in parts for field in expansion.expanded(part, self.folder, self.disk)]
+                text += re.sub(r"\s+", _SPLIT, expansion.protected_except_globs(value))
+        parts = [part for part in text.split(_SPLIT) if part]
+        if not parts and word.has_quotes:
+            parts = [""]
+        return [field for part in parts for field in expansion.expand(part, self.variables.folder, self.disk)]
 
-    def call(self, words: list[str], stdin: str | None) -> Call:
-        return Call(words, self.folder, stdin, self.disk)
+    def source(self, text: str, stdin: str | None) -> str:
+        parser = Parser(text, self.depth)
+        output = self.script(parser.whole(), stdin)
+        if parser.faulty:
+            self.note(self.new_call([HOLE], None), "opaque")
+        return output
 
-    def note(self, call: Call, *flags: str) -> None:
-        call.flags.update(flags)
-        call.earlier, call.branch = self.succeeded, call.branch or self.branch
-        self.succeeded |= {len(self.calls)}
-        self.calls.append(call)
+    def script(self, script: Script, stdin: str | None) -> str:
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            raise RepolawError(f"the command is nested over {limits.NESTING} deep", "split it into simpler commands")
+        outputs = []
+        succeeded = self.succeeded
+        before = ";"
+        for pipeline in script.pipelines:
+            if before != "&&":
+                self.succeeded = succeeded
+            outputs.append(self.pipeline(pipeline, stdin, before))
+            before = pipeline.operator
+        self.depth -= 1
+        return "".join(outputs)
+
+    def pipeline(self, pipeline: Pipeline, stdin: str | None, before: str) -> str:
+        """`before` and `after` are the operators on either side of the pipeline."""
+        after = pipeline.operator
+        succeeded = self.succeeded
+        output = ""
+        for command in pipeline.commands:
+            self.succeeded = succeeded
+            with self.scope(pipeline, before):
+                printed = self.command(command, stdin, after)
+            output = _or_hole(printed)
+            stdin = output
+        if pipeline.negated or before == "||" or after == "&":
+            self.succeeded = succeeded
+        return output
+
+    def scope(self, pipeline: Pipeline, before: str) -> AbstractContextManager[None]:
+        """What becomes of the variables that a command of the pipeline sets."""
+        if len(pipeline.commands) > 1 or pipeline.operator == "&":
+            return self.variables.subshell()
+        if before == "||":
+            return self.variables.maybe()
+        return nullcontext()
 
     def command(self, command: Command | Compound, stdin: str | None, after: str) -> str | None:
         self.steps += 1
         if self.steps > limits.COMMANDS_PER_LINE:
             raise RepolawError(f"the line runs over {limits.COMMANDS_PER_LINE} commands", "split it")
-        streams, first = self.call([], stdin), len(self.calls)
-        outputs = [pair for redirect in command.redirects for pair in self.redirect(redirect, streams)]
+        streams = self.new_call([], stdin)  # collects the effects of the redirections
+        calls_before = len(self.calls)
+        targets = self.open_streams(command.redirects, streams)
         if isinstance(command, Compound):
-            printed = self.compound(command, streams.stdin)
+            output = self.compound(command, streams.stdin)
         else:
-            printed = self.simple(command, streams.stdin, after)
-        for redirect, word in outputs:
-            is_stdout = redirect.stream in ("", "1")
-            files.write(streams, word, printed if is_stdout else None, redirect.operator in (">>", "&>>", "<>"))
-            printed = "" if is_stdout else printed
-        if len(self.calls) > first and isinstance(command, Command):
+            output = self.simple(command, streams.stdin, after)
+        for redirect, target in targets:
+            append = redirect.operator in (">>", "&>>", "<>")
+            if redirect.stream in ("", "1"):
+                files.write(streams, target, output, append=append)
+                output = ""
+            else:
+                files.write(streams, target, None, append=append)
+        if isinstance(command, Command) and len(self.calls) > calls_before:
             self.calls[-1].effects += streams.effects
             self.calls[-1].flags |= streams.flags
         elif streams.effects or streams.flags:
             self.note(streams)
-        return printed
+        return output
 
-    def redirect(self, redirect: Redirect, streams: Call) -> list[tuple[Redirect, str]]:
-        if redirect.operator.startswith("<<"):
-            streams.stdin = self.joined(redirect.word) + "\n" * (redirect.operator == "<<<")
-            return []
-        word = (self.fields(redirect.word) or [HOLE])[0]
-        if redirect.operator.endswith("&") and re.fullmatch(r"[0-9]*-?", word):
-            return []
-        if redirect.operator == "<":
-            streams.stdin = HOLE
-            streams.touch("read", word)
-            return []
-        return [(redirect, word)]
+    def open_streams(self, redirects: list[Redirect], streams: Call) -> list[tuple[Redirect, str]]:
+        """Apply the redirections of input. Return those of output, each with the word that names its file."""
+        targets = []
+        for redirect in redirects:
+            if redirect.operator == "<<<":
+                streams.stdin = self.joined(redirect.word) + "\n"
+                continue
+            if redirect.operator in ("<<", "<<-"):
+                streams.stdin = self.joined(redirect.word)
+                continue
+            target, *_ = self.fields(redirect.word) or [HOLE]
+            is_descriptor = redirect.operator.endswith("&") and re.fullmatch(r"[0-9]*-?", target)
+            if redirect.operator == "<":
+                streams.stdin = HOLE
+                streams.touch("read", target)
+            elif not is_descriptor:
+                targets.append((redirect, target))
+        return targets
 
     def compound(self, compound: Compound, stdin: str | None) -> str | None:
-        values = [field for word in compound.words or () for field in self.fields(word)]
+        values = []
+        for word in compound.words or ():
+            values += self.fields(word)
+        if not compound.bodies and compound.kind == "block":
+            return ""
         if compound.kind == "function":
             self.functions[compound.name] = compound.bodies[0]
             return ""
         if compound.kind == "block":
-            return self.script(compound.bodies[0], stdin) if compound.bodies else ""
+            return self.script(compound.bodies[0], stdin)
         if compound.kind == "subshell":
-            with self.apart():
+            with self.variables.subshell():
                 return self.script(compound.bodies[0], stdin)
-        sure = self.succeeded
         if compound.kind != "for" or compound.words is None or len(values) > _LOOP_VALUES:
             values = [HOLE]
-        for value in values:
-            for body in compound.bodies:
-                with self.apart(maybe=True):
-                    self.variables[compound.name] = value
-                    self.script(body, HOLE if stdin else None)
-                self.succeeded = sure
+        self.uncertain_bodies(compound, values, stdin)
         return None
 
+    def uncertain_bodies(self, compound: Compound, values: list[str], stdin: str | None) -> None:
+        """Follow each body of a loop or a choice, once for each value of the loop's variable."""
+        unknown_stdin = None
+        if stdin:
+            unknown_stdin = HOLE
+        succeeded = self.succeeded
+        for value in values:
+            for body in compound.bodies:
+                with self.variables.maybe():
+                    self.variables.update({compound.name: value})
+                    self.script(body, unknown_stdin)
+                self.succeeded = succeeded
+
     def simple(self, command: Command, stdin: str | None, after: str) -> str | None:
+        words, assigned = self.words_and_assignments(command)
+        if _takes_assignments(words):
+            self.variables.update(assigned)
+            return ""
+        call = self.new_call(words, stdin)
+        if call.program in self.functions:
+            return self.function(call)
+        if call.program in ("eval", "trap"):
+            return self.evaluate(call)
+        if call.program in BUILT_INS:
+            self.variables.apply_built_in(call, after)
+            self.note(call)
+            return call.stdout
+        if call.program in ("true", ":"):
+            call.stdout = ""
+        return self.run(call, assigned)
+
+    def words_and_assignments(self, command: Command) -> tuple[list[str], dict[str, str]]:
         words: list[str] = []
         assigned = {}
         for word in command.words:
             first = word.pieces[0]
-            found = first[:3:2] == ("text", False) and _ASSIGNMENT.match(first.text)
-            if found and (not words or words[0] in _DECLARES):
-                value = self.joined(word)[found.end() :]
-                assigned[found[1]] = HOLE if found[2] else value
+            assignment = _ASSIGNMENT.match(first.text)
+            if assignment and first.is_unquoted_text and _takes_assignments(words):
+                name, append_or_index = assignment.groups()
+                assigned[name] = self.joined(word)[assignment.end() :]
+                if append_or_index:
+                    assigned[name] = HOLE
             else:
                 words += self.fields(word)
-        if not words or words[0] in _DECLARES:
-            self.variables |= assigned
-            return ""
-        if words[0] in self.functions:
-            return self.function(words, stdin)
-        call = self.call(words, stdin)
-        if self.built_in(call, after):
-            return call.stdout
-        return self.run(call, assigned)
+        return words, assigned
 
-    def function(self, words: list[str], stdin: str | None) -> str | None:
-        if (body := self.functions[words[0]]) is None:
-            self.note(self.call(words, stdin), "opaque", "resource.exhaust")  # it calls itself
+    def function(self, call: Call) -> str | None:
+        body = self.functions[call.program]
+        if body is None:
+            self.note(call, "opaque", "resource.exhaust")  # it calls itself
             return None
-        self.functions[words[0]] = None
-        self.variables |= {str(number): (words[number:] or [""])[0] for number in range(1, 10)}
-        output = self.script(body, stdin)
-        self.functions[words[0]] = body
+        self.functions[call.program] = None
+        self.variables.set_arguments(call.arguments)
+        output = self.script(body, call.stdin)
+        self.functions[call.program] = body
         return output
 
-    def built_in(self, call: Call, after: str) -> bool:
-        """The commands that change the shell itself."""
-        name, operands = call.words[0], options_of(call.words[1:], "-p -d -n -t" * (call.words[0] == "read")).operands
-        call.stdout = ""
-        if name in ("cd", "pushd", "popd"):
-            word = "-" if name == "popd" else (operands or [self.variables["HOME"]])[0]
-            goal = self.variables.get("OLDPWD", HOLE) if word == "-" else os.path.normpath(call.path(word) or HOLE)
-            arrives = HOLE not in goal and (after in ("&&", "||") or self.disk.is_folder(goal))
-            self.variables |= {"OLDPWD": self.variables["PWD"], "PWD": goal if arrives else HOLE}
-        elif name in ("read", "unset", "mapfile", "getopts", "shift"):
-            self.variables |= dict.fromkeys("123456789" if name == "shift" else operands, HOLE)
-        elif name == "pwd":
-            call.stdout = self.variables["PWD"] + "\n"
-        elif name in ("eval", "trap"):
-            script = " ".join(call.words[1:] if name == "eval" else call.words[1:2])
-            call.stdout = self.source(script, call.stdin) if script != "-" else ""
-            return True
-        else:
-            call.stdout = "" if name in ("true", ":") else None
-            return False
-        self.note(call)
-        return True
+    def evaluate(self, call: Call) -> str:
+        arguments = call.arguments
+        if call.program == "trap":
+            arguments = arguments[:1]  # the others are signals
+        script = " ".join(arguments)
+        if script == "-":
+            return ""
+        return self.source(script, call.stdin)
 
     def run(self, call: Call, assigned: dict[str, str]) -> str | None:
         self.depth += 1
@@ -238,14 +291,37 @@ class Line:
             self.note(call)
         output = call.stdout
         for inner in call.inner:
-            if isinstance(inner, Call):
-                output = self.run(inner, assigned)
-                continue
-            first = len(self.calls)
-            with self.apart():
-                self.variables |= assigned | {"PWD": call.folder or HOLE} | dict.fromkeys("123456789", HOLE)
-                output = self.source(inner, None if inner == call.stdin else call.stdin)
-            for each in self.calls[first:]:
-                each.flags |= call.flags & {"elevated"}
+            output = self.run_inner(call, inner, assigned)
         self.depth -= 1
         return output
+
+    def run_inner(self, parent: Call, inner: Call | str, assigned: dict[str, str]) -> str | None:
+        if isinstance(inner, Call):
+            return self.run(inner, assigned)
+        return self.child_shell(parent, inner, assigned)
+
+    def child_shell(self, parent: Call, script: str, assigned: dict[str, str]) -> str:
+        stdin = parent.stdin
+        if stdin == script:
+            stdin = None
+        calls_before = len(self.calls)
+        with self.variables.subshell():
+            self.variables.update(assigned)
+            self.variables.update({"PWD": parent.folder or HOLE})
+            self.variables.forget_arguments()
+            output = self.source(script, stdin)
+        if "elevated" in parent.flags:
+            for call in self.calls[calls_before:]:
+                call.flags.add("elevated")
+        return output
+
+
+def _takes_assignments(words: list[str]) -> bool:
+    """`A=1` is an assignment before the program's name, or after `export` and its like."""
+    return not words or words[0] in _DECLARES
+
+
+def _or_hole(text: str | None) -> str:
+    if text is None:
+        return HOLE
+    return text

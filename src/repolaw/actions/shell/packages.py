@@ -8,6 +8,8 @@ from typing import NamedTuple
 from repolaw.actions.dependencies import python_name
 from repolaw.actions.shell.calls import HOLE, Call, Options, Program, table
 
+_VERSION_SUFFIX = r"(?<=.)[@=].*"  # a leading `@` starts an npm scope
+
 
 class Manager(NamedTuple):
     registry: str
@@ -15,34 +17,59 @@ class Manager(NamedTuple):
     everywhere: bool = False  # it installs for the whole machine or user
 
 
-def _name(registry: str, word: str) -> str:
+def _package_name(registry: str, word: str) -> str:
     """Empty for a local path."""
-    if HOLE in word or word.startswith((".", "/")):
-        return HOLE * (HOLE in word)
-    return python_name(word) if registry == "pypi" else re.sub(r"(?<=.)[@=].*", "", word)
+    if HOLE in word:
+        return HOLE
+    if word.startswith((".", "/")):
+        return ""
+    if registry == "pypi":
+        return python_name(word)
+    return re.sub(_VERSION_SUFFIX, "", word)
+
+
+def _package_names(registry: str, options: Options) -> list[str]:
+    """HOLE stands for the packages that a manifest or a file of requirements lists."""
+    names = []
+    for word in [*options.operands, *options.values("-e --editable")]:
+        if name := _package_name(registry, word):
+            names.append(name)
+    if options.has("-r --requirement") or not names:
+        names.append(HOLE)
+    return names
+
+
+def _in_project(options: Options, name: str) -> str:
+    folder = options.last("--prefix -C --dir --cwd --directory --project")
+    return os.path.join(".", folder, name)
 
 
 def _install(manager: Manager, call: Call, options: Options) -> None:
     everywhere = manager.everywhere or options.has("-g --global --user --system --break-system-packages")
-    names = [_name(manager.registry, word) for word in (*options.operands, *options.values("-e --editable"))]
-    names += [HOLE] * (options.has("-r --requirement") or not any(names))
-    files = [] if everywhere or options.has("--no-save") or not options.operands else manager.files.split()
-    folder = os.path.join(".", *options.values("--prefix -C --dir --cwd --directory --project")[-1:])
-    for name in filter(None, names):
-        call.do("install", f"{manager.registry}:{name}", *["global"] * everywhere)
-        if files:
-            call.do("add-dependency", f"pkg:{name}", detail=call.path(os.path.join(folder, files[0])))
-    _edit(" ".join(files), call, options)
+    saves = manager.files and options.operands and not everywhere and not options.has("--no-save")
+    flags = []
+    if everywhere:
+        flags.append("global")
+    for name in _package_names(manager.registry, options):
+        call.do("install", f"{manager.registry}:{name}", *flags)
+        if saves:
+            manifest, *_ = manager.files.split()
+            call.do("add-dependency", f"pkg:{name}", detail=call.path(_in_project(options, manifest)))
+    if saves:
+        _edit(manager.files, call, options)
 
 
 def _edit(files: str, call: Call, options: Options) -> None:
-    folder = os.path.join(".", *options.values("--prefix -C --dir --cwd --directory --project")[-1:])
-    for name in files.split() if not options.has("-g --global") else ():
-        call.touch("write", os.path.join(folder, name), direct=False)
+    if options.has("-g --global"):
+        return
+    for name in files.split():
+        call.touch("write", _in_project(options, name), direct=False)
 
 
-def _adds(registry: str, files: str = "", valued: str = "", everywhere: bool = False) -> Program:
-    reads = "-r --requirement -c --constraint" * (registry == "pypi")
+def _adds(registry: str, files: str = "", valued: str = "", *, everywhere: bool = False) -> Program:
+    reads = ""
+    if registry == "pypi":
+        reads = "-r --requirement -c --constraint"
     handler = partial(_install, Manager(registry, files, everywhere))
     return Program(valued=valued, reads=reads, dry="--dry-run", handler=handler)
 
@@ -54,7 +81,9 @@ def _edits(files: str) -> Program:
 _PIP = "-e --editable -i --index-url --extra-index-url -f --find-links -t --target -p --python --index --group -G"
 _PIP += " --optional --extra --package --directory --project -E --only-binary --no-binary"
 _NODE = "--prefix -C --dir --cwd --registry --tag --filter -F --workspace --omit"
-_NPM, _PNPM, _YARN = (f"package.json {lock}" for lock in ("package-lock.json", "pnpm-lock.yaml", "yarn.lock"))
+_NPM = "package.json package-lock.json"
+_PNPM = "package.json pnpm-lock.yaml"
+_YARN = "package.json yarn.lock"
 PROGRAMS = table(
     {
         "pip install": _adds("pypi", valued=_PIP),

@@ -4,7 +4,7 @@ import os
 import re
 
 from repolaw.actions.shell import files, find, git, packages, system, wrappers
-from repolaw.actions.shell.calls import HOLE, Call, Program, options_of
+from repolaw.actions.shell.calls import HOLE, Call, Options, Program, parse_options
 
 PROGRAMS = files.PROGRAMS | find.PROGRAMS | wrappers.PROGRAMS | git.PROGRAMS | packages.PROGRAMS | system.PROGRAMS
 _UNKNOWN = Program(flags="opaque")
@@ -19,63 +19,106 @@ _BEFORE_SUBCOMMAND = {
     "gh": "-R --repo",
     "systemctl": "-H",
 }
-_TWO_VALUES = ("--arg", "--argjson", "--slurpfile", "--rawfile")
-
-
-def _own_options(call: Call) -> None:
-    """`git -C web commit` is `git commit`, somewhere else."""
-    name = call.words[0]
-    options = options_of(call.words[1:], _BEFORE_SUBCOMMAND[name], leading=True)
-    for word in options.values("-C --work-tree"):
-        call.folder = call.path(word)
-    if any(setting.lower().startswith("core.hookspath") for setting in options.values("-c")):
-        call.flags.add("hookless")
-    call.words = [name, *options.operands] if options.operands else call.words
-
-
-def _look_up(words: list[str]) -> tuple[Program, list[str]]:
-    """The row for the longest run of leading words, and the words that are left."""
-    found, rest = PROGRAMS.get(key := words[0], _UNKNOWN), words[1:]
-    valued, left, skipped = _BEFORE_SUBCOMMAND.get(key, ""), words[1:], list[str]()
-    for _ in range(2):
-        operands = options_of(left, valued, leading=True).operands
-        skipped += left[: len(left) - len(operands)]
-        key, left = f"{key} {' '.join(operands[:1])}", operands[1:]
-        if key in PROGRAMS:
-            found, rest = PROGRAMS[key], skipped + left
-    return found, rest
+_SUBCOMMAND_WORDS = 2  # the most that a row has, as in `uv pip install`
+_JQ_TWO_VALUES = ("--arg", "--argjson", "--slurpfile", "--rawfile")
+_NAME_WITH_VARIANT = r"^(python|pip)[0-9.]*$|^(mkfs)\..*"  # `python3.11` is `python`, and `mkfs.ext4` is `mkfs`
+_INSTALLED_PROGRAM = r"(^|/)(s?bin|Scripts)/[^/]*$"
 
 
 def work_out(call: Call) -> None:
-    written, name = call.words[0], os.path.basename(call.words[0])
-    name = re.sub(r"^(python|pip)[0-9.]*$|^(mkfs)\..*", r"\1\2", name)
-    is_own_script = "/" in written and not re.search(r"(^|/)(s?bin|Scripts)/[^/]*$", written)
+    written = call.program
+    name = re.sub(_NAME_WITH_VARIANT, r"\1\2", os.path.basename(written))
+    is_own_script = "/" in written and not re.search(_INSTALLED_PROGRAM, written)
     if HOLE in name or (is_own_script and name != "repolaw"):
         call.flags.add("opaque")
         return
     call.words[0] = name
     if name in ("git", "repolaw"):
-        _own_options(call)
-    program, rest = _look_up(call.words)
-    for index in reversed([index for index, word in enumerate(rest) if name == "jq" and word in _TWO_VALUES]):
-        del rest[index : index + 3]
-    options = options_of(
-        rest, f"{program.valued} {program.reads} {program.writes}", program.attached, leading=program.leading
-    )
-    asks_only = options.has("--help") or call.words[1:] == ["--version"]
-    if not (options.has(program.dry) or (asks_only and program is not _UNKNOWN)):
-        call.flags.update(program.flags.split())
-        for kind, names in (("read", program.reads), ("write", program.writes)):
-            for word in options.values(names):
-                call.touch(kind, word, *["replaces"] * (kind == "write"))
-        roles = program.operands.split()[options.has(program.instead) :]
-        for index, word in enumerate(options.operands if roles else ()):
-            kind, *flags = roles[min(index, len(roles) - 1)].split(":")
-            if kind != "-":
-                (call.touch if kind in _ON_PATHS else call.do)(kind, word, *flags)
-        if program.does:
-            call.do(*program.does.split())
-        if program.handler:
-            program.handler(call, options)
+        _apply_global_options(call)
+    program, rest = _look_up(call)
+    if name == "jq":
+        rest = _without_jq_variables(rest)
+    valued = f"{program.valued} {program.reads} {program.writes}"
+    options = parse_options(rest, valued, program.attached, leading=program.leading)
+    if not _does_nothing(program, call, options):
+        _note_effects(program, call, options)
     call.flags.discard("hookless")
-    call.words[0] = written if program is _UNKNOWN else os.path.basename(written)
+    if program is _UNKNOWN:
+        call.words[0] = written
+    else:
+        call.words[0] = os.path.basename(written)
+
+
+def _apply_global_options(call: Call) -> None:
+    """`git -C web commit` is `git commit` in another folder."""
+    options = parse_options(call.arguments, _BEFORE_SUBCOMMAND[call.program], leading=True)
+    for word in options.values("-C --work-tree"):
+        call.folder = call.path(word)
+    if any(setting.lower().startswith("core.hookspath") for setting in options.values("-c")):
+        call.flags.add("hookless")
+    if options.operands:
+        call.words = [call.program, *options.operands]
+
+
+def _look_up(call: Call) -> tuple[Program, list[str]]:
+    """The row for the longest run of leading words, and the words that are left."""
+    key = call.program
+    program = PROGRAMS.get(key, _UNKNOWN)
+    rest = call.arguments
+    valued = _BEFORE_SUBCOMMAND.get(key, "")
+    unread = call.arguments
+    skipped: list[str] = []
+    for _ in range(_SUBCOMMAND_WORDS):
+        operands = parse_options(unread, valued, leading=True).operands
+        if not operands:
+            break
+        skipped += unread[: -len(operands)]
+        subcommand, *unread = operands
+        key = f"{key} {subcommand}"
+        if key in PROGRAMS:
+            program = PROGRAMS[key]
+            rest = skipped + unread
+    return program, rest
+
+
+def _without_jq_variables(words: list[str]) -> list[str]:
+    """An option such as `--arg name value` takes two values, which a row of the table cannot say."""
+    kept = list(words)
+    for index in reversed(range(len(words))):
+        if words[index] in _JQ_TWO_VALUES:
+            del kept[index : index + 3]
+    return kept
+
+
+def _does_nothing(program: Program, call: Call, options: Options) -> bool:
+    if program is _UNKNOWN:
+        return False
+    return options.has(program.dry) or options.has("--help") or call.arguments == ["--version"]
+
+
+def _note_effects(program: Program, call: Call, options: Options) -> None:
+    call.flags.update(program.flags.split())
+    for word in options.values(program.reads):
+        call.touch("read", word)
+    for word in options.values(program.writes):
+        call.touch("write", word, "replaces")
+    _note_operands(program, call, options)
+    if program.does:
+        call.do(*program.does.split())
+    if program.handler:
+        program.handler(call, options)
+
+
+def _note_operands(program: Program, call: Call, options: Options) -> None:
+    roles = program.operands.split()
+    if options.has(program.instead):
+        roles = roles[1:]
+    if not roles:
+        return
+    for index, word in enumerate(options.operands):
+        role = roles[min(index, len(roles) - 1)]
+        kind, *flags = role.split(":")
+        if kind in _ON_PATHS:
+            call.touch(kind, word, *flags)
+        elif kind != "-":
+            call.do(kind, word, *flags)

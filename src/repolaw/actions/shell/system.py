@@ -2,33 +2,58 @@
 
 import os
 import re
-from contextlib import suppress
 
-from repolaw.actions.shell.calls import HOLE, Call, Options, Program, table
+from repolaw.actions.shell.calls import HOLE, OWN_JOB, Call, Options, Program, table
 from repolaw.model.errors import NoPolicyError
 from repolaw.repo.snapshots import find_root
 
+_PROBES_OR_LISTS = ("-0", "0", "-l", "-L")
+_PURCHASE_VERB = r"run-instances|purchase-|register-domain"
+_DESTROY_VERB = r"delete|terminate|destroy|rb$|rm$"
+_DEPLOY_VERB = r"deploy|create|update|put-|change-"
+
 
 def _kill(call: Call, options: Options) -> None:
-    words = call.words[1:]
-    signal = words[:2] if words[:1] in (["-s"], ["-n"]) else words[:1] if words[1:] and words[0].startswith("-") else []
-    if not {"-0", "0", "-l", "-L"} & {*signal, *words[:1]}:
-        for word in words[len(signal) :]:
-            if word != "--" and not word.startswith("%") and word != "job":
-                call.do("kill", word)
+    words = call.arguments
+    if not words or words[0] in _PROBES_OR_LISTS:
+        return
+    signal = _signal(words)
+    if any(word in _PROBES_OR_LISTS for word in signal):
+        return
+    for word in words[len(signal) :]:
+        is_own_job = word.startswith("%") or word == OWN_JOB
+        if word != "--" and not is_own_job:
+            call.do("kill", word)
+
+
+def _signal(words: list[str]) -> list[str]:
+    """The leading words that name the signal, as in `-s TERM` or `-9`."""
+    first, *others = words
+    if first in ("-s", "-n"):
+        return words[:2]
+    if first.startswith("-") and others:
+        return [first]
+    return []
 
 
 def _service(call: Call, options: Options) -> None:
-    name, verb = (*options.operands, "", "")[:2]
-    if verb not in ("", "status"):
-        call.do("service", name, *["stops"] * (verb in ("stop", "restart")))
+    if len(options.operands) < 2:
+        return
+    name, verb, *_ = options.operands
+    if verb in ("stop", "restart"):
+        call.do("service", name, "stops")
+    elif verb not in ("", "status"):
+        call.do("service", name)
 
 
 def _at_root(call: Call, name: str) -> str:
     """repolaw works on the root, wherever below it it is run."""
-    with suppress(NoPolicyError):
-        return os.path.join(find_root(call.folder), name) if call.folder else name
-    return name
+    if not call.folder:
+        return name
+    try:
+        return os.path.join(find_root(call.folder), name)
+    except NoPolicyError:
+        return name
 
 
 def _init(call: Call, options: Options) -> None:
@@ -42,29 +67,38 @@ def _baseline(call: Call, options: Options) -> None:
 
 
 def _unhook(call: Call, options: Options) -> None:
-    """One hook stands for whichever are taken out."""
-    if options.has("--remove") or call.words[1] == "uninstall":
+    """The pre-commit hook stands for all the hooks that are removed."""
+    if options.has("--remove") or call.arguments[0] == "uninstall":
         call.touch("delete", _at_root(call, ".git/hooks/pre-commit"))
 
 
 def _cloud(call: Call, options: Options) -> None:
     """aws, gcloud and az name their verbs alike."""
     words = options.operands[:4]
-    name = " ".join([call.words[0], *words]).replace(HOLE, "?")
-    is_purchase = any(re.match(r"(run-instances|purchase-|register-domain)", word) for word in words)
-    if is_purchase or words[-2:-1] == ["register"]:
+    name = " ".join([call.program, *words]).replace(HOLE, "?")
+    registers_name = len(words) > 1 and words[-2] == "register"
+    if _has_verb(words, _PURCHASE_VERB) or registers_name:
         call.do("purchase", name)
-    elif any(re.match(r"(delete|terminate|destroy|rb$|rm$)", word) for word in words):
+    elif _has_verb(words, _DESTROY_VERB):
         call.do("deploy", name, "destroys")
-    elif any(re.match(r"(deploy|create|update|put-|change-)", word) for word in words):
+    elif _has_verb(words, _DEPLOY_VERB):
         call.do("deploy", name)
+    elif _uploads_to_s3(words):
+        call.do("send", call.program, "uploads")
     else:
-        call.do(
-            "send",
-            call.words[0],
-            *["uploads"] * (words[:1] == ["s3"] and words[-1].startswith("s3://") and len(words) > 3),
-        )
+        call.do("send", call.program)
     call.flags.add("opaque")
+
+
+def _has_verb(words: list[str], verb: str) -> bool:
+    return any(re.match(verb, word) for word in words)
+
+
+def _uploads_to_s3(words: list[str]) -> bool:
+    if len(words) != 4:
+        return False
+    service, _verb, _source, goal = words
+    return service == "s3" and goal.startswith("s3://")
 
 
 _KUBERNETES = "-n --namespace --context -l -o -c"

@@ -2,59 +2,83 @@
 
 import re
 from functools import partial
+from itertools import dropwhile
 
 from repolaw.actions.shell.calls import HOLE, Call, Options, Program, table
+
+_CHANGES_FOLDER = {"env": "-C --chdir", "sudo": "-D --chdir"}
+_VERSION_SUFFIX = r"(?<=\w)@[^/]*$"
 
 
 def _xargs(call: Call, options: Options) -> None:
     call.is_wrapper = True
-    marks = [mark or "{}" for mark in options.values("-I -i --replace")]
-    known = call.stdin.split() if call.stdin and not marks and not options.given and '"' not in call.stdin else [HOLE]
-    words = (
-        [word.replace(marks[0], HOLE) for word in options.operands]
-        if marks
-        else [*(options.operands or ["echo"]), *known]
-    )
-    call.runs(words).stdin = None
+    inner = call.runs(_xargs_command(call.stdin, options))
+    inner.stdin = None
 
 
-def _wrapper(skipped: int, call: Call, options: Options) -> None:
-    words = options.operands[skipped:]
-    while words and (re.match(r"\w+=", words[0]) or words[0] == "-"):
-        words = words[1:]
-    moves = options.values({"env": "-C --chdir", "sudo": "-D --chdir"}.get(call.words[0], ""))
+def _xargs_command(stdin: str | None, options: Options) -> list[str]:
+    if placeholders := options.values("-I -i --replace"):
+        placeholder = placeholders[0] or "{}"
+        return [word.replace(placeholder, HOLE) for word in options.operands]
+    command = options.operands or ["echo"]
+    if stdin and not options.given and '"' not in stdin:
+        return [*command, *stdin.split()]
+    return [*command, HOLE]
+
+
+def _sets_environment(word: str) -> bool:
+    return word == "-" or bool(re.match(r"\w+=", word))
+
+
+def _wrapper(own_operands: int, call: Call, options: Options) -> None:
+    words = list(dropwhile(_sets_environment, options.operands[own_operands:]))
     call.is_wrapper = bool(words)
-    call.runs(words, call.path(moves[-1]) if moves else "")
-    call.inner += [" ".join([*split, *words]) for split in [options.values("-S --split-string")] if any(split)]
+    inner = call.runs(words)
+    if folders := options.values(_CHANGES_FOLDER.get(call.program, "")):
+        inner.folder = call.path(folders[-1])
+    scripts = options.values("-S --split-string")
+    if any(scripts):
+        call.inner.append(" ".join([*scripts, *words]))
 
 
 def _runner(call: Call, options: Options) -> None:
     """`uv run pytest` is both itself and `pytest`."""
-    moves = options.values("--directory")
     words = [*options.values("-m --module"), *options.operands]
-    call.runs(
-        [re.sub(r"(?<=\w)@[^/]*$", "", word) for word in words[:1]] + words[1:], call.path(moves[-1]) if moves else ""
-    )
+    if not words:
+        return
+    program, *arguments = words
+    program = re.sub(_VERSION_SUFFIX, "", program)
+    inner = call.runs([program, *arguments])
+    if folders := options.values("--directory"):
+        inner.folder = call.path(folders[-1])
 
 
 def _python(call: Call, options: Options) -> None:
-    words = call.words
-    if "-m" in words[:4] and all(word.startswith("-") for word in words[1 : words.index("-m")]):
-        call.runs(words[words.index("-m") + 1 :])
-    else:
-        call.flags.add("opaque")
+    arguments = call.arguments
+    if "-m" in arguments[:3]:
+        position = arguments.index("-m")
+        if all(word.startswith("-") for word in arguments[:position]):
+            call.runs(arguments[position + 1 :])
+            return
+    call.flags.add("opaque")
 
 
 def _shell(call: Call, options: Options) -> None:
-    if options.has("-c"):
-        script: str | None = (options.operands or [""])[0]
-    else:
-        script = call.stdin if options.has("-s") or not options.operands else None
+    script = _shell_script(call, options)
     if script is None or script == HOLE:
         call.flags.add("opaque")
     else:
         call.inner.append(script)
         call.is_wrapper = True
+
+
+def _shell_script(call: Call, options: Options) -> str | None:
+    if options.has("-c"):
+        script, *_ = options.operands or [""]
+        return script
+    if options.has("-s") or not options.operands:
+        return call.stdin
+    return None
 
 
 PROGRAMS = table(
