@@ -8,59 +8,89 @@ from repolaw.formats import nodes
 from repolaw.model import limits
 from repolaw.model.errors import PolicyError, RepolawError
 from repolaw.model.rules import BASELINE, Finding
+from repolaw.policy import keys
 from repolaw.policy.fields import Fields
 
-KEYS = ("path", "target", "text", "gap", "count")
 _HEADER = "# Findings that are excused for now. `repolaw baseline` shrinks this file as they are mended."
+_NEEDS_NO_QUOTES = r"\w(?:[\w./@-]|:(?=\w))*"
+_UNSAFE_IN_YAML = "[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]"  # JSON leaves these as they are
+
+_CountedFinding = tuple[str, str, str, str, int]
 
 
-def read(fields: Fields, documents: list[nodes.Node]) -> tuple[tuple[str, str, str, str, int], ...]:
+def read(fields: Fields, documents: list[nodes.Node]) -> tuple[_CountedFinding, ...]:
     found = []
     for document in documents:
-        top = fields.mapping(document, "the baseline", ("version", "findings"), ["version"])
+        top = fields.mapping(document, keys.BASELINE)
         fields.version(top.get("version"), newest=2)
-        for rule, entries in fields.mapping(top.get("findings"), "`findings`").items():
+        for rule, entries in fields.mapping(top.get("findings"), keys.FINDINGS).items():
             for node in fields.items(entries):
-                entry = fields.mapping(node, "a finding", KEYS)
-                path, target, text, gap = (fields.text(entry.get(key), f"`{key}`") for key in KEYS[:4])
-                finding = Finding(str(rule), path, target or path, text)
-                count = fields.number(entry.get("count"), "`count`", 1, limits.NUMBER, 1)
-                found.append((*(finding.as_gap(gap) if gap else finding), count))
+                found.append(_read_finding(fields, str(rule), node))
     return tuple(found)
+
+
+def _read_finding(fields: Fields, rule: str, node: nodes.Node) -> _CountedFinding:
+    entry = fields.mapping(node, keys.FINDING)
+    path = fields.text(entry.get("path"), "`path`")
+    target = fields.text(entry.get("target"), "`target`")
+    text = fields.text(entry.get("text"), "`text`")
+    count = fields.number(entry.get("count"), "`count`", default=1, most=limits.NUMBER, scale=1)
+    finding = Finding(rule, path, target or path, text)
+    if gap := fields.text(entry.get("gap"), "`gap`"):
+        finding = finding.as_gap(gap)
+    return (*finding, count)
 
 
 def scalar(text: str) -> str:
     """Text as YAML that reads back the same."""
-    if re.fullmatch(r"\w(?:[\w./@-]|:(?=\w))*", text):
+    if re.fullmatch(_NEEDS_NO_QUOTES, text):
         return text
     quoted = json.dumps(text, ensure_ascii=False)
-    return re.sub("[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]", lambda found: f"\\u{ord(found[0]):04x}", quoted)
+    return re.sub(_UNSAFE_IN_YAML, _escape, quoted)
 
 
-def _mark(finding: Finding) -> str:
-    return finding.text.removeprefix("?") if finding.is_gap else ""
+def _escape(character: re.Match[str]) -> str:
+    return f"\\u{ord(character[0]):04x}"
+
+
+def _gap_mark(finding: Finding) -> str:
+    if not finding.is_gap:
+        return ""
+    return finding.text.removeprefix("?")
 
 
 def _entry(finding: Finding, count: int) -> str:
     values = {"path": finding.path}
     if finding.target != finding.path:
         values["target"] = finding.target
-    if _mark(finding):
-        values["gap"] = _mark(finding)
+    if mark := _gap_mark(finding):
+        values["gap"] = mark
     else:
         values["text"] = finding.text
     if count > 1:
         values["count"] = str(count)
-    return "{" + ", ".join(f"{key}: {scalar(value)}" for key, value in values.items() if value) + "}"
+    pairs = [f"{key}: {scalar(value)}" for key, value in values.items() if value]
+    return "{" + ", ".join(pairs) + "}"
+
+
+def _version_needed(findings: Counter[Finding]) -> int:
+    """Version 2 adds the key `gap`. A file that needs none stays readable by every release."""
+    if any(map(_gap_mark, findings)):
+        return 2
+    return 1
 
 
 def render(findings: Counter[Finding]) -> str:
-    """Version 2 adds the key `gap`. A file that needs none stays readable by every release."""
-    version = 2 if any(map(_mark, findings)) else 1
-    lines, rule = [_HEADER, f"version: {version}", "findings:" if findings else "findings: {}"], None
+    lines = [_HEADER, f"version: {_version_needed(findings)}"]
+    if findings:
+        lines.append("findings:")
+    else:
+        lines.append("findings: {}")
+    current_rule = None
     for finding, count in sorted(findings.items()):
-        if finding.rule != rule:
-            lines.append(f"  {scalar(rule := finding.rule)}:")
+        if finding.rule != current_rule:
+            current_rule = finding.rule
+            lines.append(f"  {scalar(current_rule)}:")
         lines.append(f"    - {_entry(finding, count)}")
     return "\n".join(lines) + "\n"
 
@@ -68,16 +98,20 @@ def render(findings: Counter[Finding]) -> str:
 def rendered_to_load(findings: Counter[Finding]) -> bytes:
     """The file's content, once it is known to load. A baseline that does not would stop every command."""
     content = render(findings).encode()
-    reason = ""
-    if len(content) > limits.FILE_BYTES:
-        reason = f"it would be larger than {limits.FILE_BYTES // 1_000_000} MB"
-    else:
-        try:
-            nodes.documents(BASELINE, content)
-        except PolicyError as error:
-            reason = error.problems[0].message
+    reason = _why_it_would_not_load(content)
     if not reason:
         return content
-    [(rule, count)] = Counter(finding.rule for finding in findings).most_common(1)
+    entries_by_rule = Counter(finding.rule for finding in findings)
+    [(rule, count)] = entries_by_rule.most_common(1)
     hint = f"`{rule}` has {count} entries: narrow it, or list those files under `ignore`. Nothing was written"
     raise RepolawError(f"{BASELINE} would not load again: {reason}", hint)
+
+
+def _why_it_would_not_load(content: bytes) -> str:
+    if len(content) > limits.FILE_BYTES:
+        return f"it would be larger than {limits.FILE_BYTES // 1_000_000} MB"
+    try:
+        nodes.documents(BASELINE, content)
+    except PolicyError as error:
+        return error.problems[0].message
+    return ""

@@ -1,49 +1,62 @@
 """The `examples` of a rule, as `rules test` runs them."""
 
 from repolaw.formats.nodes import Node
+from repolaw.model.errors import Place
 from repolaw.model.rules import Example
-from repolaw.policy.fields import Fields
+from repolaw.policy import keys
+from repolaw.policy.fields import Fields, Mapping
 
-OUTCOMES = ("applied", "overruled", "excused", "blocked", "undecided", "advised", "on-trial", "shown", "silent")
-CHOICES = {
-    "verdict": ("permitted", "forbidden", "undetermined"),
-    "outcome": OUTCOMES,
-    "mode": tuple(f"M{number}" for number in range(1, 9)),
-}
-GIVEN = ("content", "message", "actor", "instructed", "domain", "audience", "yes")
-KEYS = ("name", "action", "flags", "files", "before", "facts", "rule", *CHOICES, *GIVEN)
+_BAD_SEGMENTS = {"..", "", ".git"}  # an absolute path starts with an empty one
 
 
 def read(fields: Fields, node: Node | None) -> tuple[Example, ...]:
     return tuple(_example(fields, item) for item in fields.items(node))
 
 
+def _example(fields: Fields, node: Node) -> Example:
+    entry = fields.mapping(node, keys.EXAMPLE)
+    action = fields.text(entry.get("action"), "`action`").strip()
+    before = None
+    if "before" in entry:
+        before = _files(fields, entry["before"])
+    return Example(
+        name=fields.prose(entry.get("name"), "the name") or action,
+        action=action,
+        flags=fields.strings(entry.get("flags"), "`flags`"),
+        files=_files(fields, entry.get("files")),
+        before=before,
+        facts=fields.strings(entry.get("facts"), "`facts`"),
+        expect=_expected(fields, entry, node.place),
+        given=_given(fields, entry),
+        place=node.place,
+    )
+
+
 def _files(fields: Fields, node: Node | None) -> dict[str, str]:
     found = {}
-    for path, content in fields.mapping(node, "the files of an example").items():
-        if path.startswith("/") or {"..", "", ".git"} & set(path.split("/")):
+    for path, content in fields.mapping(node, keys.EXAMPLE_FILES).items():
+        if _BAD_SEGMENTS.intersection(path.split("/")):
             fields.refuse(content.place, f"`{path}` is not a file below the root", "write the path from the root")
         found[str(path)] = fields.text(content, f"the content of `{path}`")
     return found
 
 
-def _example(fields: Fields, node: Node) -> Example:
-    entry = fields.mapping(node, "an example", KEYS, ["action"])
-    expect = {key: fields.choice(entry[key], key, choices) for key, choices in CHOICES.items() if key in entry}
-    if entry and not expect:
-        fields.refuse(node.place, "the example expects nothing", "add `verdict`, `outcome` or `mode`")
+def _expected(fields: Fields, entry: Mapping, place: Place) -> dict[str, str]:
+    expected = {}
+    for key, choice in keys.EXAMPLE_EXPECTS.items():
+        if key in entry:
+            expected[key] = fields.choice(entry[key], choice) or ""
+    if entry and not expected:
+        fields.refuse(place, "the example expects nothing", "add `verdict`, `outcome` or `mode`")
     if "rule" in entry:
-        expect["rule"] = fields.text(entry["rule"], "`rule`")
-    fields.choice(entry.get("instructed"), "instruction", ("allow", "never"))
-    action = fields.text(entry.get("action"), "`action`").strip()
-    return Example(
-        fields.prose(entry.get("name"), "the name") or action,
-        action,
-        tuple(map(str, fields.texts(entry.get("flags"), "`flags`"))),
-        _files(fields, entry.get("files")),
-        _files(fields, entry["before"]) if "before" in entry else None,
-        tuple(map(str, fields.texts(entry.get("facts"), "`facts`"))),
-        expect,
-        {key: "\n".join(fields.texts(entry[key], f"`{key}`")) for key in GIVEN if key in entry},
-        node.place,
-    )
+        expected["rule"] = fields.text(entry["rule"], "`rule`")
+    return expected
+
+
+def _given(fields: Fields, entry: Mapping) -> dict[str, str]:
+    fields.choice(entry.get("instructed"), keys.INSTRUCTION)  # to refuse any other word
+    given = {}
+    for key in keys.EXAMPLE_GIVEN:
+        if key in entry:
+            given[key] = "\n".join(fields.texts(entry[key], f"`{key}`"))
+    return given

@@ -1,16 +1,21 @@
 """Takes values of an expected shape out of YAML nodes, and notes each problem instead of stopping at the first."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from repolaw.formats import nodes
 from repolaw.formats.nodes import Items, Node, Pairs, Text
 from repolaw.model import patterns
-from repolaw.model.errors import Place, Problem, suggest
+from repolaw.model.errors import Place, PolicyError, Problem, suggest
 from repolaw.model.rules import Fault
 from repolaw.model.values import parse_date
+from repolaw.policy.keys import Choice, Shape, Word
 
 Mapping = dict[str, Node]
 _STRAY_COMMA = "a comma ends a value between braces; put the value in quotes"
+_WHOLE_NUMBER = r"[0-9]+"
+_DECIMAL_NUMBER = r"[0-9]*\.?[0-9]+"
 
 
 class Fields:
@@ -18,35 +23,45 @@ class Fields:
         self.problems: list[Problem] = []
         self.faults: list[Fault] = []
         self.patterns: list[tuple[str, Place]] = []
+        self.unreadable: set[str] = set()  # the files that could not be parsed as YAML
 
     def refuse(self, place: Place, message: str, help: str = "") -> None:
         self.problems.append(Problem(place, message, help))
 
-    def mapping(
-        self, node: Node | None, what: str, keys: Collection[str] = (), required: Iterable[str] = ()
-    ) -> Mapping:
-        """With `keys` given, any other key is refused."""
-        if node is None or (node == "" and not required):
+    def documents(self, path: str, content: bytes) -> list[Node]:
+        try:
+            return nodes.documents(path, content)
+        except PolicyError as error:
+            self.problems += error.problems
+            self.unreadable.add(path)
+            return []
+
+    def mapping(self, node: Node | None, shape: Shape) -> Mapping:
+        """If the shape has keys, any other key is refused and left out."""
+        if node is None or (node == "" and not shape.required):
             return {}
         if not isinstance(node, Pairs):
-            self.refuse(node.place, f"{what} must be a mapping", "write `key: value` lines")
+            self.refuse(node.place, f"{shape.name} must be a mapping", "write `key: value` lines")
             return {}
+        found: Mapping = {}
         for key, value in node.items():
-            if keys and key not in keys:
-                hint = suggest(key, keys)
-                if value == "" and (" " in key or key.isdigit()):
-                    hint = _STRAY_COMMA
-                elif value == "" and node.flow:
-                    hint = suggest(key, keys, _STRAY_COMMA)
-                self.refuse(key.place, f"`{key}` is not a key of {what}", hint)
-        for name in required:
+            if not shape.keys or key in shape.keys:
+                found[key] = value
+            else:
+                hint = _hint_for_unknown_key(key, node, shape)
+                self.refuse(key.place, f"`{key}` is not a key of {shape.name}", hint)
+        for name in shape.required:
             if name not in node:
-                self.refuse(node.place, f"{what} has no `{name}`", f"add `{name}:`")
-        return {key: value for key, value in node.items() if not keys or key in keys}
+                self.refuse(node.place, f"{shape.name} has no `{name}`", f"add `{name}:`")
+        return found
 
     def items(self, node: Node | None) -> list[Node]:
         """A single value is a list of one."""
-        return [] if node is None or node == "" else list(node) if isinstance(node, Items) else [node]
+        if node is None or node == "":
+            return []
+        if isinstance(node, Items):
+            return list(node)
+        return [node]
 
     def text(self, node: Node | None, what: str, default: str = "") -> str:
         if node is None:
@@ -57,8 +72,10 @@ class Fields:
         return str(node)
 
     def prose(self, node: Node | None, what: str) -> str:
+        """Text for people, in which `#12` is not meant as a comment."""
         if isinstance(node, Text) and re.match(r"#\w", node.comment):
-            self.refuse(node.place, f"YAML cuts {what} off at `{node.comment.split()[0]}`", "put the text in quotes")
+            first_lost_word = node.comment.split()[0]
+            self.refuse(node.place, f"YAML cuts {what} off at `{first_lost_word}`", "put the text in quotes")
         return self.text(node, what).strip()
 
     def texts(self, node: Node | None, what: str) -> list[Text]:
@@ -71,51 +88,93 @@ class Fields:
                 self.refuse(item.place, f"each entry of {what} must be text", hint)
         return found
 
-    def choice(self, node: Node | None, what: str, choices: Collection[str], default: str = "") -> str:
-        value = self.text(node, what, default)
-        if isinstance(node, Text) and value not in choices:
-            self.refuse(node.place, f"`{value}` is not a known {what}", suggest(value, choices))
-            return default
-        return value
+    def strings(self, node: Node | None, what: str) -> tuple[str, ...]:
+        """As `texts`, without their places."""
+        return tuple(map(str, self.texts(node, what)))
 
-    def choices(self, node: Node | None, what: str, choices: Collection[str]) -> tuple[str, ...]:
-        chosen = [self.choice(item, what, choices) for item in self.items(node)]
-        return tuple(dict.fromkeys(filter(None, chosen)))
+    def choice(self, node: Node | None, choice: Choice[Word]) -> Word | None:
+        """None if the word is left out or refused."""
+        written = self.text(node, choice.name)
+        if not isinstance(node, Text):
+            return None
+        for word in choice.words:
+            if word == written:
+                return word
+        self.refuse(node.place, f"`{written}` is not a known {choice.name}", suggest(written, choice.words))
+        return None
 
-    def number(self, node: Node | None, what: str, default: float, most: float = 1, scale: int = 1000) -> int:
+    def choices(self, node: Node | None, choice: Choice[Word]) -> tuple[Word, ...]:
+        chosen = []
+        for item in self.items(node):
+            word = self.choice(item, choice)
+            if word and word not in chosen:
+                chosen.append(word)
+        return tuple(chosen)
+
+    def number(self, node: Node | None, what: str, *, default: float, most: float = 1, scale: int = 1000) -> int:
         """A number from 0 to `most`, times `scale`, because clingo has no fractions."""
         text = self.text(node, what, str(default))
-        whole = scale == 1
-        if re.fullmatch(r"[0-9]+" if whole else r"[0-9]*\.?[0-9]+", text) and float(text) <= most:
+        if scale == 1:
+            spelling = _WHOLE_NUMBER
+            wanted = "a whole number"
+        else:
+            spelling = _DECIMAL_NUMBER
+            wanted = "a number"
+        if re.fullmatch(spelling, text) and float(text) <= most:
             return round(float(text) * scale)
         assert node is not None
-        self.refuse(node.place, f"{what} is `{text}`", f"write a {'whole ' * whole}number from 0 to {most}")
+        self.refuse(node.place, f"{what} is `{text}`", f"write {wanted} from 0 to {most}")
         return round(default * scale)
 
     def date(self, node: Node | None, what: str) -> int | None:
-        if not (text := self.text(node, what)):
+        text = self.text(node, what)
+        if node is None or not text:
             return None
-        assert node is not None
-        if (minutes := parse_date(text)) is None:
+        minutes = parse_date(text)
+        if minutes is None:
             self.refuse(node.place, f"`{text}` is not a date that can be read in one way only", "write YYYY-MM-DD")
         return minutes
 
     def pattern(self, text: str, place: Place) -> None:
         if fault := patterns.fault(text):
-            self.refuse(place, f"the pattern `{text}` {fault[0]}", fault[1])
+            what_is_wrong, hint = fault
+            self.refuse(place, f"the pattern `{text}` {what_is_wrong}", hint)
         else:
             self.patterns.append((text, place))
 
     def path_patterns(self, node: Node | None, what: str, *, paths: bool = True) -> tuple[str, ...]:
         texts = self.texts(node, what)
-        for text in texts if paths else ():
-            self.pattern(str(text), text.place)
+        if paths:
+            for text in texts:
+                self.pattern(str(text), text.place)
         if texts and all(text.startswith("!") for text in texts):
             self.refuse(texts[0].place, f"{what} only takes out, so it matches nothing", 'put `"*"` first')
         return tuple(map(str, texts))
 
+    @contextmanager
+    def patterns_unlisted(self) -> Iterator[None]:
+        """Patterns that are read inside are checked, but not added to `patterns`."""
+        listed = len(self.patterns)
+        yield
+        del self.patterns[listed:]
+
     def version(self, node: Node | None, newest: int = 1) -> None:
+        if node is None:
+            return
         known = [str(number) for number in range(1, newest + 1)]
-        if node is not None and self.text(node, "`version`").removesuffix(".0") not in known:
-            hint = "upgrade repolaw" if node else "write `version: 1`"
-            self.refuse(node.place, f"this repolaw reads version {' or '.join(known)}, not `{node}`", hint)
+        if self.text(node, "`version`").removesuffix(".0") in known:
+            return
+        hint = "upgrade repolaw"
+        if not node:
+            hint = "write `version: 1`"
+        self.refuse(node.place, f"this repolaw reads version {' or '.join(known)}, not `{node}`", hint)
+
+
+def _hint_for_unknown_key(key: Text, node: Pairs, shape: Shape) -> str:
+    """In `{message: one, two}` the text after the comma becomes a key that has no value."""
+    has_no_value = node[key] == ""
+    if has_no_value and (" " in key or key.isdigit()):
+        return _STRAY_COMMA
+    if has_no_value and node.flow:
+        return suggest(key, shape.keys, _STRAY_COMMA)
+    return suggest(key, shape.keys)

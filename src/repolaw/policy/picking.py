@@ -9,7 +9,6 @@ from repolaw.model.conditions import (
     Lookup,
     Node,
     Step,
-    Template,
     Variable,
     counts,
     lookups,
@@ -17,56 +16,69 @@ from repolaw.model.conditions import (
 )
 from repolaw.model.rules import Fact, Group
 
-_SUBJECTS = {"target", "file"}
+
+def picks(steps: Sequence[Step], kinds: tuple[str, ...], facts: dict[str, Fact]) -> bool:
+    nodes = tuple(step.node for step in steps)
+    subjects = {"target", "file"}  # the variables that stand for the rule's files
+    for lookup in lookups(nodes):
+        if not facts[lookup.fact].can_read:
+            continue
+        file = lookup.arguments[0]
+        if not isinstance(file, Variable):  # the rule names the file that it reads
+            return True
+        subjects.add(file.name)
+    return any(_narrows(node, subjects, kinds, facts) for node in _required(nodes))
 
 
-def _required(nodes: Sequence[Node]) -> Iterator[Node]:
+def patterns(steps: Sequence[Step], groups: dict[str, Group]) -> tuple[str, ...]:
+    """The path patterns by which a rule picks its files."""
+    found = []
+    for node in _required([step.node for step in steps]):
+        if isinstance(node, Lookup):
+            found += _patterns_asked_about(node, groups)
+    return tuple(text for text in found if not text.startswith(("!", "pkg:")))
+
+
+def _required(nodes: Sequence[Node]) -> Iterator[Lookup | Comparison]:
     """The conditions that let an action in. One under `not` only takes some out."""
     for node in nodes:
         if isinstance(node, AnyOf):
             for branch in node.branches:
                 yield from _required(branch)
-        elif isinstance(node, Lookup | Comparison):
+        elif isinstance(node, Lookup):
             yield node
-        if isinstance(node, Comparison):
-            for count in (*counts(node.left), *counts(node.right)):
+        elif isinstance(node, Comparison):
+            yield node
+            for count in counts(node.left) + counts(node.right):
                 yield from _required(count.body)
 
 
-def picks(steps: Sequence[Step], kinds: tuple[str, ...], facts: dict[str, Fact]) -> bool:
-    nodes = tuple(step.node for step in steps)
-    if any(_names_a_file(lookup, facts) for lookup in lookups(nodes)):
-        return True
-    subjects = _SUBJECTS | {name for lookup in lookups(nodes) for name in _files_read(lookup, facts)}
-    return any(_narrows(node, subjects, kinds, facts) for node in _required(nodes))
-
-
-def _names_a_file(lookup: Lookup, facts: dict[str, Fact]) -> bool:
-    return bool(facts[lookup.fact].can_read) and isinstance(lookup.arguments[0], Constant | Template)
-
-
-def _files_read(lookup: Lookup, facts: dict[str, Fact]) -> set[str]:
-    return variables(lookup.arguments[0]) if facts[lookup.fact].can_read else set()
-
-
-def _narrows(node: Node, subjects: set[str], kinds: tuple[str, ...], facts: dict[str, Fact]) -> bool:
+def _narrows(node: Lookup | Comparison, subjects: set[str], kinds: tuple[str, ...], facts: dict[str, Fact]) -> bool:
     if isinstance(node, Comparison):
-        return node.operator == "==" and bool({node.left, node.right} & set(map(Variable, subjects)))
-    assert isinstance(node, Lookup)
+        compared = {side.name for side in (node.left, node.right) if isinstance(side, Variable)}
+        return node.operator == "==" and not compared.isdisjoint(subjects)
     fact = facts[node.fact]
     if kinds == ("import",) and fact.scope == "the name" and node.arguments[0] == Variable("target"):
-        # For a gap, how likely it is to lead into the group or pattern is weighed there.
-        return node.fact == "path.matches" and not isinstance(node.arguments[1], Constant)
-    return fact.scope in ("the name", "its arguments", "the decisions") and bool(variables(node) & subjects)
+        # A group or a fixed pattern does not count here: each gap is weighed by how likely it is to lead into it.
+        return node.fact == "path.matches" and _fixed_patterns(node) is None
+    is_about_a_subject = not variables(node).isdisjoint(subjects)
+    return fact.scope in ("the name", "its arguments", "the decisions") and is_about_a_subject
 
 
-def patterns(steps: Sequence[Step], groups: dict[str, Group]) -> tuple[str, ...]:
-    found: list[str] = []
-    for node in _required([step.node for step in steps]):
-        if not isinstance(node, Lookup):
-            continue
-        if node.fact in groups:
-            found += [text for member in groups[node.fact].members for text in member.patterns]
-        elif node.fact == "path.matches" and isinstance(wanted := node.arguments[1], Constant):
-            found += wanted.value if isinstance(wanted.value, tuple) else [str(wanted.value)]
-    return tuple(text for text in found if not text.startswith(("!", "pkg:")))
+def _patterns_asked_about(lookup: Lookup, groups: dict[str, Group]) -> list[str]:
+    if lookup.fact in groups:
+        members = groups[lookup.fact].members
+        return [text for member in members for text in member.patterns]
+    if lookup.fact == "path.matches":
+        return _fixed_patterns(lookup) or []
+    return []
+
+
+def _fixed_patterns(path_matches: Lookup) -> list[str] | None:
+    """None if the pattern depends on a variable."""
+    _, pattern = path_matches.arguments
+    if not isinstance(pattern, Constant):
+        return None
+    if isinstance(pattern.value, tuple):
+        return list(pattern.value)
+    return [str(pattern.value)]

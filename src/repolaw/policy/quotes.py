@@ -12,20 +12,26 @@ from repolaw.repo.snapshots import Snapshot
 # Between two words: spaces, or a line break and the marks that carry a quotation or a comment on to the next line.
 _GAP = r"(?:\s*\n[ \t]*(?:(?:>|#|//|\*)[ \t]*)+|\s+)"
 _PLAIN = str.maketrans("‘’“”", "''\"\"")
+_CODE_MARKS = r":\w+:(?=`)|`+"  # with a reStructuredText role, if there is one
+_LINK = r"\[([^\[\]]+)\](?:\([^()\n]*\)|\[[^\[\]\n]*\])"
+_INLINE_TAG = r"</?(?:a|b|i|u|em|strong|code|kbd|tt|mark)(?: [^<>\n]*)?>"
+_ESCAPE = r"\\([^\w\s]|_)"
 _EMPHASIS = r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*])((?:[^\n]|\n(?!\n)){1,2000}?)(?<=\S)\1(?![\w*])"
 # Each kind of markup, and what is left of it. Text that is struck out is no longer said, so `~~` is not here.
 _MARKUP = (
-    (r":\w+:(?=`)|`+", ""),  # code, with a reStructuredText role if it has one
-    (r"\[([^\[\]]+)\](?:\([^()\n]*\)|\[[^\[\]\n]*\])", r"\1"),  # links
-    (r"</?(?:a|b|i|u|em|strong|code|kbd|tt|mark)(?: [^<>\n]*)?>", ""),
-    (r"\\([^\w\s]|_)", r"\1"),  # escapes
+    (_CODE_MARKS, ""),
+    (_LINK, r"\1"),
+    (_INLINE_TAG, ""),
+    (_ESCAPE, r"\1"),
     (_EMPHASIS, r"\2"),
     (_EMPHASIS, r"\2"),  # emphasis inside emphasis
 )
 
 
 def _plain(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN)
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", text).translate(_PLAIN)
 
 
 def _without_markup(text: str) -> str:
@@ -42,40 +48,71 @@ def line_of(snapshot: Snapshot, source: Source) -> int | None:
         return None
     if not source.quote:
         return 0
-    text, quote = _plain(text), _plain(source.quote)
+    text = _plain(text)
+    quote = _plain(source.quote)
     return _find(text, quote) or _find(_without_markup(text), _without_markup(quote))
 
 
 def _find(text: str, quote: str) -> int | None:
-    if not (words := quote.split()):
+    """The line on which the quote starts."""
+    start = _offset(text, quote)
+    if start is None:
         return None
-    if (start := text.find(quote)) < 0:
-        flowed = " ".join(text.split())
-        if (at := flowed.find(" ".join(words))) >= 0:  # much quicker than compiling the expression
-            start = len(text) - len(text.split(None, flowed.count(" ", 0, at))[-1])
-        elif found := re.search(_GAP.join(map(re.escape, words)), text):
-            start = found.start()
-        else:
-            return None
     return text.count("\n", 0, start) + 1
+
+
+def _offset(text: str, quote: str) -> int | None:
+    words = quote.split()
+    if not words:
+        return None
+    exact = text.find(quote)
+    if exact >= 0:
+        return exact
+    # Searching the text with its white space evened out is much quicker than compiling the expression below.
+    flowed = " ".join(text.split())
+    flowed_offset = flowed.find(" ".join(words))
+    if flowed_offset >= 0:
+        words_before = flowed.count(" ", 0, flowed_offset)
+        rest = text.split(maxsplit=words_before)[-1]
+        return len(text) - len(rest)
+    if found := re.search(_GAP.join(map(re.escape, words)), text):
+        return found.start()
+    return None
 
 
 def verify(rules: Iterable[Rule], snapshot: Snapshot) -> tuple[dict[str, int], tuple[Note, ...]]:
     """The line of each rule's quote, and a note for each active rule whose quote does not stand."""
-    lines, broken = {}, []
+    lines = {}
+    broken = []
     for rule in rules:
-        if not (rule.source and rule.source.file and rule.source.quote):
+        source = rule.source
+        if not (source and source.file and source.quote):
             continue
-        file, quote = rule.source.file, " ".join(rule.source.quote.split())
-        try:
-            line = line_of(snapshot, rule.source)
-            reason = f'{file} no longer says "{quote}"' if snapshot.exists(file) else f"{file} does not exist"
-            if line is None and "\ufffd" in (snapshot.text(file) or ""):
-                reason += " (the file is not UTF-8)"
-        except UndecidedError as error:
-            line, reason = None, f"{file}: {error}"
+        line, reason = _line_or_reason(snapshot, source)
         if line is not None:
             lines[rule.id] = line
         elif rule.status == "active" and rule.in_force:
-            broken.append(Note(reason, rule.place.file, rule.place.line, rule.id, file))
+            broken.append(Note(reason, rule.place.file, rule.place.line, rule.id, source.file))
     return lines, tuple(broken)
+
+
+def _line_or_reason(snapshot: Snapshot, source: Source) -> tuple[int | None, str]:
+    """The line of the quote, or why it was not found."""
+    try:
+        line = line_of(snapshot, source)
+        if line is not None:
+            return line, ""
+        return None, _why_missing(snapshot, source)
+    except UndecidedError as error:
+        return None, f"{source.file}: {error}"
+
+
+def _why_missing(snapshot: Snapshot, source: Source) -> str:
+    if snapshot.exists(source.file):
+        quote = " ".join(source.quote.split())
+        reason = f'{source.file} no longer says "{quote}"'
+    else:
+        reason = f"{source.file} does not exist"
+    if "\ufffd" in (snapshot.text(source.file) or ""):
+        reason += " (the file is not UTF-8)"
+    return reason

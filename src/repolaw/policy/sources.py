@@ -15,7 +15,8 @@ _EDITORS_OWN = r"^(\.#|\._|#.*#$)|^\..*\.(sw[a-p]|tmp)$"
 _COPY = r"(~|\.(bak|orig|rej|old|save))$"
 _FOR_PEOPLE = r"(?i)^(readme|licen[cs]e|copying|notice|changelog|codeowners)\b|\.(md|rst)$|^schema\.json$"
 _STARTS_A_RULE = r"""\b(id|rule_id|define)["']?\s*[:=]"""
-_UPDATE = "run `git submodule update --init`; in GitHub Actions set `submodules: true`"
+_YAML_IN_NAME = r"(?i)\.ya?ml\b"
+_PROJECT_OR_BASELINE = rf"{FOLDER}/(project|baseline)(\.\w+)?"
 
 
 def in_work_tree(root: str) -> dict[str, bytes]:
@@ -28,10 +29,10 @@ def read(snapshot: Snapshot) -> dict[str, bytes]:
     try:
         folder = snapshot.follow(FOLDER)
     except UndecidedError as error:
-        raise _refusal(FOLDER, error) from None
+        raise _refusal(FOLDER, str(error), error.help) from None
     contents = _read_below(snapshot, folder, FOLDER)
     if not contents and folder != FOLDER:
-        raise _refusal(FOLDER, UndecidedError("it is a link that leads to no policy"))
+        raise _refusal(FOLDER, "it is a link that leads to no policy")
     return contents
 
 
@@ -39,18 +40,31 @@ def _read_below(snapshot: Snapshot, folder: str, shown_as: str) -> dict[str, byt
     """`shown_as` is the folder's name in the policy, which differs behind a link or inside a submodule."""
     if snapshot.is_submodule(folder):
         return _read_submodule(snapshot, folder, shown_as)
-    paths = snapshot.below(folder) if folder else list(snapshot.files)
+    paths = _paths_below(snapshot, folder)
     found: dict[str, bytes] = {}
     for path in paths:
-        name = f"{shown_as}/{path[len(folder) :].lstrip('/')}"
+        relative = path[len(folder) :].lstrip("/")
+        name = f"{shown_as}/{relative}"
         try:
-            if snapshot.is_submodule(path):
-                found |= _read_submodule(snapshot, path, name)
-            elif (content := _content(snapshot, path, name, paths)) is not None:
-                found[name] = content
+            found |= _read_entry(snapshot, path, name, paths)
         except UndecidedError as error:
-            raise _refusal(name, error) from None
+            raise _refusal(name, str(error), error.help) from None
     return found
+
+
+def _paths_below(snapshot: Snapshot, folder: str) -> list[str]:
+    if not folder:
+        return list(snapshot.files)
+    return snapshot.below(folder)
+
+
+def _read_entry(snapshot: Snapshot, path: str, name: str, beside: list[str]) -> dict[str, bytes]:
+    if snapshot.is_submodule(path):
+        return _read_submodule(snapshot, path, name)
+    content = _content(snapshot, path, name, beside)
+    if content is None:
+        return {}
+    return {name: content}
 
 
 def _content(snapshot: Snapshot, path: str, name: str, beside: list[str]) -> bytes | None:
@@ -58,7 +72,8 @@ def _content(snapshot: Snapshot, path: str, name: str, beside: list[str]) -> byt
     if re.search(_EDITORS_OWN, os.path.basename(path)):
         return None
     if path.lower().endswith(ENDINGS):
-        if (content := snapshot.read(path)) is None:
+        content = snapshot.read(path)
+        if content is None:
             raise UndecidedError("it is a link to nothing")
         return content
     if snapshot.link(path) and snapshot.read(path) is None:
@@ -72,27 +87,39 @@ def _content(snapshot: Snapshot, path: str, name: str, beside: list[str]) -> byt
 
 
 def _looks_like_policy(snapshot: Snapshot, path: str, name: str) -> bool:
-    last = os.path.basename(name)
-    if re.search(r"(?i)\.ya?ml\b", last) or re.fullmatch(rf"{FOLDER}/(project|baseline)(\.\w+)?", name):
+    base_name = os.path.basename(name)
+    if re.search(_YAML_IN_NAME, base_name) or re.fullmatch(_PROJECT_OR_BASELINE, name):
         return True
-    if re.search(_FOR_PEOPLE, last) or "/." in name or sort_of(name) in ("code", "binary"):
+    is_hidden = "/." in name
+    if re.search(_FOR_PEOPLE, base_name) or is_hidden or sort_of(name) in ("code", "binary"):
         return False
     return re.search(_STARTS_A_RULE, snapshot.text(path) or "") is not None
 
 
 def _read_submodule(snapshot: Snapshot, path: str, shown_as: str) -> dict[str, bytes]:
     """The commit that is recorded, from the submodule's own repository."""
-    while isinstance(snapshot, Edited) and (holder := snapshot.holder(path)):
-        snapshot = holder
-    commit = snapshot.object_id(path) if isinstance(snapshot, Stored) else None
+    snapshot = _unedited(snapshot, path)
+    commit = None
+    if isinstance(snapshot, Stored):
+        commit = snapshot.object_id(path)
     home = os.path.join(snapshot.root, path)
     if not commit or not os.path.exists(os.path.join(home, ".git")):
-        raise _refusal(shown_as, UndecidedError("it is a submodule that is not checked out", _UPDATE))
+        raise _not_checked_out(shown_as)
     try:
         return _read_below(Stored(Git(home, home), commit), "", shown_as)
     except GitError:
         hint = f"run `git -C {path} fetch origin {commit}`"
-        raise _refusal(shown_as, UndecidedError(f"this submodule does not hold the commit {commit}", hint)) from None
+        raise _refusal(shown_as, f"this submodule does not hold the commit {commit}", hint) from None
+
+
+def _unedited(snapshot: Snapshot, path: str) -> Snapshot:
+    """The snapshot that holds this path, below any layers of edits."""
+    while isinstance(snapshot, Edited):
+        holder = snapshot.holder(path)
+        if not holder:
+            break
+        snapshot = holder
+    return snapshot
 
 
 def _require_checkouts(git: Git) -> None:
@@ -101,8 +128,13 @@ def _require_checkouts(git: Git) -> None:
         folders[:] = [name for name in folders if name != ".git"]
         path = os.path.relpath(folder, git.root)
         if not folders and not files and Stored(git).is_submodule(path):
-            raise _refusal(path, UndecidedError("it is a submodule that is not checked out", _UPDATE))
+            raise _not_checked_out(path)
 
 
-def _refusal(path: str, error: UndecidedError) -> PolicyError:
-    return PolicyError([Problem(Place(path), str(error), error.help or "keep the policy in ordinary files")])
+def _not_checked_out(path: str) -> PolicyError:
+    hint = "run `git submodule update --init`; in GitHub Actions set `submodules: true`"
+    return _refusal(path, "it is a submodule that is not checked out", hint)
+
+
+def _refusal(path: str, reason: str, hint: str = "") -> PolicyError:
+    return PolicyError([Problem(Place(path), reason, hint or "keep the policy in ordinary files")])

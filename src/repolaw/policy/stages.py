@@ -1,18 +1,29 @@
 """Where a rule can be enforced: which kinds of action each stage judges, and which facts it knows of them."""
 
+from typing import Literal, NamedTuple
+
 from repolaw.model.actions import FINDING_KINDS, KINDS
 from repolaw.model.conditions import OWN, AnyOf, Constant, Lookup, Node, Not, lookups, variables
 from repolaw.model.rules import VERBS, Fact, Rule
 
+StageName = Literal["check", "commit", "CI", "agent"]
+
+
+class _Stage(NamedTuple):
+    name: StageName
+    kinds: tuple[str, ...]  # that it judges
+    never_knows: tuple[str, ...]  # scopes
+
+
 _IN_A_DIFF = (*FINDING_KINDS, "write", "delete", "add-dependency", "commit")
 _OF_REFS = ("push", "create-ref", "delete-ref")
-# For each stage: the kinds that it judges, and the scopes that it can never know.
-_STAGES = {
-    "check": (FINDING_KINDS, ("the change", "the commit", "the pull request", "the journal")),
-    "commit": ((*_IN_A_DIFF, *_OF_REFS), ("the pull request", "the journal")),
-    "CI": ((*_IN_A_DIFF, "merge"), ("the journal",)),
-    "agent": (tuple(kind for kind in KINDS if kind != "merge"), ("the pull request",)),
-}
+_ALL_BUT_MERGE = tuple(kind for kind in KINDS if kind != "merge")
+_STAGES = (
+    _Stage("check", FINDING_KINDS, never_knows=("the change", "the commit", "the pull request", "the journal")),
+    _Stage("commit", (*_IN_A_DIFF, *_OF_REFS), never_knows=("the pull request", "the journal")),
+    _Stage("CI", (*_IN_A_DIFF, "merge"), never_knows=("the journal",)),
+    _Stage("agent", _ALL_BUT_MERGE, never_knows=("the pull request",)),
+)
 # The kinds that are ever part of a change, or of a commit.
 _KNOWN_OF = {
     "the change": (*_IN_A_DIFF, "merge", "push", "create-ref", "finish", "read"),
@@ -23,19 +34,24 @@ _AGENTS_ONLY = (Lookup("is", (Constant("direct"),)), Lookup("actor.is_agent", ()
 
 
 def enforced_at(rule: Rule, facts: dict[str, Fact]) -> list[str]:
+    if not rule.in_force:
+        return []
+    return [stage.name for stage in _STAGES if _is_enforced(rule, stage, facts)]
+
+
+def _is_enforced(rule: Rule, stage: _Stage, facts: dict[str, Fact]) -> bool:
+    if rule.verb not in VERBS and stage.name != "agent":
+        return False
     nodes = tuple(step.node for step in rule.steps)
-    found = []
-    for stage, (kinds, _) in _STAGES.items():
-        if rule.in_force and (rule.verb in VERBS or stage == "agent"):
-            judged = [kind for kind in rule.kinds if kind in kinds]
-            if any(_Stage(stage, kind, facts).can_all_hold(nodes) for kind in judged):
-                found.append(stage)
-    return found
+    judged = [kind for kind in rule.kinds if kind in stage.kinds]
+    return any(_Situation(stage, kind, facts).can_all_hold(nodes) for kind in judged)
 
 
-class _Stage:
-    def __init__(self, name: str, kind: str, facts: dict[str, Fact]) -> None:
-        self.name = name
+class _Situation:
+    """One kind of action at one stage."""
+
+    def __init__(self, stage: _Stage, kind: str, facts: dict[str, Fact]) -> None:
+        self.stage = stage
         self.kind = kind
         self.facts = facts
 
@@ -52,22 +68,31 @@ class _Stage:
         if node.fact == "kind":
             return node.arguments[0] == Constant(self.kind)
         if node in _AGENTS_ONLY or self.facts[node.fact].scope == "the command":
-            return self.name == "agent"
+            return self.stage.name == "agent"
         return self.knows(node)
 
     def can_one_fail(self, nodes: tuple[Node, ...]) -> bool:
-        """A comparison of a value that is not known is not known either, so it cannot be the one that fails."""
+        unknown = self.unknown_variables(nodes)
         for node in nodes:
-            if isinstance(node, AnyOf) and all(map(self.can_one_fail, node.branches)):
+            if isinstance(node, AnyOf):
+                can_fail = all(map(self.can_one_fail, node.branches))
+            elif isinstance(node, Not):
+                can_fail = self.can_all_hold(node.body)
+            else:  # a comparison of a value that is not known is not known either, so it cannot be the one that fails
+                can_fail = self.knows(node) and variables(node).isdisjoint(unknown)
+            if can_fail:
                 return True
-            if isinstance(node, Not) and self.can_all_hold(node.body):
-                return True
-        unknown = set().union(*(variables(node) for node in nodes if not self.knows(node))) - set(OWN)
-        simple = (node for node in nodes if not isinstance(node, AnyOf | Not))
-        return any(self.knows(node) and not variables(node) & unknown for node in simple)
+        return False
+
+    def unknown_variables(self, nodes: tuple[Node, ...]) -> set[str]:
+        unknown = set()
+        for node in nodes:
+            if not self.knows(node):
+                unknown |= variables(node)
+        return unknown - set(OWN)
 
     def knows(self, node: Node) -> bool:
         scopes = {self.facts[lookup.fact].scope for lookup in lookups(node)}
-        if not scopes.isdisjoint(_STAGES[self.name][1]):
+        if not scopes.isdisjoint(self.stage.never_knows):
             return False
         return all(self.kind in _KNOWN_OF.get(scope, KINDS) for scope in scopes)

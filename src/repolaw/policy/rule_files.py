@@ -1,0 +1,81 @@
+"""The rule files of the team, or of one pack, to checked rules."""
+
+from repolaw.formats.nodes import Node, Pairs, Text
+from repolaw.model.rules import PROJECT, Rule
+from repolaw.policy import consequences, keys, library_entries, macros, perceptions, verdict_rules
+from repolaw.policy.check_context import Names
+from repolaw.policy.fields import Fields
+from repolaw.policy.project import Project
+from repolaw.policy.rule_reader import RuleReader
+
+# The keys that tell a rule's family. A rule with none of them gives a verdict.
+_LIBRARY_KEYS = {"rule_id", "applies_to"}
+_CONSEQUENCE_KEYS = {"consequence", "interest", "disclosure", "state_predicates"}
+_PERCEPTION_KEYS = {"lower", "say"}
+
+
+def read(fields: Fields, project: Project, files: dict[str, bytes], pack: str = "") -> list[Rule]:
+    """These files share their macros with each other, and with no others."""
+    entries: list[Pairs] = []
+    expected: dict[str, str] = {}
+    for path, content in files.items():
+        for document in fields.documents(path, content):
+            listed, expects = _split_header(fields, document)
+            entries += _entries(fields, listed)
+            expected |= expects
+    if PROJECT in fields.unreadable:  # every use of a group would now be a second, misleading error
+        return []
+
+    names = Names(facts=project.facts, groups=project.groups, macros={}, kinds=project.kinds, expected=expected)
+    definitions = [entry for entry in entries if "define" in entry]
+    names = macros.with_macros(fields, names, definitions, pack)
+    reader = RuleReader(fields, names, pack)
+    rules = []
+    for entry in entries:
+        if "define" in entry:
+            continue
+        if rule := _read_rule(reader, entry):
+            rules.append(rule)
+    return rules
+
+
+def _split_header(fields: Fields, document: Node) -> tuple[Node, dict[str, str]]:
+    """The list of rules, and the names that the file `expects`. A document may also be the bare list."""
+    if not (isinstance(document, Pairs) and "rules" in document):
+        return document, {}
+    top = fields.mapping(document, keys.RULE_FILE)
+    fields.version(top.get("version"))
+    expects = fields.mapping(top.get("expects"), keys.EXPECTS)
+    return top["rules"], {str(name): str(description) for name, description in expects.items()}
+
+
+def _entries(fields: Fields, listed: Node) -> list[Pairs]:
+    entries = []
+    for entry in fields.items(listed):
+        if isinstance(entry, Pairs):
+            entries.append(entry)
+        else:
+            fields.refuse(entry.place, "this is not a rule", "start a rule with `- id: …`")
+    return entries
+
+
+def _read_rule(reader: RuleReader, node: Pairs) -> Rule | None:
+    for key in ("mode", "modes"):
+        if key in node:
+            hint = "a rule can only `lower` a dimension; the mode follows from the vector"
+            reader.fields.refuse(node[Text(key)].place, "a rule cannot name a `mode`", hint)
+            return None
+    if node.keys() & _LIBRARY_KEYS:
+        return library_entries.read(reader, node)
+    if node.keys() & _CONSEQUENCE_KEYS:
+        return consequences.read(_about_the_disk(reader), node)
+    if node.keys() & _PERCEPTION_KEYS:
+        return perceptions.read(_about_the_disk(reader), node)
+    return verdict_rules.read(reader, node)
+
+
+def _about_the_disk(reader: RuleReader) -> RuleReader:
+    """A reader for rules that are about the disk as it is, and not as the action would leave it."""
+    names = reader.names
+    facts = names.facts | {"path.exists": names.facts["path.on_disk"]}
+    return RuleReader(reader.fields, names._replace(facts=facts), reader.pack)
