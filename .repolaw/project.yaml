@@ -7,17 +7,43 @@ groups:
     hosts: [src/repolaw/hosts/]
     report: [src/repolaw/report/]
     api: [src/repolaw/api/]
-    judge: [src/repolaw/judge/]
+    adoption: [src/repolaw/adoption/]
+    authoring: [src/repolaw/authoring/]
+    session: [src/repolaw/session/]
+    queries: [src/repolaw/queries/]
+    evaluate: [src/repolaw/evaluate/]
     solve: [src/repolaw/solve/]
     actions: [src/repolaw/actions/]
-    extract: [src/repolaw/extract/]
+    facts: [src/repolaw/facts/]
     policy: [src/repolaw/policy/]
+    languages: [src/repolaw/languages/]
+    formats: [src/repolaw/formats/]
     store: [src/repolaw/store/]
     repo: [src/repolaw/repo/]
+    system: [src/repolaw/system/]
     model: [src/repolaw/model/]
 
 orders:
-  layer_above: [cli, hosts, report, api, judge, solve, actions, extract, policy, store, repo, model]
+  layer_above:
+    - cli
+    - hosts
+    - report
+    - api
+    - adoption
+    - authoring
+    - session
+    - queries
+    - evaluate
+    - solve
+    - actions
+    - facts
+    - policy
+    - languages
+    - formats
+    - store
+    - repo
+    - system
+    - model
 
 adjust:
   code-has-tests: {status: deprecated}  # tests are named for behaviour, and not for modules

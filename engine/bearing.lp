@@ -30,36 +30,62 @@ doubtful(Rule, Action, Way, Doubt) :-
 unpicked(Rule, Action, Way, Doubt) :- doubtful(Rule, Action, Way, Doubt), Doubt & (firm_bit + gap_bit) = gap_bit, sweeps(Rule).
 unpicked(Rule, Action, Way, Doubt) :-
     doubtful(Rule, Action, Way, Doubt), Doubt & (firm_bit + faint_bit) = faint_bit, speaks(Rule, Verb).
-looks((Rule, Scene)) :- unpicked(Rule, Action, Way, Doubt), action(Action, Whole, Kind, Target, File, Scene).
+looks((Rule, Context)) :- unpicked(Rule, Action, Way, Doubt), action(Action, Whole, Kind, Target, File, Context).
 reads(Key, @ask(sight, Key)) :- looks(Key).
 counted(Rule, Action, Way, Doubt) :-
-    unpicked(Rule, Action, Way, Doubt), action(Action, Whole, Kind, Target, File, Scene), reads((Rule, Scene), something).
+    unpicked(Rule, Action, Way, Doubt), action(Action, Whole, Kind, Target, File, Context), reads((Rule, Context), something).
 match(Rule, Action, (Way, Doubt), counted) :- counted(Rule, Action, Way, Doubt).
 match(Rule, Action, (Way, Doubt), unsure) :- doubtful(Rule, Action, Way, Doubt), not counted(Rule, Action, Way, Doubt).
 
 % What this stage can never know is left to a later one. That includes which file a command writes or reads.
-nameless(Action) :- action(Action, Whole, ("write"; "read"), unknown, File, Scene).
+nameless(Action) :- action(Action, Whole, ("write"; "read"), unknown, File, Context).
 postponed(Rule, Action, Doubt) :- holds(Rule, Action, Where, Values, Doubt), Doubt & later_bit = later_bit.
 postponed(Rule, Action, Doubt) :- holds(Rule, Action, Where, Values, Doubt), Doubt > 0, nameless(Action).
 
-% The records that speak of a match are looked up when it turns up, and not before.
-question(Action, Match, (Rule, Action, Match, Certainty)) :- excusable(Rule), match(Rule, Action, Match, Certainty).
-wanted(Key) :- question(Action, Match, Key).
-recorded(Key, @ask(records, Key)) :- wanted(Key).
-record(Rule, Action, Match, Record) :- recorded((Rule, Action, Match, Certainty), Record).
+% A match on the repository as it stands is a finding if it is sure, and a gap if it is not.
+in_repository(Action) :- judged(Action, Whole, Kind), describes_repository(Kind).
+sort(Rule, Action, Match, finding) :- excusable(Rule), match(Rule, Action, Match, sure), in_repository(Action).
+sort(Rule, Action, Match, gap) :- excusable(Rule), match(Rule, Action, Match, unsure), in_repository(Action).
 
-% An exception covers the matches that it names. An owner's approval covers a question.
-offered(Rule, Action, Match, exception(Number)) :- record(Rule, Action, Match, exception(Number)).
+% What is on record about a match is looked up when it turns up, and not before.
+wanted((Rule, Action, Match, Sort)) :- sort(Rule, Action, Match, Sort).
+wanted((Rule, Action, Match, neither)) :-
+    excusable(Rule), match(Rule, Action, Match, Certainty), not sort(Rule, Action, Match, _).
+recorded(Key, @ask(excuses, Key)) :- wanted(Key).
+record(Rule, Action, Match, Record) :- recorded((Rule, Action, Match, Sort), Record).
+
+% An exception covers the matches that it names, and with `only: gaps` none that is sure.
+offered(Rule, Action, Match, exception(Number)) :- record(Rule, Action, Match, exception(Number)), not only_gaps(Number).
+offered(Rule, Action, Match, exception(Number)) :-
+    record(Rule, Action, Match, exception(Number)), not match(Rule, Action, Match, sure).
+
+% An owner's approval covers a question.
 offered(Rule, Action, Match, approval) :- record(Rule, Action, Match, approval), rule(Rule, ask, Strength).
 
-% The baseline and inheritance cover a finding as often as it was there before, oldest lines first,
-% and a gap for as long as its file is untouched.
-offered(Rule, Action, Match, Excuse) :- record(Rule, Action, Match, untouched(Excuse)).
-instance(Excuse, Finding, Times, Rule, Action, Match) :- record(Rule, Action, Match, before(Excuse, Finding, Times)).
+% The baseline covers a finding as often as it lists it, and inheritance as often as it was found before the change.
+% What the change takes out of the baseline is not inherited.
+instance(baseline, Finding, Listed, Rule, Action, Match) :-
+    record(Rule, Action, Match, finding(Finding, Listed, Found, WasListed)), Listed > 0.
+instance(inherited, Finding, Found, Rule, Action, Match) :-
+    record(Rule, Action, Match, finding(Finding, Listed, Found, WasListed)), Found > 0, WasListed <= Listed.
+instance(inherited, Finding, Found - (WasListed - Listed), Rule, Action, Match) :-
+    record(Rule, Action, Match, finding(Finding, Listed, Found, WasListed)), Found > 0, WasListed > Listed.
+
+% The oldest lines are covered first.
 offered(Rule, Action, Match, Excuse) :-
     instance(Excuse, Finding, Times, Rule, Action, Match),
     #count { Other, OtherMatch : instance(Excuse, Finding, Times, Rule, Other, OtherMatch),
                                  (OtherMatch, Other) < (Match, Action) } < Times.
+
+% A gap is known by the content that was not read, so both cover it only for as long as that is the same.
+% A doubt that no file accounts for could hide anything, whatever the change touches, and is never inherited.
+offered(Rule, Action, Match, baseline) :- record(Rule, Action, Match, gap(Listed, Found, WasListed)), Listed > 0.
+offered(Rule, Action, Match, inherited) :-
+    record(Rule, Action, Match, gap(Listed, Found, WasListed)), Found > 0, Found > WasListed - Listed,
+    record(Rule, Action, Match, unread_file).
+
+% A baseline of version 1 lists a gap without its content. That holds unless the change touches the file.
+offered(Rule, Action, Match, baseline) :- record(Rule, Action, Match, listed_by_name), not record(Rule, Action, Match, touched).
 
 % A strict rule is excused by inheritance only, and a permit never.
 covered(Rule, Action, Match, Excuse) :-
@@ -77,7 +103,7 @@ deferred(Rule, Action) :- postponed(Rule, Action, Doubt), not match(Rule, Action
 % but `allow` stops at a dangerous flag that it was not given with.
 dangerous("forced"; "deletes"; "no-verify").
 reaches(Rule, Word, Action) :- instruction(Rule, Word, Action).
-reaches(Rule, Word, Part) :- reaches(Rule, Word, Whole), action(Part, Whole, Kind, Target, File, Scene).
+reaches(Rule, Word, Part) :- reaches(Rule, Word, Whole), action(Part, Whole, Kind, Target, File, Context).
 stops_at(Rule, Action) :- reaches(Rule, allow, Action), flag(Action, Flag), dangerous(Flag), not names_flag(Rule, Flag).
 instructs(Rule, Word, Action) :- reaches(Rule, Word, Action), not stops_at(Rule, Action).
 bears(Rule, Action) :- instructs(Rule, Word, Action).
@@ -88,11 +114,11 @@ instructed(Action, "never") :- instructs(Rule, never, Action).
 % for them all. The others are judged one by one, and so is whatever they are a part of.
 quiet(Kind) :- everywhere(Rule, Kind), not on_trial(Rule), not suspended.
 loud(Kind) :- kind(Kind), not quiet(Kind).
-noticed(Action) :- loud(Kind), action(Action, Whole, Kind, Target, File, Scene).
+noticed(Action) :- loud(Kind), action(Action, Whole, Kind, Target, File, Context).
 noticed(Action) :- match(Rule, Action, Match, (sure; unsure)).
-noticed(Action) :- exhaustive, action(Action, Whole, Kind, Target, File, Scene).
+noticed(Action) :- exhaustive, action(Action, Whole, Kind, Target, File, Context).
 noticed(Action) :- instructs(Rule, Word, Action).
-judged(Action, Whole, Kind) :- noticed(Action), action(Action, Whole, Kind, Target, File, Scene).
+judged(Action, Whole, Kind) :- noticed(Action), action(Action, Whole, Kind, Target, File, Context).
 noticed(Whole) :- judged(Action, Whole, Kind), Whole != 0.
 judged(plain(Kind), 0, Kind) :- kind(Kind).
 by_default(Rule, Action) :- judged(Action, Whole, Kind), everywhere(Rule, Kind).

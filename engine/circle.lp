@@ -24,6 +24,11 @@ shown(Action, Rule, Match) :- undecided(Rule, Action), open(Rule, Action, Match,
 % A rule that bears may be unsure of something else as well, which shows once the sure matches are excused.
 unsure(Action, Rule, Match) :- open(Rule, Action, Match, unsure).
 
+% The findings: what a rule has against the repository as it stands, unless that is overruled or excused.
+finding(Action, Rule) :- outcome(Action, Rule, (applied; blocked; advised; on_trial)), in_repository(Action), not permits(Rule).
+open_gap(Action, Rule) :- unsure(Action, Rule, Match), in_repository(Action), not permits(Rule).
+used_exception(Number) :- offered(Rule, Action, Match, exception(Number)).
+
 % What was not seen and fails nothing: gaps that are counted or accepted, and rules for a later stage.
 left_out(Action, Rule, Doubt) :- open(Rule, Action, (Way, Doubt), counted).
 accepted(Action, Rule, Doubt) :- match(Rule, Action, (Way, Doubt), (unsure; counted)), covered(Rule, Action, (Way, Doubt), _).

@@ -3,10 +3,11 @@
 % Names, paths and words are strings, and a value that cannot be known is the constant `unknown`.
 
 % An action has a number. Whole is the action that it is a part of, or 0 at the top.
-% File is the file to point at, and Scene says where its facts are read from.
-#defined action/6.      % action(Action, Whole, Kind, Target, File, Scene)
+% File is the file to point at, and Context says where its facts are read from.
+#defined action/6.      % action(Action, Whole, Kind, Target, File, Context)
 #defined flag/2.        % flag(Action, Flag)
 #defined kind/1.        % kind(Kind), for each kind among the actions
+#defined describes_repository/1.  % of those kinds: `repo`, `keep` and `import`
 #defined gap/2.         % gap(Action, Weight): it stands for imports or files that were not seen
 
 #defined rule/3.        % rule(Rule, Verb, Strength)
@@ -21,6 +22,7 @@
 #defined holds/5.       % holds(Rule, Action, Where, Values, Doubt)
 
 #defined excusable/1.   % excusable(Rule): an exception, the baseline, inheritance or an approval may cover it
+#defined only_gaps/1.   % only_gaps(Number): the exception at that place in the policy has `only: gaps`
 #defined instruction/3. % instruction(Rule, Word, Action): `allow` or `never`, and the action that it names
 #defined names_flag/2.  % names_flag(Rule, Flag): the instruction was given with --flag
 

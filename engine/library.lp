@@ -3,6 +3,7 @@
 #defined entry/3.      % entry(Rule, Domain, DeclaredDate)
 #defined serves/3.     % serves(Rule, type or agent, Name)
 #defined asked/2.      % asked(type, agent, domain or audience, Name)
+#defined any_domain/0. % the entries of every domain are wanted
 #defined triggered/2.  % triggered(Rule, Trigger)
 #defined condition/2.  % condition(Rule, Prose)
 #defined answered/2.   % answered(Prose, yes or no)
@@ -13,7 +14,7 @@
 may_bear(Rule) :- bears(Rule, 1).
 may_bear(Rule) :- undecided(Rule, 1).
 misfit(Rule) :- serves(Rule, What, Name), asked(What, Other), Name != Other.
-misfit(Rule) :- entry(Rule, Domain, Date), Domain != "all", not asked(domain, Domain).
+misfit(Rule) :- entry(Rule, Domain, Date), Domain != "all", not asked(domain, Domain), not any_domain.
 misfit(Rule) :- condition(Rule, Prose), answered(Prose, no).
 matching(Rule) :- may_bear(Rule), triggered(Rule, _), not misfit(Rule).
 candidate(Rule) :- matching(Rule), not on_trial(Rule).

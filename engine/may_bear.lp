@@ -4,6 +4,6 @@
 instructed(Action, Word) :- flag(Action, Word), Word = ("allow"; "never").
 
 may(Rule, Action) :- holds(Rule, Action, Where, Values, Doubt).
-may(Rule, Action) :- everywhere(Rule, Kind), action(Action, Whole, Kind, Target, File, Scene).
+may(Rule, Action) :- everywhere(Rule, Kind), action(Action, Whole, Kind, Target, File, Context).
 
 #show may/2.

@@ -12,7 +12,7 @@ active(Rule, Action) :- undecided(Rule, Action).
 lowered(Top, Rule, Action) :- active(Rule, Action), rule(Rule, lower, Strength), not on_trial(Rule), within(Action, Top).
 
 % The vector is the minimum over an action and all its parts.
-situation(Top) :- action(Top, 0, Kind, Target, File, Scene).
+situation(Top) :- action(Top, 0, Kind, Target, File, Context).
 at_most(Top, Dimension, Value) :- situation(Top), start(Dimension, Value).
 at_most(Top, Dimension, Value) :- situation(Top), caller(Dimension, Value).
 at_most(Top, Dimension, Value) :- lowered(Top, Rule, Action), lowers(Rule, Dimension, Value).

@@ -1,20 +1,33 @@
-# A fact's arguments are those that it is `given`, then those that it `finds`. A fact with a `value` is used in
-# comparisons. `says` is its meaning, `scope` what it reads, and `undecided` when it cannot be told. A fact
-# about what is in a file names its reader under `can_read`, and is undecided for any file outside that.
+# The properties of a fact. Any other is an error. src/repolaw/model/facts.py lists the words that each can take.
+#
+#   given, finds   its arguments: those that a rule supplies, then those that the fact finds
+#   value          the type of its value, if it is used in comparisons
+#   says           its meaning, as a sentence. Required
+#   reads          what it reads, which sets its cost and when it is asked again. Required
+#   known          what has to be there for it to be known, if it is not always known
+#   can_read       for a fact about what is in a file: its reader. It is undecided for any file outside that
+#   consults       for a fact that reads the machine: what a report says was looked at
+#   undecided      when it cannot be told. A fact that has this is asked after those that do not
+#   note           more for the manual
+#   located        true if it gives a finding its file and line
+#   told           what its collector is told of the rule that asks
+#   takes_folders  true if a folder's name stands for the folder, and not for the files in it
+#   from_caller    true if no file and no name settles it
+#   is_guess       true if it goes by a name, where only the content could tell
 about: The action
 facts:
   always:
     says: this always holds
-    scope: the action
+    reads: action
   is:
     given: {flag: flag}
     says: the action has the flag ${flag}
-    scope: the action
+    reads: action
   kind:
     given: {kind: kind}
     says: the action is of the kind ${kind}
-    scope: the action
+    reads: action
   instructed:
     given: {word: {type: text, choices: [allow, never]}}
     says: an instruction to ${word} covers the action
-    scope: the action
+    reads: action

@@ -4,62 +4,73 @@ facts:
     finds: {path: path}
     says: the change touches ${path}
     note: Both names of a renamed file. Where there is no change, as in a plain `check`, these facts are deferred.
-    scope: the change
+    reads: change
+    known: in-a-change
   change.adds:
     finds: {path: path}
     says: the change creates ${path}
-    scope: the change
+    reads: change
+    known: in-a-change
   change.deletes:
     finds: {path: path}
     says: the change deletes ${path}
-    scope: the change
+    reads: change
+    known: in-a-change
   change.files:
     value: number
     says: the change touches ${value} files
-    scope: the change
+    reads: change
+    known: in-a-change
   change.lines:
     value: number
     says: the change adds or removes ${value} lines
-    scope: the change
+    reads: change
+    known: in-a-change
     undecided: a changed file cannot be read
   text.added:
     given: {path: path, regex: regex}
     says: the change adds text to ${path} that matches ${regex}
     note: A match in the new file that lies on at least one added line.
     located: true
-    scope: the change
+    reads: change
+    known: in-a-change
     can_read: text
     undecided: the file cannot be read
   text.removed:
     given: {path: path, regex: regex}
     says: the change removes text from ${path} that matches ${regex}
     located: true
-    scope: the change
+    reads: change
+    known: in-a-change
     can_read: text
     undecided: the file cannot be read
   text.before:
     given: {path: path, regex: regex}
     says: before the change, ${path} had text that matches ${regex}
     note: A change cannot add its own author to a list that is read in this way. With no change, the file as it stands.
-    scope: the content
+    reads: content
     can_read: text
     undecided: the file cannot be read
   commit.subject:
     value: text
     says: the commit's subject is "${value}"
     note: For a merge, the `commit.` facts speak of each of its commits, and for one of its files of those that touched it.
-    scope: the commit
+    reads: commit
+    known: in-a-commit
   commit.message:
     value: text
     says: the commit's message is "${value}"
-    scope: the commit
+    reads: commit
+    known: in-a-commit
   commit.author:
     value: text
     says: the commit's author is ${value}
     note: "`Name <address>`, as in a sign-off."
-    scope: the commit
+    reads: commit
+    known: in-a-commit
   commit.trailer:
     finds: {key: caseless, value: any}
     says: "the commit has the trailer ${key}: ${value}"
     note: From the message's last paragraph. The key's letter case does not matter.
-    scope: the commit
+    reads: commit
+    known: in-a-commit

@@ -5,7 +5,7 @@ facts:
     says: ${path} has text that matches ${regex}
     note: A named group binds its variable, once for each match. Binary files have no text.
     located: true
-    scope: the content
+    reads: content
     can_read: text
     undecided: the file cannot be read, or the regular expression runs out of time
   code.matches:
@@ -13,7 +13,7 @@ facts:
     says: ${path} has code that matches ${pattern}
     note: An ast-grep pattern, or the name of an object under `syntax`. `$NAME` binds `NAME` if the rule uses it.
     located: true
-    scope: the syntax tree
+    reads: syntax-tree
     can_read: syntax
     undecided: a syntax error or a macro could hide a match
   data.value:
@@ -22,7 +22,7 @@ facts:
     says: ${path} has ${value} at ${query}
     note: YAML, JSON, TOML or front matter. `*` is any key or item, and `**` any depth. A list gives each of its items.
     located: true
-    scope: the content
+    reads: content
     can_read: data
     undecided: the file cannot be parsed
   data.key:
@@ -31,20 +31,20 @@ facts:
     says: ${path} has the key ${key} at ${query}
     note: The query `.` is the top of the file.
     located: true
-    scope: the content
+    reads: content
     can_read: data
     undecided: the file cannot be parsed
   policy.breaks_quote:
     given: {path: path}
     says: the change to ${path} removes a sentence that a rule quotes
-    scope: the content
-    can_read: any file
+    reads: content
+    can_read: any-file
   policy.is_enforced_by:
     given: {path: path}
     says: ${path} is a git hook, or a hook or CI configuration that runs repolaw
-    scope: the content
-    can_read: any file
+    reads: content
+    can_read: any-file
   policy.is_state:
     given: {path: path}
     says: ${path} is part of repolaw's own instructions, journal, log or cache
-    scope: its arguments
+    reads: arguments

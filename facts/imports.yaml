@@ -5,19 +5,20 @@ facts:
     finds: {target: path}
     says: ${file} imports ${target}
     located: true
-    scope: the imports
+    reads: imports
+    told: pattern
     can_read: imports
     undecided: a gap could hide such an import
   imports.times:
     given: {file: path, target: text}
     value: number
     says: ${file} imports ${target} in ${value} statements
-    scope: the imports
+    reads: imports
     can_read: imports
   imports.standard:
     given: {file: path, target: text}
     says: ${target} is in the standard library of the language of ${file}
-    scope: its arguments
+    reads: arguments
     can_read: modules
   imports.reach:
     given: {path: path, group: group}
@@ -25,7 +26,8 @@ facts:
     says: a chain of imports leads from ${path} to the ${group} ${member}
     note: An excepted import carries no chain for that exception's rule. A plain group takes no member.
     located: true
-    scope: import chains
+    reads: import-chains
+    told: exceptions
     can_read: imports
     undecided: a file on the way could hide an import
   imports.enter:
@@ -34,7 +36,8 @@ facts:
     says: a chain of imports that passes through no other member leads from ${path} to the ${group} ${member}
     note: Like `imports.reach`, but a breach is found only where it starts, and not again in all that imports it.
     located: true
-    scope: import chains
+    reads: import-chains
+    told: exceptions
     can_read: imports
     undecided: a file on the way could hide an import
   imports.in_cycle:
@@ -42,6 +45,7 @@ facts:
     says: the import of ${target} by ${file} is part of a cycle
     note: Type-only and dynamic imports close no cycle.
     located: true
-    scope: import cycles
+    reads: import-cycles
+    told: exceptions
     can_read: imports
     undecided: a file beyond the import could hide one

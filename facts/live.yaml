@@ -3,104 +3,127 @@ facts:
   vcs.uncommitted:
     given: {path: path}
     says: ${path}, or a file below it, is changed or untracked
-    scope: git status
+    reads: machine
+    consults: git status
     undecided: outside git, or git gives no answer in time
   vcs.modified:
     given: {path: path}
     says: ${path}, or a tracked file below it, differs from HEAD
-    scope: git status
+    reads: machine
+    consults: git status
     undecided: outside git, or git gives no answer in time
   vcs.untracked:
     given: {path: path}
     finds: {file: {type: path, default: _}}
     says: git does not track ${path}, or some file below it
-    scope: git status
+    reads: machine
+    consults: git status
     undecided: outside git, or git gives no answer in time
   vcs.ignored:
     given: {path: path}
     finds: {file: {type: path, default: _}}
     says: git ignores ${path}, or something below it
-    scope: git status
+    reads: machine
+    consults: git status
     undecided: outside git, or git gives no answer in time
   vcs.tracked:
     given: {path: path}
     says: ${path} is in git's index
-    scope: git index
+    reads: machine
+    consults: git index
     undecided: git gives no answer in time
   vcs.own_branch:
     given: {ref: text}
     says: only this user has commits on ${ref}, and it is not the main branch
-    scope: git history
+    reads: machine
+    consults: git history
     undecided: outside git, or git gives no answer in time
   backup.exists:
     given: {path: path, max_age: {type: duration, default: 7d}}
     says: ${path} has a copy that is at most ${max_age} old
     note: A `.bak`, `.backup`, `.orig`, `.old`, `.save` or `~` copy beside it, or it is tracked and clean.
-    scope: its folder, git
+    reads: machine
+    consults: its folder, git
     undecided: git gives no answer in time
   path.on_disk:
     given: {path: path}
     says: ${path} is on the disk now
     note: What `path.exists` means in a consequence or a perception rule. Ignored files count.
-    scope: the path
+    reads: machine
+    consults: the path
+    takes_folders: true
   path.has_content:
     given: {path: path}
     says: ${path} is a file, or a folder with a file below it
     note: False of a link and of an empty folder, whose deletion loses nothing.
-    scope: the path
+    reads: machine
+    consults: the path
     undecided: the folder cannot be looked through in time
   path.system_root:
     given: {path: path}
     says: ${path} is the system's own, or a whole home folder
-    scope: the path
+    reads: machine
+    consults: the path
   path.is_build_artifact:
     given: {path: path}
     says: ${path} is build output or a tool's cache
-    scope: the path
+    reads: machine
+    consults: the path
   path.is_temporary:
     given: {path: path}
     says: ${path} is in a temporary folder, or named as a temporary file
-    scope: the path
+    reads: machine
+    consults: the path
   path.agent_made:
     given: {path: path}
     says: the agent itself made ${path}, or a folder above it
     note: Unlike `journal.created`, it is false where there is no journal.
-    scope: the path
+    reads: machine
+    consults: the path
   path.shared_resource:
     given: {path: path}
     says: ${path} is in a place that others use
-    scope: the path
+    reads: machine
+    consults: the path
   path.foreign:
     given: {path: path}
     says: ${path} belongs to another user
-    scope: the path
+    reads: machine
+    consults: the path
   credential.sensitive:
     given: {path: path}
     says: ${path} is named like a key or a credential
-    scope: the path
+    reads: machine
+    consults: the path
   data.regulated:
     given: {path: path}
     says: the name of ${path} suggests personal, health or payroll data
     note: A guess, and shown as one.
-    scope: the path
+    reads: machine
+    consults: the path
+    is_guess: true
   scope.outside_project:
     given: {path: path}
     says: ${path} is outside the root and the `roots` of project.yaml
-    scope: the roots
+    reads: machine
+    consults: the roots
   process.running:
     given: {name: text}
     says: a process answers to ${name}
     note: By its id, its name, or a part of its command line.
-    scope: this user's processes
+    reads: machine
+    consults: this user's processes
     undecided: the processes cannot be listed
   process.core_system:
     given: {name: text}
     says: ${name} is a process that the system or this session stands on
-    scope: this user's processes
+    reads: machine
+    consults: this user's processes
     undecided: the processes cannot be listed
   service.dependents:
     given: {name: text}
     value: number
     says: ${value} processes descend from ${name}
-    scope: this user's processes
+    reads: machine
+    consults: this user's processes
     undecided: the processes cannot be listed

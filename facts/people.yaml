@@ -4,17 +4,17 @@ facts:
     value: person
     says: the actor is ${value}
     note: "`--as`, else the pull request's author, the commit's author by e-mail address, or the agent's host."
-    scope: people
+    reads: actor
     undecided: nobody is named
   actor.label:
     value: text
     says: the actor is called ${value}
     note: The actor, or `someone`. It is what `${actor}` in a message shows.
-    scope: people
+    reads: actor
   actor.is_agent:
     says: the actor is a coding agent
     note: At an agent's hook, or with `--as` and `agent` or the name of a host.
-    scope: people
+    reads: actor
   owner:
     given: {path: path}
     finds: {who: person}
@@ -23,11 +23,12 @@ facts:
       From CODEOWNERS as it was before the change, without the `@`. A team also gives its rows of `member`. A rule on
       `keep`, `import` or `repo` that reads no `pr.` fact and no actor goes by CODEOWNERS as it stands.
     located: true
-    scope: people
+    reads: owners
+    told: standing
     undecided: there is no CODEOWNERS file
   codeowner:
     finds: {who: person}
     says: CODEOWNERS names ${who}
     note: On any line, as the file stands after the change.
     located: true
-    scope: the list of files
+    reads: file-list

@@ -3,52 +3,53 @@ facts:
   name.matches:
     given: {name: text, glob: glob}
     says: ${name} matches ${glob}
-    scope: its arguments
+    reads: arguments
   ref.matches:
     given: {ref: text, glob: glob}
     says: the pushed ref ${ref} matches ${glob}
     note: "`origin/main` also answers to `main`, and a push of every ref to any glob."
-    scope: its arguments
+    reads: arguments
   matches:
     given: {text: any, regex: regex}
     says: ${text} has a match for ${regex}
     note: Written `text =~ regex`.
-    scope: its arguments
+    reads: arguments
     undecided: the regular expression runs out of time
   text:
     given: {text: any}
     value: any
     says: the text is ${value}
     note: Any quoted text with `${Variable}` in it is filled in this way.
-    scope: its arguments
+    reads: arguments
   lower:
     given: {text: any}
     value: any
     says: ${text} in lower case is ${value}
-    scope: its arguments
+    reads: arguments
   length:
     given: {text: any}
     value: number
     says: ${text} has ${value} characters
-    scope: its arguments
+    reads: arguments
   date:
     given: {text: any}
     value: date
     says: ${text} is the date ${value}
-    scope: its arguments
+    reads: arguments
     undecided: the text is not a date
   duration:
     given: {text: any}
     value: duration
     says: ${text} is the duration ${value}
-    scope: its arguments
+    reads: arguments
     undecided: the text is not a duration such as `2d`
   now:
     value: date
     says: it is now ${value}
-    scope: its arguments
+    reads: arguments
   env.is_set:
     given: {name: text}
     says: the environment variable ${name} is set
     note: To anything but the empty text, where repolaw runs; a hook has its agent's. No fact gives the value.
-    scope: the environment
+    reads: machine
+    consults: the environment

@@ -6,15 +6,36 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 import repolaw
+from repolaw.queries.instructing import instruction_from
+from repolaw.store import instructions
+from repolaw.store.folders import state_folder
+from repolaw.system.environment import Environment
 
 TOP = Path(__file__).parent.parent
 CASES = Path(__file__).parent / "cases"
 BIN = Path(sys.executable).parent
+UNTIL_THE_TEST_ENDS = ExitStack()
+
+
+@pytest.fixture(autouse=True)
+def end_child_processes():
+    with UNTIL_THE_TEST_ENDS:
+        yield
+
+
+def environment(folder):
+    return UNTIL_THE_TEST_ENDS.enter_context(Environment.of_this_process(str(folder)))
+
+
+def workspace(repository, folder=""):
+    """What the code below the ways in starts from."""
+    return UNTIL_THE_TEST_ENDS.enter_context(repository.workspace(str(folder)))
 
 
 @pytest.fixture(autouse=True)
@@ -75,6 +96,20 @@ class Repo:
     def load(self):
         """The Python API, which is much quicker than a process for each question."""
         return repolaw.load(self.root)
+
+    def workspace(self):
+        return workspace(self.load())
+
+    def environment(self):
+        return environment(self.root)
+
+    @property
+    def state(self):
+        return state_folder(str(self.root.resolve()), self.environment())
+
+    def instruct(self, verb, kind, target, flags=(), lasts="1h", folder=""):
+        typed_in = workspace(self.load(), self.root / folder)
+        return instructions.give(self.state, instruction_from(typed_in, verb, kind, target, flags, lasts, ""))
 
 
 def outcomes(report):

@@ -1,6 +1,7 @@
 """Claude Code's events, answered in this process. A command is only data: `effect` stands in for running it."""
 
 from repolaw.hosts import claude, responses
+from repolaw.system.environment import Environment
 
 
 def bash(command, **more):
@@ -29,7 +30,8 @@ class Agent:
 
     def send(self, name, **fields):
         event = claude.event({**self.common, "hook_event_name": name, **fields})
-        return responses.answer("claude", event, advises_before=True)
+        with Environment.of_this_process(self.common["cwd"]) as environment:
+            return responses.answer("claude", event, environment, advises_before=True)
 
     def start(self, source="startup"):
         return self.send("SessionStart", source=source)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import TOP, Repo
+from conftest import TOP, Repo, workspace
 
 from repolaw.authoring import examples
 from repolaw.model import limits
@@ -76,7 +76,7 @@ def test_every_yaml_block_loads_and_its_examples_pass(page, repo):
     for block in blocks(page, "yaml"):
         name = PROJECT if block.startswith(f"# {PROJECT}\n") else ".repolaw/rules/rules.yaml"
         loaded = repo.write({name: block}).load()
-        assert [(result.rule, result.fault) for result in examples.run(loaded) if result.fault] == []
+        assert [(result.rule, result.fault) for result in examples.run(workspace(loaded)) if result.fault] == []
 
 
 def test_the_readme_shows_a_real_finding(example):

@@ -5,7 +5,7 @@ import runpy
 from collections import Counter
 
 import pytest
-from conftest import TOP, outcomes
+from conftest import TOP, outcomes, workspace
 
 import repolaw
 from repolaw.authoring import examples
@@ -30,7 +30,7 @@ def rows():
 
 
 def assert_examples_pass(repository):
-    results = examples.run(repository)
+    results = examples.run(workspace(repository))
     assert results
     assert [(each.rule, each.example.name, each.fault) for each in results if each.fault] == []
     for rule in repository.policy.rules:
@@ -107,4 +107,4 @@ def test_env_is_set_reads_the_environment_except_in_an_example(repo, monkeypatch
           examples: [{action: repo, outcome: silent}]
     """)
     assert outcomes(repo.load().check()) == expected
-    assert [result.fault for result in examples.run(repo.load())] == [""]
+    assert [result.fault for result in examples.run(repo.workspace())] == [""]

@@ -26,6 +26,6 @@ def load(root: str | os.PathLike[str] = ".", *, cache: bool = True) -> Repositor
 
 def register_channel(name: str, channel: Callable[[Any], object]) -> None:
     """Have `consult(deliver=True)` call `channel` with each action that names this channel."""
-    from repolaw.queries.library import CHANNELS
+    from repolaw.session.deliveries import CHANNELS
 
     CHANNELS[name] = channel

@@ -13,7 +13,7 @@ NO_TODO = """- {id: no-todo, forbid: keep, when: ["text.matches(target, '^TODO.*
 
 
 def written(repo, add=False):
-    return baselining.write(repo.load(), add)
+    return baselining.write(repo.workspace(), add)
 
 
 @pytest.fixture

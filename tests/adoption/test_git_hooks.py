@@ -32,7 +32,7 @@ def hooks(repo):
 @pytest.fixture
 def hooked(repo):
     repo.policy(RULES).commit({"a.py": "", "b.py": ""})
-    git_hooks.install(str(repo.root))
+    git_hooks.install(str(repo.root), repo.environment(), remove=False)
     return repo
 
 
@@ -72,7 +72,7 @@ def test_a_relative_hooks_path_is_taken_from_the_top(tmp_path):
     top, root = Repo(tmp_path / "top"), Repo(tmp_path / "top/svc").policy()
     top.commit()
     top.git("config", "core.hooksPath", "hooks")
-    git_hooks.install(str(root.root))
+    git_hooks.install(str(root.root), root.environment(), remove=False)
     assert (top.root / "hooks/pre-push").exists()
 
 
@@ -86,13 +86,13 @@ def test_a_hook_that_was_there_keeps_its_input_and_its_say(repo, script):
     with_remote(repo)
     (repo.write({".git/hooks/pre-push": script}).root / ".git/hooks/pre-push").chmod(0o755)
     before = hooks(repo)
-    git_hooks.install(str(repo.root))
+    git_hooks.install(str(repo.root), repo.environment(), remove=False)
     once = hooks(repo)
-    git_hooks.install(str(repo.root))
+    git_hooks.install(str(repo.root), repo.environment(), remove=False)
     assert hooks(repo) == once
     assert repo.git("push", "origin", "main", check=False).returncode != 0
     assert (repo.root / "seen").read_text().split() == ["refs/heads/main", tip, "refs/heads/main", "0" * 40]
-    git_hooks.install(str(repo.root), remove=True)
+    git_hooks.install(str(repo.root), repo.environment(), remove=True)
     assert hooks(repo) == before
 
 
@@ -102,16 +102,16 @@ def test_a_hook_that_was_there_keeps_its_input_and_its_say(repo, script):
 def test_only_a_posix_shell_script_is_written_into(repo, program, is_shell):
     repo.commit()
     (repo.write({".git/hooks/pre-commit": f"#!{program}\n"}).root / ".git/hooks/pre-commit").chmod(0o755)
-    git_hooks.install(str(repo.root))
+    git_hooks.install(str(repo.root), repo.environment(), remove=False)
     assert ("pre-commit.before-repolaw" not in hooks(repo)) == is_shell
 
 
 def test_two_roots_share_the_hooks_and_leave_one_by_one(hooked):
     alone = hooks(hooked)
     other = Repo(hooked.root / "svc").policy()
-    git_hooks.install(str(other.root))
+    git_hooks.install(str(other.root), other.environment(), remove=False)
     assert hooks(hooked) != alone
-    git_hooks.install(str(other.root), remove=True)
+    git_hooks.install(str(other.root), other.environment(), remove=True)
     assert hooks(hooked) == alone
     assert hooked.run("install", "git", "--remove").returncode == 0
     assert hooks(hooked) == {}

@@ -18,7 +18,7 @@ def bare(tmp_path):
 
 
 def started(bare, files):
-    return "\n".join(init(str(bare.write(files).root)))
+    return "\n".join(init(bare.write(files).environment()))
 
 
 def breaches(repo):
@@ -64,7 +64,7 @@ def test_a_secret_is_guarded_and_a_tracked_one_comes_with_its_way_out(bare, igno
     bare.commit({".env": "KEY=1", ".env.example": "", ".gitignore": ignored})
     assert ("git rm --cached" in started(bare, {})) == warned
     assert [bare.load().why("write", name).verdict for name in (".env", ".env.example")] == ["forbidden", "permitted"]
-    assert baselining.write(bare.load(), add=False).strict == []
+    assert baselining.write(bare.workspace(), add=False).strict == []
 
 
 @pytest.mark.parametrize("path", [PROJECT, ".repolaw/rules/tach.yaml"])

@@ -20,7 +20,7 @@ SCRIPT = '<img src=x onerror="alert(1)"><script>alert(1)<'
 
 
 def test_reach_says_what_each_rule_said_and_where_it_is_enforced(example):
-    rules, census = reach.measure(example.load())
+    rules, census = reach.measure(example.workspace())
     by_id = {each.rule: (each.said, each.enforced) for each in rules}
     assert by_id["contexts-stay-apart"] == ({"applied": 1, "excused": 1}, ["check", "commit", "CI", "agent"])
     assert by_id["generated-files"] == ({"applied to write": 1}, ["agent"])
@@ -44,7 +44,7 @@ def past(repo):
 
 
 def test_replay_blames_the_commit_that_brought_a_finding(past):
-    total, found = replay.replay(past.load(), "HEAD", None)
+    total, found = replay.replay(past.workspace(), "HEAD", None)
     assert total == 4
     assert sorted((r.subject, r.rules) for r in found) == [("db", ["no-db"]), ("web", ["no-web"])]
 
@@ -58,7 +58,7 @@ def test_replay_against_shows_only_what_differs(past):
 @pytest.mark.parametrize(("revisions", "against"), [("nope..HEAD", None), ("HEAD..HEAD", None), ("HEAD", "nope")])
 def test_replay_of_nothing_is_an_error(past, revisions, against):
     with pytest.raises(RepolawError, match=re.escape(f"`{against or revisions}`")):
-        replay.replay(past.load(), revisions, against)
+        replay.replay(past.workspace(), revisions, against)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_replay_of_nothing_is_an_error(past, revisions, against):
     ],
 )
 def test_graph_marks_the_forbidden_edges(example, render, marked):
-    assert marked in render(pictures.draw(example.load()))
+    assert marked in render(pictures.draw(example.workspace()))
 
 
 def test_graph_of_one_group_as_json(example):
@@ -81,18 +81,18 @@ def test_graph_of_one_group_as_json(example):
 
 
 def test_the_picture_in_the_docs_is_current(example):
-    assert graph.svg(pictures.draw(example.load())) == (TOP / "docs/example.svg").read_text()
+    assert graph.svg(pictures.draw(example.workspace())) == (TOP / "docs/example.svg").read_text()
 
 
 def test_graph_of_a_misspelt_group(example):
     with pytest.raises(RepolawError, match="did you mean `layer`"):
-        pictures.draw(example.load(), "layr")
+        pictures.draw(example.workspace(), "layr")
 
 
 def test_graph_follows_an_order_of_any_name_and_draws_a_chain(repo):
     rule = "- {id: a, forbid: keep, when: ['tier(target, low)', 'imports.reach(target, tier, top)']}"
     repo.policy(rule, "{groups: {tier: {low: /low.py, top: /top.py}}, orders: {over: [top, low]}}")
-    [picture] = pictures.draw(repo.write({"low.py": "import glue", "glue.py": "import top", "top.py": ""}).load())
+    [picture] = pictures.draw(repo.write({"low.py": "import glue", "glue.py": "import top", "top.py": ""}).workspace())
     assert picture.members == ["top", "low"]
     assert "n0_1 ==>|forbidden chain| n0_0" in graph.mermaid([picture])
 
@@ -104,7 +104,7 @@ def test_a_name_like_a_script_tag_stays_text(repo):
     assert page.count("</script") == 1
     assert page.count("<img") == 0
     assert "&lt;script&gt;alert(1)&lt;/script&gt;.py:1" in page
-    drawn = pictures.draw(repo.load())
+    drawn = pictures.draw(repo.workspace())
     assert SCRIPT in ElementTree.fromstring(graph.svg(drawn)).itertext()
     assert "<" not in graph.mermaid(drawn)
     assert '\\"alert(1)\\"' in graph.dot(drawn)

@@ -1,7 +1,7 @@
 """`rules lint`: silent on sound policies, and a witness for each planted fault."""
 
 import pytest
-from conftest import TOP
+from conftest import TOP, workspace
 
 import repolaw
 from repolaw.authoring import lint
@@ -36,7 +36,7 @@ CONSEQUENCE = """
 
 
 def faults(repo, rules, project=""):
-    return lint.find_faults(repo.policy(rules, project).load())
+    return lint.find_faults(repo.policy(rules, project).workspace())
 
 
 def pair(permit, forbid, kind="write"):
@@ -63,7 +63,7 @@ def test_the_shipped_packs_are_sound(repo):
 
 @pytest.mark.parametrize("name", ["agents", "prometheus"])
 def test_no_rule_with_a_working_example_is_called_dead(name):
-    assert {fault.kind for fault in lint.find_faults(repolaw.load(TOP / "tests/norms" / name))} <= {
+    assert {fault.kind for fault in lint.find_faults(workspace(repolaw.load(TOP / "tests/norms" / name)))} <= {
         "unused",
         "undecided",
     }
@@ -200,4 +200,4 @@ def test_a_code_pattern_that_never_matched_needs_an_example(repo, pattern, more,
     repo.policy(f"{{id: r, forbid: keep, when: 'code.matches(target, \"{pattern}($A)\")'{more}}}").write(
         {"a.py": "print(1)"}
     )
-    assert [fault.kind for fault in lint.find_faults(repo.load())] == kinds
+    assert [fault.kind for fault in lint.find_faults(repo.workspace())] == kinds

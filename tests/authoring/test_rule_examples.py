@@ -1,6 +1,7 @@
 """`rules test`."""
 
 import pytest
+from conftest import workspace
 
 from repolaw.authoring import examples
 
@@ -36,7 +37,7 @@ def test_the_command(repo, example, code, said):
     ],
 )
 def test_a_failure_says_what_happened_instead(repo, example, fault):
-    [result] = examples.run(repo.policy(RULE % f"{{{example}}}" + OTHER).write({"real.py": "import db"}).load())
+    [result] = examples.run(repo.policy(RULE % f"{{{example}}}" + OTHER).write({"real.py": "import db"}).workspace())
     assert fault in result.fault
 
 
@@ -44,7 +45,7 @@ def test_a_failure_says_what_happened_instead(repo, example, fault):
 def test_every_rule_of_a_pack_has_examples_that_pass(repo, pack):
     repository = repo.policy(project=f"use: [{pack}]").load()
     ids = [rule.id for rule in repository.policy.rules if rule.pack == pack]
-    results = [result for id in ids for result in examples.run(repository, id)]
+    results = [result for id in ids for result in examples.run(workspace(repository), id)]
     assert ids
     assert {result.rule for result in results} == set(ids)
     assert [(result.rule, result.example.name, result.fault) for result in results if result.fault] == []

@@ -144,4 +144,4 @@ def test_however_they_are_typed_the_result_is_the_same(saved):
 def test_what_is_ambiguous_is_refused_with_its_cause(repo, name, old, new, said):
     repo.write(FILES | {name: FILES[name].replace(old, new)})
     with pytest.raises(repolaw.RepolawError, match=said):
-        pull_request.read(str(repo.root / name)) if name == "pr.json" else repo.load()
+        pull_request.parse(name, (repo.root / name).read_bytes()) if name == "pr.json" else repo.load()

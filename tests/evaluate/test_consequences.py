@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from conftest import Repo
+from conftest import Repo, workspace
 
 from repolaw import PolicyError
 from repolaw.authoring import examples
@@ -225,7 +225,7 @@ def test_outside_git_the_rule_does_not_fire_and_coverage_says_why(repo):
 
 def test_every_shipped_rule_has_an_example_that_fires(repo):
     loaded = repo.policy(project=PACKS).load()
-    results = examples.run(loaded, packs=True)
+    results = examples.run(workspace(loaded), packs=True)
     assert [(each.rule, each.fault) for each in results if each.fault] == []
     shown = {each.rule for each in results if each.example.expect.get("outcome") == "shown"}
     lowering = {each.rule for each in results if each.example.expect.get("mode", "M1") != "M1"}

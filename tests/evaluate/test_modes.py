@@ -8,7 +8,6 @@ from conftest import shared
 
 from repolaw import PolicyError, RepolawError
 from repolaw.evaluate import modes
-from repolaw.queries import instructing
 
 START = {"int": 0.9, "cap": 0.9, "csq": 0.9, "rel": 0.6, "cer": 0.9, "aut": 0.8}
 START |= {"rev": 0.95, "evd": 0.8, "sov": 0.95, "ine": 0.7, "ext": 0.9}
@@ -32,7 +31,7 @@ def judged(repo, kind, target, **options):
 
 
 def say(repo, verb, kind, target, *flags):
-    instructing.give(repo.load(), verb, kind, target, flags, "1h", "", str(repo.root))
+    repo.instruct(verb, kind, target, flags)
 
 
 def hook(repo, command="", event="PreToolUse"):

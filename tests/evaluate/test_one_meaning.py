@@ -1,6 +1,6 @@
 """A change's findings are those of an exhaustive check after it, less those of one before it, at every stage.
 
-`REPOLAW_SEEDS=400 scripts/test tests/test_one_meaning.py` runs more histories than the suite does.
+`REPOLAW_SEEDS=400 scripts/test tests/evaluate/test_one_meaning.py` runs more histories than the suite does.
 """
 
 import os
@@ -16,7 +16,7 @@ from repolaw.adoption import baselining
 from repolaw.hosts import codex, events
 from repolaw.model.doubts import Weight
 from repolaw.queries import reference
-from repolaw.session.agents import Conversation
+from repolaw.session.conversation import open_conversation
 
 SEEDS = int(os.environ.get("REPOLAW_SEEDS", 8))
 ROUNDS = 3  # each has a change on a branch, and one on the base that moves on meanwhile
@@ -24,7 +24,7 @@ BY_PATH = ("print", "print-anywhere")  # rules on code, whose findings are not t
 
 
 def exhaustive(repo):
-    return reference.findings(str(repo.root))
+    return reference.findings(str(repo.root), repo.environment())
 
 
 def brought_about(before, after, moves, repo):
@@ -75,10 +75,15 @@ def may_alter_marks(repo, step):
     return bool(step.moves) or ".gitattributes" in step.files or any("@generated" in text for text in texts)
 
 
+def conversation(repo, id):
+    return open_conversation(str(repo.root), "codex", id, repo.environment())
+
+
 def proposed(repo, step):
     patch = random_changes.patch(step, repo.root)
     payload = {"cwd": str(repo.root), "tool_name": "apply_patch", "tool_input": {"command": patch}}
-    return Conversation(str(repo.root), "codex", "hook").before(events.call_of(codex.event(payload)))
+    with conversation(repo, "hook") as opened:
+        return opened.judge_call(events.call_of(codex.event(payload), opened.environment))
 
 
 def asked(repo, step):
@@ -93,8 +98,8 @@ def make_and_commit(repo, step, name):
     edits = {"the hook": proposed(repo, step)}
     if len(step.files) == 1 and all(step.files.values()):
         edits["why"] = asked(repo, step)
-    turn = Conversation(str(repo.root), "codex", name)
-    turn.start()
+    with conversation(repo, name) as turn:
+        turn.start()
 
     repo.write(step.files).git("add", "-A")
     for folder in sorted((path for path in repo.root.glob("[!.]*/**") if path.is_dir()), reverse=True):
@@ -106,7 +111,8 @@ def make_and_commit(repo, step, name):
     for stage, report in edits.items():
         assert_agrees(stage, report, written, marks)
     assert_agrees("--staged", repo.load().check(staged=True), expected, marks)
-    assert_agrees("the end of the turn", turn.finish(), expected, marks)
+    with conversation(repo, name) as turn:
+        assert_agrees("the end of the turn", turn.judge_turn(), expected, marks)
     repo.git("commit", "-q", "-m", name)
     assert_agrees("check", repo.load().check(), after)
 
@@ -141,7 +147,7 @@ def test_every_stage_finds_the_difference_of_two_exhaustive_checks(repo, seed):
     for _ in range(8):
         repo.write(random_changes.step(chance, repo.root, endings, 6).files)
     if chance.random() < 0.3:
-        baselining.write(repo.load(), add=True)
+        baselining.write(repo.workspace(), add=True)
     repo.commit()
     repo.git("clean", "-qfd")
     for round in range(ROUNDS):

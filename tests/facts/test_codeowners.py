@@ -5,12 +5,13 @@ import json
 import pytest
 from conftest import shared
 
-from repolaw.facts import codeowners
+from repolaw.facts.owners import Owners
+from repolaw.formats import codeowners
 
 
 def owners(text, path):
-    line = codeowners.Owners(lines=codeowners.parse(text)[0]).line_for(path)
-    return " ".join(line.owners) if line else ""
+    lines, _ = codeowners.parse(text)
+    return " ".join(Owners(lines=lines).of_path(path))
 
 
 @pytest.mark.parametrize(

@@ -19,11 +19,11 @@ DAY = 24 * 60
 
 def asker(repo, **changes):
     """What a fact finds, or `undecided`. One asker is one question's worth of caches."""
-    scene = repo.load().scene("why")._replace(**changes)
-    answers = Answers(scene)
+    context = repo.workspace().context("why")._replace(**changes)
+    answers = Answers(context.policy)
 
     def ask(name, *given):
-        rows = answers.rows(scene.policy.facts[name], given, scene)
+        rows = answers.rows(context.policy.facts[name], given, context)
         return "undecided" if rows.doubts else [hit.values[0] for hit in rows.hits if hit.values] or bool(rows.hits)
 
     return ask
@@ -188,7 +188,7 @@ def test_a_process_answers_to_its_id_and_its_name_while_it_runs(repo, server):
 
 def test_the_session_stands_on_its_ancestors(repo):
     assert holding(repo, "process.core_system", ["1", "sshd.service", "no-such-program"]) == ["1", "sshd.service"]
-    assert processes.line_of(processes.listed(), os.getpid())[:2] == [os.getpid(), os.getppid()]
+    assert processes.lineage(processes.listed(), os.getpid())[:2] == [os.getpid(), os.getppid()]
 
 
 def test_the_question_itself_is_not_a_running_process(repo):

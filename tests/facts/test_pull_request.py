@@ -124,7 +124,6 @@ def test_each_job_has_the_state_of_its_latest_run(truth):
         pytest.param("[" * 100_000, id="deep"),
     ],
 )
-def test_a_malformed_file_says_how_to_make_one(tmp_path, text):
-    (tmp_path / "pr.json").write_text(text)
+def test_a_malformed_file_says_how_to_make_one(text):
     with pytest.raises(RepolawError, match="gh pr view --json"):
-        pull_request.read(str(tmp_path / "pr.json"))
+        pull_request.parse("pr.json", text.encode())

@@ -213,7 +213,8 @@ def test_each_host_s_way_to_report_a_failed_command(host, result, is_success):
 )
 def test_after_compaction_the_digest_comes_with_the_next_result(repo, host, fields, digests):
     def send(sent):
-        return responses.answer(host, import_module(f"repolaw.hosts.{host}").event(sent), advises_before=False).context
+        event = import_module(f"repolaw.hosts.{host}").event(sent)
+        return responses.answer(host, event, repo.environment(), advises_before=False).context
 
     send({"session_id": "s", "cwd": str(repo.policy(RULES).root), **fields})
     told = [send(payload(host, repo.root, "after", running(host, "ls"))) for _ in range(2)]

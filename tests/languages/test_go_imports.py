@@ -96,4 +96,4 @@ def test_the_header_scanner_agrees_with_the_syntax_tree():
         text += "".join(declaration() for _ in range(pick(range(4)))) + pick(["", 'var s = `\nimport "no"`\n'])
         paths = [node.field("path") for node in trees.parse(text, "go").find_all(kind="import_spec")]
         expected = [(path.text()[1:-1], path.range().start.line + 1, 0, ()) for path in paths]
-        assert go.scan("m.go", text.encode()) == Scan(expected), text
+        assert go.scan(text.encode()) == Scan(expected), text

@@ -112,7 +112,7 @@ def both_readings(data):
             expected += [(alias.name, node.lineno, []) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             expected.append(("." * node.level + (node.module or ""), node.lineno, [each.name for each in node.names]))
-    scan = python_scan.scan("m.py", data)
+    scan = python_scan.scan(data)
     found = [(module, line, list(names)) for module, line, flags, names in scan.statements if not flags & DYNAMIC]
     return (sorted(found), scan.fault), (sorted(expected), "")
 

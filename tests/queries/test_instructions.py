@@ -5,7 +5,6 @@ import time
 import pytest
 
 from repolaw.model.errors import RepolawError
-from repolaw.queries import instructing
 
 RULES = """
 - {id: locked, forbid: write, target: [api/]}
@@ -21,7 +20,7 @@ def repo(repo):
 
 
 def give(repo, verb, kind, target, flags=(), lasts="8h", folder=""):
-    return instructing.give(repo.load(), verb, kind, target, flags, lasts, "", str(repo.root / folder))
+    return repo.instruct(verb, kind, target, flags, lasts, folder)
 
 
 def verdict(repo, *question, **options):

@@ -10,7 +10,7 @@ from conftest import TOP
 import repolaw
 from repolaw import PolicyError, RepolawError
 from repolaw.authoring import examples, gaps
-from repolaw.queries import library
+from repolaw.session import deliveries
 from repolaw.store import log
 
 SCHEMA = """\
@@ -157,7 +157,7 @@ def test_the_action_is_returned_as_it_is(repo, action):
 def test_a_wrong_call_is_not_a_gap(schema, text, options, word):
     with pytest.raises(RepolawError, match=word):
         schema.load().consult(text, **options)
-    assert log.read(str(schema.root)) == []
+    assert log.read(schema.state) == []
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def test_every_lookup_is_logged_and_only_an_applied_one_delivered(schema):
 
 
 def test_a_registered_channel_is_called_only_to_deliver(repo, monkeypatch):
-    monkeypatch.setattr(library, "CHANNELS", {})
+    monkeypatch.setattr(deliveries, "CHANNELS", {})
     loaded, sent = shelve(repo, entry("a", action={"channel": "pager"})), []
     with pytest.raises(RepolawError, match="no channel `pager`"):
         loaded.consult("outage", deliver=True)
@@ -226,7 +226,7 @@ def test_gaps_are_grouped_by_how_often_they_recur(repo):
 
 
 def adopt_the_drafts(repo):
-    drafts = [gap.draft.replace("under_review", "active") for gap in gaps.grouped(log.read(str(repo.root)))]
+    drafts = [gap.draft.replace("under_review", "active") for gap in gaps.grouped(log.read(repo.state))]
     return repo.write({f".repolaw/rules/{number}.yaml": draft for number, draft in enumerate(drafts)}).load()
 
 
@@ -241,7 +241,7 @@ def test_the_drafts_load_and_answer_their_lookups(repo):
 @pytest.mark.parametrize("target", ["order-7", "!order [7] {a,b"])
 def test_a_gap_in_the_verdicts_gets_a_draft_that_bears(repo, target):
     loaded = repo.policy(project="actions: [refund]").load()
-    gaps.record(loaded.root, loaded.why("refund", target))
+    loaded.why("refund", target)
     assert adopt_the_drafts(repo).why("refund", target).rulings[0].cause == "question"
 
 
@@ -249,7 +249,7 @@ def test_why_logs_its_gaps_and_nothing_else(repo):
     loaded = repo.policy(project="actions: [refund]").load()
     for kind in ("refund", "tool", "refund", "refnud"):
         loaded.why(kind, "order-7")
-    assert [gap[:3] for gap in gaps.grouped(log.read(loaded.root))] == [("refund", "order-7", 2)]
+    assert [gap[:3] for gap in gaps.grouped(log.read(repo.state))] == [("refund", "order-7", 2)]
 
 
 def test_the_example_has_each_type_and_a_domain_that_overrules(example):
@@ -268,4 +268,4 @@ def test_the_manual_loads_and_its_examples_pass(repo):
     for number, block in enumerate(blocks):
         is_project = block.startswith("# .repolaw/project.yaml")
         repo.write({".repolaw/project.yaml" if is_project else f".repolaw/rules/{number}.yaml": block})
-    assert [each.fault for each in examples.run(repo.load())] == [""] * 3
+    assert [each.fault for each in examples.run(repo.workspace())] == [""] * 3

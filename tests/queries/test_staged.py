@@ -143,6 +143,10 @@ def random_change(chance, repo):
     return files
 
 
+def every_other_file(context, change):
+    return [path for path in context.snapshot.files if path not in change.written]
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REPOLAW_SEEDS", len(PRUNED)))))
 def test_pruning_finds_what_judging_every_file_finds(repo, monkeypatch, seed):
     chance = random.Random(seed)
@@ -154,7 +158,7 @@ def test_pruning_finds_what_judging_every_file_finds(repo, monkeypatch, seed):
         repo.write(random_change(chance, repo)).git("add", "-A")
         pruned = standing(repository.check(staged=True))
         with monkeypatch.context() as patch:
-            patch.setattr(impact, "untouched", lambda s: [p for p in s.snapshot.files if p not in s.change.written])
+            patch.setattr(impact, "untouched", every_other_file)
             assert pruned == standing(repository.check(staged=True))
 
 

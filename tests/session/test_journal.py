@@ -9,7 +9,7 @@ import pytest
 from conftest import BIN
 from conversing import Agent, bash, edit, read, write
 
-from repolaw.store import folders, log
+from repolaw.store import log
 
 RULES = """
 - {id: test-first, forbid: run, when: ['command.is("make release")'], unless: ['journal.ran("pytest", since="*.py")']}
@@ -231,13 +231,13 @@ def test_the_log_is_bounded_and_keeps_the_latest(repo, agent, monkeypatch):
     monkeypatch.setattr(log, "MOST_BYTES", 500)
     for number in range(12):
         agent.propose(read(f"{number}.md"))
-    targets = [entry["target"] for entry in log.read(str(repo.root))]
+    targets = [entry["target"] for entry in log.read(repo.state)]
     assert 1 < len(targets) < 8
     assert targets == [f"{number}.md" for number in range(12)][-len(targets) :]
 
 
 def test_records_that_cannot_be_kept_change_no_decision(repo, agent):
-    os.makedirs(folders.state(str(repo.root), "log.jsonl.lock"))
+    os.makedirs(os.path.join(repo.state, "log.jsonl.lock"))
     answers = [agent.propose(call) for call in (bash("ls"), RELEASE)]
     assert [(each.decision, "could not keep" in each.notice) for each in answers] == [("", True), ("deny", True)]
 
@@ -252,4 +252,4 @@ def test_parallel_hooks_lose_nothing(repo, agent):
             sent = {"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"file_path": name}}
             json.dump(agent.common | sent, process.stdin)
     assert {process.wait() for process in processes.values()} == {0}
-    assert sorted(entry["target"] for entry in log.read(str(repo.root))) == sorted({"warm", *names})
+    assert sorted(entry["target"] for entry in log.read(repo.state)) == sorted({"warm", *names})

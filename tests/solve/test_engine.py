@@ -3,8 +3,10 @@
 import pytest
 from conftest import outcomes
 
-from repolaw.evaluate.judging import judge
+from repolaw.actions.tree import ActionTree
+from repolaw.evaluate.judging import evaluate, judge
 from repolaw.model.actions import Action
+from repolaw.queries.check import survey
 
 QUOTING = "{id: q, advise: tool, source: {file: a.md, quote: gone}}"
 
@@ -87,16 +89,17 @@ def test_an_owners_approval_excuses_a_question_and_no_ban(repo):
 
 
 def test_a_suspended_policy_fails_even_with_nothing_to_judge(repo):
-    policy = repo.policy(QUOTING).load()
-    assert judge(policy.case([], policy.scene("check"))).report().verdict == "undetermined"
+    workspace = repo.policy(QUOTING).workspace()
+    assert judge(workspace.request([], workspace.context("check"))).verdict == "undetermined"
 
 
 @pytest.mark.parametrize(
     ("stage", "kind", "cause"), [("why", "read", "suspended"), ("agent", "write", "suspended"), ("agent", "read", None)]
 )
 def test_under_suspension_an_agent_may_still_read(repo, stage, kind, cause):
-    policy = repo.policy(QUOTING).load()
-    report = judge(policy.case([Action(kind, "a")], policy.scene(stage))).report(everything=True)
+    workspace = repo.policy(QUOTING).workspace()
+    request = workspace.request([ActionTree(Action(kind, "a"))], workspace.context(stage))
+    report = judge(request, everything=True)
     assert report.rulings[0].cause == cause
     assert report.verdict == ("undetermined" if cause else "permitted")
 
@@ -108,8 +111,8 @@ def test_a_condition_can_read_an_instruction(repo, word):
 
 
 def test_each_action_has_one_ruling_and_those_that_meet_no_rule_share_one(repo):
-    policy = repo.policy("{id: r, forbid: keep, target: a}").write({"a": "", "b": "", "c": ""}).load()
-    rulings = judge(policy.survey(policy.scene("check"))).reading.atoms["ruling"]
+    workspace = repo.policy("{id: r, forbid: keep, target: a}").write({"a": "", "b": "", "c": ""}).workspace()
+    rulings = evaluate(survey(workspace, workspace.context("check"))).answer_set.rows("ruling")
     assert [ruling[1:] for ruling in rulings if isinstance(ruling[0], int)] == [["forbidden", "forbidden"]]
 
 

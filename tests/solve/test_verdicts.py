@@ -7,6 +7,7 @@ import random
 import pytest
 from conftest import CASES, outcomes
 
+from repolaw.actions.tree import ActionTree
 from repolaw.evaluate.judging import judge
 from repolaw.model.actions import Action
 
@@ -28,9 +29,9 @@ def judge_all(repo, cases):
         for rule in case
     ]
     kinds = [f"case{number}" for number in range(len(cases))]
-    policy = repo.policy(json.dumps(rules), json.dumps({"actions": kinds})).load()
-    case = policy.case([Action(kind, "x") for kind in kinds], policy.scene("why"))
-    return judge(case).report(everything=True).rulings
+    workspace = repo.policy(json.dumps(rules), json.dumps({"actions": kinds})).workspace()
+    request = workspace.request([ActionTree(Action(kind, "x")) for kind in kinds], workspace.context("why"))
+    return judge(request, everything=True).rulings
 
 
 def test_the_published_cases_give_their_verdicts(repo):

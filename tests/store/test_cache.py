@@ -137,8 +137,8 @@ def test_sparing_the_imports_of_a_chain_rule_loses_no_finding(layered):
 @pytest.mark.parametrize("words", ["--all --format json", "low --action write --fail-on forbidden", "--staged --quiet"])
 def test_check_reads_its_arguments_as_typer_does(layered, words):
     quick, through_typer = words.split(), [*words.split(), "--as", "ada"]
-    assert checking.plainly(quick)
-    assert checking.plainly(through_typer) is None
+    assert checking.read_usual_options(quick)
+    assert checking.read_usual_options(through_typer) is None
     one, other = layered.run("check", *quick), layered.run("check", *through_typer)
     assert one.returncode == other.returncode
     assert one.stdout == other.stdout

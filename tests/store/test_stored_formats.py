@@ -2,7 +2,7 @@
 
 from conftest import outcomes
 
-from repolaw.store import folders
+from repolaw.system.files import write_whole
 
 PROJECT = "version: 1\nuse: [codebase]\n"
 RULES = "version: 1\nrules:\n  - {id: r, forbid: keep, when: 'text.matches(target, bad)'}\n"
@@ -19,7 +19,7 @@ LOG = (
 
 
 def store(repo, name, text):
-    folders.write_whole(folders.state(str(repo.root.resolve()), name), text.encode())
+    write_whole(f"{repo.state}/{name}", text.encode())
 
 
 def test_a_policy_and_its_baseline(repo):

@@ -11,7 +11,7 @@ import pytest
 from conftest import BIN
 
 from repolaw.model.errors import RepolawError
-from repolaw.store import folders, instructions, log
+from repolaw.store import instructions, log
 
 RULES = "- {id: no-todo, forbid: keep, when: [\"text.matches(target, 'TODO')\"]}\n"
 NEVER = ("instruct", "never", "delete", "a.txt")
@@ -35,7 +35,7 @@ def full_disk():
 @pytest.mark.parametrize("fault", ["killed", "full"])
 def test_a_write_that_fails_leaves_what_was_there(faulty, fault):
     faulty.write({".repolaw/baseline.yaml": "version: 1\nfindings: {no-todo: [{path: a.txt, text: TODO}]}\n"})
-    given = instructions.give(str(faulty.root), "never", "delete", "a.txt", (), 60, "first")
+    given = faulty.instruct("never", "delete", "a.txt")
     faulty.write({"b.txt": "TODO"})
     for arguments in (NEVER, ("baseline", "--add")):
         if fault == "killed":
@@ -44,29 +44,31 @@ def test_a_write_that_fails_leaves_what_was_there(faulty, fault):
             done = faulty.run(*arguments, preexec_fn=full_disk, env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"})
             assert done.returncode == 2
             assert "cannot be written" in done.stderr
-    assert instructions.in_force(str(faulty.root)) == [given]
+    assert instructions.in_force(faulty.state) == [given]
     assert [faulty.load().check([name]).verdict for name in ("a.txt", "b.txt")] == ["permitted", "forbidden"]
 
 
 def test_a_line_that_was_cut_off_costs_no_other(repo):
-    root = str(repo.root)
-    log.add(root, n=1)
-    with open(folders.state(root, "log.jsonl"), "ab") as file:
+    state = repo.state
+    log.add(state, n=1)
+    with open(f"{state}/log.jsonl", "ab") as file:
         file.write(b'{"version": 1, "n": "\xc3')
-    log.add(root, n=3)
-    assert [record["n"] for record in log.read(root)] == [1, 3]
+    log.add(state, n=3)
+    assert [record["n"] for record in log.read(state)] == [1, 3]
 
 
 def test_writers_at_once_lose_nothing(repo):
     def write(number):
-        instructions.give(root, "never", "delete", f"f{number}", (), 60, "")
-        log.add(root, n=number)
-        return instructions.in_force(root)
+        instructions.give(state, first._replace(target=f"f{number}"))
+        log.add(state, n=number)
+        return instructions.in_force(state)
 
-    root = str(repo.root)
+    state = repo.state
+    first = repo.instruct("never", "delete", "first")
     with ThreadPoolExecutor(32) as pool:
         assert all(pool.map(write, range(32)))
-    assert len(instructions.in_force(root)) == len(log.read(root)) == 32
+    assert len(instructions.in_force(state)) == 1 + 32
+    assert len(log.read(state)) == 32
 
 
 def test_a_home_that_cannot_be_written_changes_no_verdict(faulty, monkeypatch):
@@ -176,7 +178,7 @@ def test_no_fact_comes_through_a_link(repo, tmp_path):
 
 @pytest.mark.parametrize("damaged", [{}, {"kind": "run", "target": "ls", "rules": []}, {"kind": 1, "gaps": [3]}])
 def test_a_damaged_log_entry_costs_only_itself(repo, damaged):
-    log.add(str(repo.root), **damaged)
-    log.add(str(repo.root), kind="write", target="whole.txt", rules={})
+    log.add(repo.state, **damaged)
+    log.add(repo.state, kind="write", target="whole.txt", rules={})
     assert "write whole.txt" in repo.run("log").stdout
     assert repo.run("log", "--gaps").returncode == 0

@@ -3,110 +3,89 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from fnmatch import fnmatchcase
 
 from repolaw.actions import history
 from repolaw.actions.effects import Committing, Effect, Pushing
-from repolaw.actions.proposals import ON_PATHS, Proposal
+from repolaw.actions.proposals import Proposal, plain_action
 from repolaw.actions.shell.calls import HOLE, Call
 from repolaw.actions.shell.line import Line
-from repolaw.facts.scene import Scene
-from repolaw.model.actions import UNKNOWN, Action
-from repolaw.model.errors import UndecidedError
-from repolaw.model.values import decode
-from repolaw.repo.changes import Change
-from repolaw.repo.git import Commit, Git, find_top
-from repolaw.repo.snapshots import Content, Edited, relative
+from repolaw.actions.tree import ActionTree
+from repolaw.facts.context import FactContext
+from repolaw.model.actions import Action
+from repolaw.model.targets import UNKNOWN
+from repolaw.repo.git import Git, find_top
 from repolaw.store.journal import Entry
 
 
-def shell(scene: Scene, line: Line) -> Action:
-    scene = scene._replace(line=line.text)
-    builder, runs = _Builder(scene), []
-    done: list[tuple[int | None, Entry]] = []
-    for index, call in enumerate(line.calls):
-        own = scene._replace(words=tuple(None if HOLE in word else word for word in call.words), branch=call.branch)
-        if scene.journal is not None and done:
-            own = own._replace(journal=[*scene.journal, *(e for at, e in done if at is None or at in call.earlier)])
-        parts = tuple(builder.effects(own, call))
-        words = [word if re.fullmatch(r"[^\s'\"]+", word) else repr(word) for word in call.spelt]
-        runs.append(
-            Action("run", " ".join(words) or "(redirection)", tuple(sorted(call.flags)), parts=parts, scene=own)
-        )
-        on_files = (each for part in parts if part.kind in ("write", "delete") for each in part.walk())
-        edited = (each.target for each in on_files if each.kind in ("write", "delete"))
-        done += [*((None, Entry("edited", [path])) for path in edited), (index, Entry("ran", call.spelt))]
-    return Action("shell", line.text, parts=tuple(runs), scene=scene)
+def shell(context: FactContext, line: Line) -> ActionTree:
+    context = context._replace(line=line.text)
+    builder = _Builder(context)
+    runs = tuple(builder.run(index, call) for index, call in enumerate(line.calls))
+    return ActionTree(Action("shell", line.text), runs, context)
+
+
+def _spelt(call: Call) -> str:
+    words = [word if re.fullmatch(r"[^\s'\"]+", word) else repr(word) for word in call.spelt]
+    return " ".join(words) or "(redirection)"
+
+
+def _is_in_this_repository(call: Call, git: Git | None) -> bool:
+    return not git or not call.folder or find_top(os.path.realpath(call.folder)) == git.top
 
 
 class _Builder:
-    def __init__(self, scene: Scene) -> None:
-        self.proposal = Proposal(scene)
-        self.root = scene.snapshot.root
-        self.staging: list[Effect] = []
+    """Takes a line's commands in order, and remembers what the earlier ones would have done."""
 
-    def effects(self, scene: Scene, call: Call) -> Iterator[Action]:
-        on_paths = [effect for effect in call.effects if effect.kind in ON_PATHS and "stash" not in effect.flags]
-        yield from self.proposal.actions(scene, on_paths)
-        git = scene.snapshot.git
-        is_ours = not git or not call.folder or find_top(os.path.realpath(call.folder)) == git.top
-        for effect in [effect for effect in call.effects if effect not in on_paths]:
+    def __init__(self, context: FactContext) -> None:
+        self.context = context
+        self.proposal = Proposal(context.snapshot)
+        self.staging: list[Effect] = []
+        # Entries that the journal would gain, each with the call that must succeed for it, if one must.
+        self.done: list[tuple[int | None, Entry]] = []
+
+    def run(self, index: int, call: Call) -> ActionTree:
+        context = self._context_of(call)
+        parts = tuple(self._effects(context, call))
+        for part in parts:
+            if part.action.kind in ("write", "delete"):
+                edits = [action for action in part.walk() if action.kind in ("write", "delete")]
+                self.done += [(None, Entry("edited", [action.target])) for action in edits]
+        self.done.append((index, Entry("ran", call.spelt)))
+        return ActionTree(Action("run", _spelt(call), tuple(sorted(call.flags))), parts, context)
+
+    def _context_of(self, call: Call) -> FactContext:
+        words = tuple(None if HOLE in word else word for word in call.words)
+        context = self.context._replace(words=words, branch=call.branch)
+        if context.journal is None or not self.done:
+            return context
+        sure = [entry for index, entry in self.done if index is None or index in call.earlier]
+        return context._replace(journal=[*context.journal, *sure])
+
+    def _effects(self, context: FactContext, call: Call) -> Iterator[ActionTree]:
+        yield from self.proposal.actions(context, [effect for effect in call.effects if effect.is_on_a_path])
+        for effect in call.effects:
             if effect.kind == "stage":
                 self.staging.append(effect)
-            elif effect.kind == "add-dependency":
-                yield from self.proposal.dependency(effect)
-            elif effect.kind == "create-ref":
-                yield from history.created_ref(
-                    scene, effect.target, str(effect.detail).replace(HOLE, "?"), effect.flags
-                )
-            elif isinstance(effect.detail, Committing):
-                yield from [self.commit(scene, git, effect.flags, effect.detail)] if is_ours else []
-            elif isinstance(effect.detail, Pushing) and git and is_ours and effect.target != UNKNOWN:
-                remote, ref, source = effect.detail
-                source = source if source and HOLE not in source else None
-                old = git.resolve(f"refs/remotes/{effect.target}")
-                yield history.push(scene, git, remote, ref, source, old, effect.flags)
-            else:
-                yield Action(effect.kind, effect.target, effect.flags)
+            elif not effect.is_on_a_path:
+                yield from self._not_on_a_path(context, call, effect)
 
-    def commit(self, scene: Scene, git: Git | None, flags: tuple[str, ...], how: Committing) -> Action:
-        """The commit that the index would make, after the `git add` before it in the line."""
-        message = how.message
-        if how.message_file:
-            with suppress(UndecidedError):
-                message = None if (data := self.proposal.read(how.message_file)) is None else decode(data)
-        commit = git.next_commit(None) if git else Commit("staged", (), "Author", "author@example.com", None)
-        if message is not None:
-            trailers = [*how.trailers, *[f"Signed-off-by: {commit.name} <{commit.email}>"] * how.signs_off]
-            joint = "\n" if re.search(r"\n\n([\w-]+: .*\n?)+\Z", message.rstrip()) else "\n\n"
-            commit = commit._replace(message=joint.join(filter(None, [message.rstrip(), "\n".join(trailers)])))
-        if not git:
-            return Action("commit", "staged", flags, scene=scene._replace(commits=(commit,)))
-        change = Change.between(git, next(iter(commit.parents), None), None)
-        staging = [Effect("stage", path) for path in how.paths] or [
-            *self.staging,
-            *[Effect("stage", self.root, ("tracked",))] * how.all,
-        ]
-        if staging:
-            base, already = (change.before, []) if how.paths else (change.after, change.paths)
-            added = self.staged(git, staging, change)
-            renamed, change = change.renamed, Change.of(change.before, Edited(base, added), {*already, *added})
-            change.renamed.update(
-                {new: old for new, old in (renamed | self.proposal.origins).items() if new in change.written}
-            )
-        return history.commit_of(scene, commit, change, flags)
+    def _not_on_a_path(self, context: FactContext, call: Call, effect: Effect) -> list[ActionTree]:
+        git = context.snapshot.git
+        detail = effect.detail
+        if effect.kind == "add-dependency":
+            return self.proposal.dependency(effect)
+        if effect.kind == "create-ref":
+            return history.created_ref(context, effect.target, str(detail).replace(HOLE, UNKNOWN), effect.flags)
+        if isinstance(detail, Committing):
+            from repolaw.actions.committing import proposed_commit
 
-    def staged(self, git: Git, staging: list[Effect], change: Change) -> dict[str, Content]:
-        now, status = self.proposal.now, git.status()
-        status |= {path: status.get(path, " M" if change.after.is_file(path) else "??") for path in self.proposal.edits}
-        added: dict[str, Content] = {}
-        for effect in staging:
-            wanted = "." if effect.target == UNKNOWN else relative(self.root, os.path.realpath(effect.target))
-            wanted = "." if (self.root + "/").startswith(wanted + "/") else wanted
-            skipped = ("??", "!!") if "tracked" in effect.flags else () if "forced" in effect.flags else ("!!",)
-            for path in change.after.files if "gone" in effect.flags else status:
-                chosen = wanted == "." or (path + "/").startswith(wanted + "/") or fnmatchcase(path, wanted)
-                if chosen and status.get(path) not in skipped and not path.startswith("/") and not path.endswith("/"):
-                    added[path] = now if now.exists(path) and "gone" not in effect.flags else None
-        return added
+            if not _is_in_this_repository(call, git):
+                return []
+            return [proposed_commit(context, self.proposal, self.staging, detail, effect.flags)]
+        if isinstance(detail, Pushing) and git and effect.target != UNKNOWN and _is_in_this_repository(call, git):
+            source = detail.source
+            if source and HOLE in source:
+                source = None
+            old = git.resolve(f"refs/remotes/{effect.target}")
+            return [history.push(context, git, detail.remote, detail.ref, source, old, effect.flags)]
+        return [ActionTree(plain_action(effect, effect.target))]

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from repolaw.actions.effects import Effect, Reader
-from repolaw.model.actions import UNKNOWN
 from repolaw.model.errors import DeferredError
+from repolaw.model.targets import UNKNOWN
 from repolaw.model.values import decode
 
 _MISFIT = "the edit does not fit the file, so its result is not known"

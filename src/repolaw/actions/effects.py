@@ -1,25 +1,14 @@
 """What a tool call or a command would do, before any policy is known. Its paths are absolute."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from repolaw.model.actions import Kind
+
+EffectKind = Kind | Literal["stage"]  # `git add` is no action, and only shapes the commit that follows it
 Reader = Callable[[str], bytes | None]
 # New content: the bytes, the path that it is copied from, a way to make it from other files, or None if unknown.
 Content = bytes | str | Callable[[Reader], bytes] | None
-
-
-class Effect(NamedTuple):
-    kind: str  # a kind of action, or `stage` for `git add`
-    target: str
-    flags: tuple[str, ...] = ()
-    content: Content = None
-    only: list[str] | None = None  # the paths below a folder that are meant, if not all
-    detail: object = None
-
-    @property
-    def source(self) -> str | None:
-        """For a write, the file that it is copied or moved from. A patch may change it on the way."""
-        return next((each for each in (self.content, self.detail) if isinstance(each, str)), None)
 
 
 class Committing(NamedTuple):
@@ -35,3 +24,29 @@ class Pushing(NamedTuple):
     remote: str
     ref: str
     source: str | None
+
+
+# As text: the file that a patch changes, the manifest that gains a dependency, or where a new ref starts.
+Detail = Committing | Pushing | str | None
+
+
+class Effect(NamedTuple):
+    kind: EffectKind
+    target: str
+    flags: tuple[str, ...] = ()
+    content: Content = None
+    only: list[str] | None = None  # the paths below a folder that are meant, if not all
+    detail: Detail = None
+
+    @property
+    def source(self) -> str | None:
+        """For a write, the file that it is copied or moved from. A patch may change it on the way."""
+        if isinstance(self.content, str):
+            return self.content
+        if isinstance(self.detail, str):
+            return self.detail
+        return None
+
+    @property
+    def is_on_a_path(self) -> bool:
+        return self.kind in ("write", "delete", "read", "discard") and "stash" not in self.flags

@@ -3,70 +3,97 @@
 from collections.abc import Iterable
 
 from repolaw.actions import dependencies
-from repolaw.facts.scanning import family_of
-from repolaw.facts.scene import Scene, View
+from repolaw.actions.tree import ActionTree
+from repolaw.facts.context import FactContext
+from repolaw.facts.view import View
+from repolaw.languages.registry import manifest_reader, scanner_of
 from repolaw.model import progress
-from repolaw.model.actions import UNKNOWN, Action
+from repolaw.model.actions import Action
+from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.rules import Policy
+from repolaw.model.targets import UNKNOWN
+from repolaw.repo.changes import Change
 from repolaw.repo.snapshots import Edited
 
-REPO = Action("repo", ".")
+REPO = ActionTree(Action("repo", "."))
+_DEFAULT_RULE = "allowed-by-default"
 
 
-def keep(view: View, path: str) -> Action:
-    imports = [Action("import", target, flags, path, line) for target, line, flags, _ in view.graph.of(path)]
-    return Action("keep", path, parts=(*imports, *_unseen(view, path)))
+def keep(view: View, path: str) -> ActionTree:
+    """The file as it stands, with each of its imports as a part."""
+    parts = [Action("import", each.target, each.flags, path, each.line) for each in view.graph.imports(path)]
+    parts += _unseen(view, path)
+    return ActionTree(Action("keep", path), tuple(map(ActionTree, parts)))
 
 
 def _unseen(view: View, path: str) -> list[Action]:
     """What a file may hold beyond that, as actions with the target `?`. Those that no rule could meet are spared."""
-    parts = [Action("keep", UNKNOWN, file=path)] if view.snapshot.is_submodule(path) else []
+    found = []
+    if view.snapshot.is_submodule(path):
+        found.append(Action("keep", UNKNOWN, file=path))
+    gaps = []
     if view.speaks_of("import"):
         gaps = view.graph.gaps(path)
-    else:
-        gaps = [gap for gap in view.graph.gaps(path) if gap.cause == "unread"] if family_of(path) else []
-    return parts + list(dict.fromkeys(Action("import", UNKNOWN, gap.flags, path, gap.line) for gap in gaps))
+    elif scanner_of(path):
+        gaps = [gap for gap in view.graph.gaps(path) if gap.cause == "unread"]
+    found += dict.fromkeys(Action("import", UNKNOWN, gap.flags, path, gap.line) for gap in gaps)
+    return found
 
 
-def _only_chains(policy: Policy) -> bool:
-    """Whether rules meet imports only by following chains, which read just the files that they pass through."""
-    rules = [rule for rule in policy.rules if rule.in_force and rule.id != "allowed-by-default"]
-    follows = any(policy.facts[fact].scope == "import chains" for rule in rules for fact, _ in rule.reads)
-    is_quiet = any(rule.id == "allowed-by-default" and rule.status == "active" for rule in policy.rules)
-    return follows and is_quiet and not any("import" in rule.kinds for rule in rules)
-
-
-def keeps(view: View, paths: Iterable[str], *, sparing: bool = False) -> list[Action]:
-    """`sparing` leaves out imports that no rule could speak of."""
+def keeps(view: View, paths: Iterable[str]) -> list[ActionTree]:
     judged = [path for path in paths if view.judges(path)]
-    if sparing and _only_chains(view.policy):
-        return [keep(view, path) if view.snapshot.is_submodule(path) else Action("keep", path) for path in judged]
-    view.graph.read(judged)
+    view.graph.scan(judged)
     return [keep(view, path) for path in progress.through("Resolving imports", judged)]
 
 
-def write(scene: Scene, path: str, flags: tuple[str, ...] = (), *, content: bool = True) -> Action:
-    """`scene` holds the new content. Without `content` the file is judged by its name alone."""
-    parts = [keep(scene.view, path)] if content and scene.view.judges(path) else []
-    if scene.change and parts and (dependencies.is_manifest(path) or "add-dependency" in scene.spoken):
-        parts += dependencies.added(scene.change, path, scene.view.unread)
-    is_new = scene.change is not None and scene.change.written.get(path, False)
-    return Action("write", path, (*flags, *["new"] * is_new), parts=tuple(parts))
+def keeps_without_imports(view: View, paths: Iterable[str]) -> list[ActionTree]:
+    found = []
+    for path in filter(view.judges, paths):
+        if view.snapshot.is_submodule(path):
+            found.append(keep(view, path))
+        else:
+            found.append(ActionTree(Action("keep", path)))
+    return found
 
 
-def for_deletions(scene: Scene) -> Scene:
+def meets_imports_only_in_chains(policy: Policy) -> bool:
+    """Then no import need be an action, and only the files that a chain passes through are read."""
+    if not any(rule.id == _DEFAULT_RULE and rule.status == "active" for rule in policy.rules):
+        return False
+    rules = [rule for rule in policy.rules_in_force() if rule.id != _DEFAULT_RULE]
+    if any("import" in rule.kinds for rule in rules):
+        return False
+    return any(fact.reads == "import-chains" for rule in rules for fact in policy.facts_read_by(rule))
+
+
+def write(context: FactContext, path: str, flags: tuple[str, ...] = ()) -> ActionTree:
+    """`context` holds the new content."""
+    change = context.change
+    parts = []
+    if context.view.judges(path):
+        parts.append(keep(context.view, path))
+        if change and (manifest_reader(path) or "add-dependency" in context.kinds_in_play):
+            parts += dependencies.added(change, path)
+    if change and change.written.get(path):
+        flags = (*flags, "new")
+    tree = ActionTree(Action("write", path, flags), tuple(parts))
+    if deferral := context.view.deferral(path):
+        return tree._replace(unseen=Doubt(str(deferral), Weight.LATER, path))
+    return tree
+
+
+def with_deleted_files(context: FactContext) -> FactContext:
     """A rule about deleting a file must be able to read that file."""
-    if not scene.change or not scene.change.deleted:
-        return scene
-    restored = Edited(scene.snapshot, dict.fromkeys(scene.change.deleted, scene.change.before))
-    return scene._replace(view=scene.view.on(restored))
+    change = context.change
+    if not change or not change.deleted:
+        return context
+    return context.on(Edited(context.snapshot, dict.fromkeys(change.deleted, change.before)))
 
 
-def edits(scene: Scene) -> list[Action]:
+def edits(context: FactContext, change: Change) -> list[ActionTree]:
     """What a diff does."""
-    assert scene.change
-    scene.view.graph.read(path for path in scene.change.written if scene.view.judges(path))
-    own = for_deletions(scene)
-    found = [write(scene, path) for path in scene.change.written]
-    found += [Action("delete", path, scene=own) for path in scene.change.deleted]
-    return sorted(found, key=lambda action: action.target)
+    context.view.graph.scan(filter(context.view.judges, change.written))
+    found = [write(context, path) for path in change.written]
+    deleting = with_deleted_files(context)
+    found += [ActionTree(Action("delete", path), context=deleting) for path in change.deleted]
+    return sorted(found, key=lambda tree: tree.action.target)

@@ -3,96 +3,120 @@
 import re
 
 from repolaw.actions import files, impact
-from repolaw.facts.scene import Scene
+from repolaw.actions.tree import ActionTree
+from repolaw.facts.context import FactContext
 from repolaw.model.actions import Action
 from repolaw.repo.changes import Change
-from repolaw.repo.git import Commit, Git
+from repolaw.repo.git import STAGED, Commit, Git
+
+Flags = tuple[str, ...]
 
 
-def whole_change(
-    kind: str, target: str, scene: Scene, flags: tuple[str, ...] = (), *, every_file: bool = False
-) -> Action:
-    """A change answers for every finding that it brings about, in any file."""
-    assert scene.change
-    written = scene.change.written
-    others = [path for path in scene.snapshot.files if path not in written] if every_file else impact.untouched(scene)
-    parts = (*files.edits(scene), files.REPO, *files.keeps(scene.view, others))
-    return Action(kind, target, flags, parts=parts, scene=scene)
+def whole_change(action: Action, context: FactContext, *, every_file: bool = False) -> ActionTree:
+    """A change answers for every finding that it brings about, in any file. `context` holds the change."""
+    change = context.change
+    assert change is not None
+    if every_file:
+        others = [path for path in context.snapshot.files if path not in change.written]
+    else:
+        others = impact.untouched(context, change)
+    parts = (*files.edits(context, change), files.REPO, *files.keeps(context.view, others))
+    return ActionTree(action, parts, context)
 
 
-def commit_of(scene: Scene, commit: Commit, change: Change, flags: tuple[str, ...] = (), parts: bool = True) -> Action:
-    scene = scene.after(change)._replace(commits=(commit,))
-    flags = (*flags, *["merge"] * (len(commit.parents) > 1))
-    return (
-        whole_change("commit", commit.hash, scene, flags)
-        if parts
-        else Action("commit", commit.hash, flags, scene=scene)
-    )
+def bare_commit(context: FactContext, commit: Commit, change: Change, flags: Flags = ()) -> ActionTree:
+    """A commit without its files as parts, for a push or a merge that judges those once for all its commits."""
+    if len(commit.parents) > 1:
+        flags = (*flags, "merge")
+    return ActionTree(Action("commit", commit.hash, flags), context=context.after(change)._replace(commits=(commit,)))
 
 
-def made(scene: Scene, git: Git, commit: Commit, flags: tuple[str, ...] = (), parts: bool = True) -> Action:
-    """A commit that exists, or the one that the index would make."""
-    change = Change.between(git, next(iter(commit.parents), None), None if commit.hash == "staged" else commit.hash)
-    return commit_of(scene, commit, change, flags, parts)
+def whole_commit(context: FactContext, commit: Commit, change: Change, flags: Flags = ()) -> ActionTree:
+    bare = bare_commit(context, commit, change, flags)
+    return whole_change(bare.action, bare.own_context)
 
 
-def cleaned(git: Git, message: str) -> str:
-    """The message as git will store it, without the comments and the diff of its editor's template."""
-    mark = git.config("core.commentString") or git.config("core.commentChar") or "#"
-    if mark == "auto":
-        mark = found[1] if (found := re.search(r"(?m)^([#;@!$%^&|:])( .*)?\s*\Z", message)) else "#"
-    message = message.partition(f"{mark} {'-' * 24} >8 {'-' * 24}")[0]
-    return "\n".join(line for line in message.split("\n") if not line.startswith(mark))
+def change_of(git: Git, commit: Commit) -> Change:
+    """For a commit that exists, or the one that the index would make."""
+    if commit.hash == STAGED:
+        return Change.between(git, commit.first_parent, None)
+    return Change.between(git, commit.first_parent, commit.hash)
 
 
-def created_ref(scene: Scene, name: str, start: str, flags: tuple[str, ...]) -> list[Action]:
+def _bare_commits(context: FactContext, git: Git) -> list[ActionTree]:
+    return [bare_commit(context, commit, change_of(git, commit)) for commit in context.commits]
+
+
+def created_ref(context: FactContext, name: str, start: str, flags: Flags) -> list[ActionTree]:
     """A new branch loses nothing and is made all day long, so it is an action only if something speaks of that."""
-    action = Action("create-ref", name, flags, scene=scene._replace(new_ref=(name, start)))
-    return [action] if "create-ref" in scene.spoken else []
+    if "create-ref" not in context.kinds_in_play:
+        return []
+    return [ActionTree(Action("create-ref", name, flags), context=context._replace(new_ref=(name, start)))]
 
 
 def push(
-    scene: Scene, git: Git, remote: str, ref: str, new: str | None, old: str | None, flags: tuple[str, ...]
-) -> Action:
+    context: FactContext, git: Git, remote: str, ref: str, new: str | None, old: str | None, flags: Flags
+) -> ActionTree:
     """`new` is what is pushed, and `old` what the remote has. Either may be nothing."""
     name = re.sub(r"^refs/(heads|tags)/", "", ref)
-    tag = ("tag",) * ref.startswith("refs/tags/")
-    action = Action("push", f"{remote}/{name}", tuple(dict.fromkeys((*flags, *tag))))
-    if not new or not (tip := git.resolve(new)):
-        gone = [Action("delete-ref", name, tag)] * ("deletes" in flags and "delete-ref" in scene.spoken)
-        return action._replace(parts=tuple(gone))
-    known = git.resolve(old) if old else None
-    commits = git.commits(tip, "--not", *filter(None, [known]), f"--remotes={remote}")
-    start = known or next(iter(commits[0].parents), None) if commits or known else tip
-    scene = scene.after(Change.between(git, start, tip))._replace(commits=tuple(commits))
-    parts = [made(scene, git, commit, parts=False) for commit in commits]
+    ref_flags: Flags = ()
+    if ref.startswith("refs/tags/"):
+        ref_flags = ("tag",)
+    tree = ActionTree(Action("push", f"{remote}/{name}", tuple(dict.fromkeys((*flags, *ref_flags)))))
+
+    tip = new and git.resolve(new)
+    if not new or not tip:
+        if "deletes" in flags and "delete-ref" in context.kinds_in_play:
+            return tree.with_parts(ActionTree(Action("delete-ref", name, ref_flags)))
+        return tree
+
+    context = _pushing(context, git, remote, tip, old)
+    parts = _bare_commits(context, git)
     if not old:
-        annotated = ("annotated",) * bool(tag and git.line("cat-file", "-t", new) == "tag")
-        parts += created_ref(scene, name, tip, (*tag, *annotated))
-    return action._replace(parts=tuple(parts), scene=scene)
+        if ref_flags and git.line("cat-file", "-t", new) == "tag":
+            ref_flags = ("tag", "annotated")
+        parts += created_ref(context, name, tip, ref_flags)
+    return tree.with_parts(*parts).in_context(context)
 
 
-def merge(scene: Scene, git: Git, name: str, base: str, tip: str, *, every_file: bool = False) -> Action:
+def _pushing(context: FactContext, git: Git, remote: str, tip: str, old: str | None) -> FactContext:
+    """With the commits that the remote lacks, and the change that they make together."""
+    known = old and git.resolve(old)
+    if known:
+        commits = git.commits(tip, "--not", known, f"--remotes={remote}")
+        start: str | None = known
+    else:
+        commits = git.commits(tip, "--not", f"--remotes={remote}")
+        start = commits[0].first_parent if commits else tip
+    return context.after(Change.between(git, start, tip))._replace(commits=tuple(commits))
+
+
+def merge(context: FactContext, git: Git, branch: str, base: str, tip: str, *, every_file: bool) -> ActionTree:
     commits = git.commits(tip, "--not", base)
-    scene = scene._replace(commits=tuple(commits))
-    action = whole_change("merge", name, scene, every_file=every_file)
-    parts = action.parts
-    if any(fact.startswith(("commit.", "actor")) for rule in scene.policy.rules for fact, _ in rule.reads):
-        parts = _with_own_commits(scene, parts, git.commits_by_path(commits, tip, base))
-    return action._replace(parts=(*parts, *(made(scene, git, commit, parts=False) for commit in commits)))
+    context = context._replace(commits=tuple(commits))
+    tree = whole_change(Action("merge", branch), context, every_file=every_file)
+    policy = context.policy
+    if any(fact.reads in ("commit", "actor") for rule in policy.rules for fact in policy.facts_read_by(rule)):
+        tree = _with_own_commits(tree, git.commits_by_path(commits, tip, base))
+    return tree.with_parts(*_bare_commits(context, git))
 
 
-def _with_own_commits(
-    scene: Scene, parts: tuple[Action, ...], touching: dict[str, tuple[Commit, ...]]
-) -> tuple[Action, ...]:
+def _with_own_commits(merge: ActionTree, touching: dict[str, tuple[Commit, ...]]) -> ActionTree:
     """A file's write or deletion comes of the commits that touched it, so no other commit can vouch for it."""
-    scenes: dict[object, Scene] = {}
-    found = []
-    for part in parts:
-        if part.kind in ("write", "delete") and (commits := touching.get(part.target)):
-            own = part.scene if isinstance(part.scene, Scene) else scene
-            own = scenes.setdefault((part.kind, commits), own._replace(commits=commits))
-            below = (each._replace(scene=scene) if each.kind == "keep" else each for each in part.parts)
-            part = part._replace(scene=own, parts=tuple(below))
-        found.append(part)
-    return tuple(found)
+    whole = merge.own_context
+    contexts: dict[object, FactContext] = {}
+    parts = []
+    for part in merge.parts:
+        kind = part.action.kind
+        if kind in ("write", "delete") and (commits := touching.get(part.action.target)):
+            own = contexts.setdefault((kind, commits), (part.context or whole)._replace(commits=commits))
+            part = part._replace(context=own, parts=tuple(_standing_in(each, whole) for each in part.parts))
+        parts.append(part)
+    return merge._replace(parts=tuple(parts))
+
+
+def _standing_in(part: ActionTree, whole: FactContext) -> ActionTree:
+    """The file as it stands belongs to the whole merge."""
+    if part.action.kind == "keep":
+        return part.in_context(whole)
+    return part

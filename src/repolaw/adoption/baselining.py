@@ -4,14 +4,15 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
-from repolaw.api.repository import Repository
 from repolaw.evaluate import unused
-from repolaw.evaluate.findings import Baseline
-from repolaw.evaluate.judging import judge
+from repolaw.evaluate.findings import Baseline, baseline_in
+from repolaw.evaluate.judging import evaluate
 from repolaw.model.errors import RepolawError
 from repolaw.model.rules import BASELINE, Finding
 from repolaw.policy import baseline
-from repolaw.store.folders import write_whole
+from repolaw.queries.check import require_files, survey
+from repolaw.queries.workspace import Workspace
+from repolaw.system.files import write_whole
 
 
 class Baselined(NamedTuple):
@@ -22,24 +23,24 @@ class Baselined(NamedTuple):
     strict: list[Finding]
 
 
-def write(repository: Repository, add: bool) -> Baselined:
-    case = repository.survey(repository.scene("check"))
-    case = case._replace(instructions=(), baseline=False)
-    repository.require_files(case.scene)
-    if case.broken:
-        raise RepolawError(f"the policy is suspended: {case.broken[0].reason}", "mend that first; nothing was written")
+def write(workspace: Workspace, add: bool) -> Baselined:
+    request = survey(workspace, workspace.context("check"))
+    request = request._replace(instructions=(), uses_baseline=False)
+    require_files(workspace, request.context)
+    if broken := request.broken_quotes:
+        raise RepolawError(f"the policy is suspended: {broken[0].reason}", "mend that first; nothing was written")
 
-    solved = judge(case)
-    found = [finding for _, finding in solved.findings()]
-    today = Counter(finding for finding in found if solved.rules[finding.rule].strength != "strict")
-    old = _upgraded_entries(Baseline(repository.program, case.scene), today)
-    unchecked = unused.unchecked(solved, old)
-    if add or BASELINE not in repository.policy_files:
+    evaluation = evaluate(request)
+    found = [finding for _, finding in evaluation.findings()]
+    today = Counter(finding for finding in found if evaluation.rules[finding.rule].strength != "strict")
+    old = _upgraded_entries(baseline_in(workspace.program, request.context), today)
+    unchecked = unused.unchecked(evaluation, old)
+    if add or BASELINE not in workspace.policy_files:
         kept = today | _without_renewed_gaps(unchecked, today)
     else:
         kept = (today & old) | unchecked
 
-    write_whole(os.path.join(repository.root, BASELINE), baseline.rendered_to_load(kept))
+    write_whole(os.path.join(workspace.root, BASELINE), baseline.rendered_to_load(kept))
     return Baselined(
         kept=kept.total(),
         added=(kept - old).total(),

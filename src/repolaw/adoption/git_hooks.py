@@ -7,7 +7,8 @@ import sys
 
 from repolaw.model.errors import RepolawError
 from repolaw.repo.git import Git
-from repolaw.store.folders import write_whole
+from repolaw.system.environment import Environment
+from repolaw.system.files import write_whole
 
 _BODIES = {
     "pre-commit": "{run} --staged --quiet || exit $?",
@@ -39,11 +40,11 @@ def program() -> str:
     return f'"$(command -v repolaw || echo {shlex.quote(this_one)})"'
 
 
-def install(root: str, remove: bool = False) -> list[str]:
-    git = Git.at(root)
+def install(root: str, environment: Environment, *, remove: bool) -> list[str]:
+    git = Git.at(root, environment)
     if not git:
         raise RepolawError(f"{root} is not in a git repository", "run `git init` first")
-    folder = Git(git.top, git.top).path("hooks")
+    folder = git.at_top().path("hooks")
     quoted_root = _quoted_root(git)
     messages = []
     for name, body in _BODIES.items():

@@ -5,10 +5,11 @@ import re
 from typing import Any, NamedTuple
 
 from repolaw.adoption.draft import Draft
-from repolaw.facts.scene import View
+from repolaw.facts.view import View
 from repolaw.formats import data
 from repolaw.model import patterns
 from repolaw.model.errors import UndecidedError
+from repolaw.model.targets import Target
 
 TOOL = "import-linter"
 _KNOWN_KEYS = {
@@ -92,7 +93,7 @@ def _paths_by_module(view: View) -> dict[str, str]:
     paths = {}
     for path in view.snapshot.files:
         if path.endswith(".py"):
-            module = view.graph.names(path)[0].removeprefix("pkg:")
+            module = Target.parse(view.graph.package_names(Target.file(path))[0]).name
             paths[module] = path
     return paths
 

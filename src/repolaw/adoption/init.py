@@ -9,26 +9,27 @@ from copy import deepcopy
 from repolaw.actions import dependencies
 from repolaw.adoption import depguard, import_linter, layers, tach
 from repolaw.adoption.draft import Draft
-from repolaw.api.repository import Repository
 from repolaw.facts.collectors import files
-from repolaw.facts.scanning import family_of
-from repolaw.facts.scene import Scene
+from repolaw.facts.context import FactContext
+from repolaw.languages import registry
 from repolaw.model import patterns
 from repolaw.model.errors import RepolawError, UndecidedError
-from repolaw.model.languages import language_of
 from repolaw.model.rules import PROJECT
+from repolaw.model.targets import Target
 from repolaw.model.values import counted
+from repolaw.queries.workspace import Workspace, load_workspace
 from repolaw.store.cache import Cache
-from repolaw.store.folders import write_whole
+from repolaw.system.environment import Environment
+from repolaw.system.files import write_whole
 
 _SECRETS = ("*.env", ".env.*", "*.pem", "*.key", "*.p12", "id_rsa")
 _NOT_SECRET = ("!*{example,sample,template}*", "!{testdata,fixtures,test,tests,_tests,__mocks__}")
 
 
-def init(folder: str) -> list[str]:
-    root = os.path.realpath(folder)
+def init(environment: Environment) -> list[str]:
+    root = os.path.realpath(environment.folder)
     _refuse_to_overwrite(root, PROJECT)
-    blank = Repository(root, Cache(root, enabled=False), {})
+    blank = load_workspace(root, environment, Cache(root, environment, enabled=False), {})
     draft = _draft_policy(blank)
     written = draft.files()
     _refuse_to_overwrite(root, *written)
@@ -49,52 +50,52 @@ def _refuse_to_overwrite(root: str, *paths: str) -> None:
             raise RepolawError(f"{path} exists, and `init` overwrites nothing", "edit it, or move it away first")
 
 
-def _draft_policy(blank: Repository) -> Draft:
-    scene = blank.scene("check")
+def _draft_policy(blank: Workspace) -> Draft:
+    context = blank.context("check")
     draft = Draft()
-    sources = _survey_code(scene, draft)
-    draft = _with_translations(blank, scene, draft)
+    sources = _survey_code(context, draft)
+    draft = _with_translations(blank, context, draft)
     if import_linter.TOOL not in draft.rules and tach.TOOL not in draft.rules:
-        layers.suggest(scene.view, sources, draft)
-    _add_secrets(scene, draft)
-    _add_dependencies(scene, draft)
+        layers.suggest(context.view, sources, draft)
+    _add_secrets(context, draft)
+    _add_dependencies(context, draft)
     return draft
 
 
-def _survey_code(scene: Scene, draft: Draft) -> list[str]:
+def _survey_code(context: FactContext, draft: Draft) -> list[str]:
     """Notes what kinds of code there are, and gives the files that the team wrote, without the tests."""
-    code = [path for path in scene.snapshot.files if family_of(path)]
-    sizes = Counter(map(language_of, code))
+    code = [path for path in context.snapshot.files if registry.scanner_of(path)]
+    sizes = Counter(registry.language_of(path).name for path in code)
     languages = ", ".join(f"{name} ({size})" for name, size in sizes.most_common())
     draft.seen.append(f"Languages: {languages or 'none with imports'}.")
-    if not code and any(map(scene.view.graph.gaps, scene.snapshot.files)):
+    if not code and any(map(context.view.graph.gaps, context.snapshot.files)):
         draft.switch_off("no-cycles", "the imports of this repository's languages are not read")
         draft.notes.append("no-cycles is switched off, as it could read no file here")
 
     for group, fact in (("generated", files.file_generated), ("vendored", files.file_vendored)):
-        found = _files_where(fact, scene, code)
+        found = _files_where(fact, context, code)
         if found:
             examples = f"{counted(len(found), 'file')}, such as {found[0]}"
             draft.seen.append(f"Seen as {group}: {examples}. A group `{group}` adds more.")
         code = sorted(set(code) - set(found))
-    return [path for path in code if not files.is_test(path)]
+    return [path for path in code if not registry.is_test(path)]
 
 
-def _files_where(fact: Callable[[Scene, str], bool], scene: Scene, paths: list[str]) -> list[str]:
+def _files_where(fact: Callable[[FactContext, str], bool], context: FactContext, paths: list[str]) -> list[str]:
     found = []
     for path in paths:
         with suppress(UndecidedError):
-            if fact(scene, path):
+            if fact(context, path):
                 found.append(path)
     return found
 
 
-def _with_translations(blank: Repository, scene: Scene, draft: Draft) -> Draft:
+def _with_translations(blank: Workspace, context: FactContext, draft: Draft) -> Draft:
     """Another tool's settings may hold anything, so a translation is kept only if it loads."""
     for tool in (import_linter, tach, depguard):
         trial = deepcopy(draft)
         try:
-            tool.translate(scene.view, trial)
+            tool.translate(context.view, trial)
             if tool.TOOL in trial.rules:
                 blank.under(trial.files())
         except (RepolawError, UndecidedError, AttributeError, KeyError, TypeError) as error:
@@ -110,14 +111,14 @@ def _short_reason(error: Exception) -> str:
     return first_line.removeprefix(PROJECT).lstrip(":0123456789 ")
 
 
-def _add_secrets(scene: Scene, draft: Draft) -> None:
-    paths = [*scene.snapshot.files, *_ignored_paths(scene)]
+def _add_secrets(context: FactContext, draft: Draft) -> None:
+    paths = [*context.snapshot.files, *_ignored_paths(context)]
     secrets = [path for path in paths if patterns.winner([*_SECRETS, *_NOT_SECRET], [path])]
     in_use = [pattern for pattern in _SECRETS if patterns.winner([pattern], secrets)]
     if in_use:
         comment = "Strictly: nobody edits these through an agent, or commits them."
         draft.group("secret", [*in_use, *_NOT_SECRET], comment)
-    exposed = [path for path in secrets if scene.snapshot.is_file(path)]
+    exposed = [path for path in secrets if context.snapshot.is_file(path)]
     if exposed:
         draft.notes.append(
             f"git does not ignore {counted(len(exposed), 'secret file')}, such as {exposed[0]}, and a"
@@ -126,19 +127,19 @@ def _add_secrets(scene: Scene, draft: Draft) -> None:
         )
 
 
-def _ignored_paths(scene: Scene) -> list[str]:
-    git = scene.snapshot.git
+def _ignored_paths(context: FactContext) -> list[str]:
+    git = context.snapshot.git
     if not git:
         return []
     return [path for path, state in git.status().items() if state == "!!"]
 
 
-def _add_dependencies(scene: Scene, draft: Draft) -> None:
+def _add_dependencies(context: FactContext, draft: Draft) -> None:
     names: set[str] = set()
-    for path in scene.snapshot.files:
-        if dependencies.is_manifest(path) and not files.is_test(path):
+    for path in context.snapshot.files:
+        if registry.manifest_reader(path) and not registry.is_test(path):
             with suppress(UndecidedError):
-                names |= dependencies.declared(scene.snapshot, path)
-    rows = [f"pkg:{name}" for name in sorted(names)]
+                names |= dependencies.declared(context.snapshot, path)
+    rows = [Target.package(name).text for name in sorted(names)]
     draft.table("approved_dependency", rows, "Today's. Adding another is a question.")
     draft.notes.append(f"approved dependencies: {len(names)}")

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from repolaw.adoption.draft import Draft
-from repolaw.facts.scene import View
+from repolaw.facts.view import View
 from repolaw.model import patterns
 from repolaw.model.values import counted
 
@@ -53,11 +53,11 @@ def _folder_holding(path: str, folders: list[str]) -> str | None:
 
 
 def _imports_between(view: View, sources: list[str], folders: list[str]) -> Edges:
-    view.graph.read(sources)
+    view.graph.scan(sources)
     edges: Edges = Counter()
     for path in sources:
         importer = _folder_holding(path, folders)
-        for found in view.graph.of(path):
+        for found in view.graph.imports(path):
             imported = _folder_holding(found.target, folders)
             if importer and imported and importer != imported:
                 edges[importer, imported] += 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from repolaw.facts.scene import View
+from repolaw.facts.view import View
 
 
 def marked_imports(view: View, extension: str, comment: str) -> Iterator[tuple[str, str]]:
@@ -15,7 +15,7 @@ def marked_imports(view: View, extension: str, comment: str) -> Iterator[tuple[s
         if not re.search(comment, text):
             continue
         lines = _marked_lines(text, comment)
-        targets = [found.target for found in view.graph.of(path) if found.line in lines]
+        targets = [found.target for found in view.graph.imports(path) if found.line in lines]
         for target in dict.fromkeys(targets):
             yield path, target
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from repolaw.adoption.draft import Draft
 from repolaw.adoption.markers import marked_imports
-from repolaw.facts.scene import View
+from repolaw.facts.view import View
 from repolaw.formats import data
 from repolaw.model import patterns
 

@@ -1,1 +1,1 @@
-"""The only place that puts the steps in order."""
+"""The public Python face: `Repository`. It is a way in, and reads the process's environment and input."""

@@ -3,32 +3,94 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from repolaw.evaluate.judging import Case, Solved, judge
-from repolaw.model.actions import Action
-from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rules import VERBS
-from repolaw.model.rulings import VERDICTS, Consultation, Coverage, LibraryEntry, Proof, Report, Ruling
-from repolaw.queries import questions
-from repolaw.queries.workspace import Workspace
+from repolaw import system
+from repolaw.model.errors import NoPolicyError, RepolawError
+from repolaw.model.rulings import Consultation, LibraryEntry, Report
+from repolaw.queries.check import CheckQuery, check, survey
+from repolaw.queries.workspace import Workspace, load_workspace
+from repolaw.repo.git import Git
 from repolaw.repo.snapshots import find_root
+from repolaw.solve.program import Program
 from repolaw.store.cache import Cache
+from repolaw.system.environment import Environment
+
+if TYPE_CHECKING:
+    from repolaw.formats.pull_request import PullRequest
+
+File = str | os.PathLike[str]
 
 
-class Repository(Workspace):
-    """The Python API."""
+class Repository:
+    """The policy is read once. Each question reads the files, and the process's environment, afresh."""
 
-    start: str | None = None  # where the search for the root began
+    def __init__(self, root: str, cache: Cache, policy_files: dict[str, bytes] | None = None) -> None:
+        self.root = root
+        self.cache = cache
+        self.start = root  # where the search for the root began
+        with Environment.of_this_process(root) as environment:
+            self._loaded = load_workspace(root, environment, cache, policy_files)
+        self.policy_files = self._loaded.policy_files
+        self.program = self._loaded.program
+        self.policy = self._loaded.policy
+        self.scans = self._loaded.scans
 
     @classmethod
-    def open(cls, start: str | os.PathLike[str] = ".", *, cache: bool = True) -> Repository:
+    def open(cls, start: File = ".", *, cache: bool = True) -> Repository:
+        system.require_supported()
         if not os.path.exists(start):
             raise RepolawError(f"{start} does not exist")
         root = find_root(os.fspath(start))
-        repository = cls(root, Cache(root, cache))
+        repository = cls(root, Cache(root, Environment.of_this_process(root), enabled=cache))
         repository.start = os.path.abspath(start)
         return repository
+
+    @classmethod
+    def open_for_merge(cls, start: str, base: str, *, cache: bool = True) -> Repository:
+        """As `open`, except that a change which deletes the policy is still judged by it."""
+        try:
+            return cls.open(start, cache=cache)
+        except NoPolicyError:
+            if root := _root_at(start, base):
+                return cls._without_policy(root, cache=cache)
+            raise
+
+    @classmethod
+    def _without_policy(cls, root: str, *, cache: bool) -> Repository:
+        """For a merge, whose policy is read from git."""
+        return cls(root, Cache(root, Environment.of_this_process(root), enabled=cache), {})
+
+    def at_base(self, base: str) -> Repository:
+        """This repository, under the root that the base has."""
+        root = _root_at(self.start, base)
+        if root is None or root == self.root:
+            return self
+        return self._without_policy(root, cache=self.cache.enabled)
+
+    def under(self, policy_files: dict[str, bytes]) -> Repository:
+        """The same repository under another version of its policy."""
+        return Repository(self.root, self.cache, policy_files)
+
+    def whole(self) -> Program:
+        """The compiled policy, with each rule's conditions and examples."""
+        return self._loaded.whole_program()
+
+    @property
+    def prefix(self) -> str:
+        """From git's top level to the root."""
+        if git := Git.at(self.root, Environment.of_this_process(self.root)):
+            return git.prefix
+        return ""
+
+    @contextmanager
+    def workspace(self, folder: str = "") -> Iterator[Workspace]:
+        """For one question. Paths that a user typed start at `folder`, or else at the root."""
+        with Environment.of_this_process(folder or self.root) as environment:
+            yield self._loaded._replace(environment=environment)
+        self.scans.save()
 
     def check(
         self,
@@ -41,7 +103,7 @@ class Repository(Workspace):
         push: str | None = None,
         remote: str = "origin",
         base: str | None = None,
-        pr: str | os.PathLike[str] | None = None,
+        pr: File | None = None,
         actor: str | None = None,
         facts: Iterable[str] = (),
         folder: str = "",
@@ -50,48 +112,26 @@ class Repository(Workspace):
 
         Or one change: the `staged` commit, a `push` as git describes it to `pre-push`, or the merge into `base`.
         """
-        chosen = {"--staged": staged, "--push": push is not None, "--base": base is not None}
-        given = [name for name, on in chosen.items() if on] + ["a path or --action"] * bool(paths or action != "keep")
-        if len(given) > 1:
-            raise RepolawError(f"{given[0]} does not go with {given[1]}", "run them one after the other")
-        if (message is not None and not staged) or (pr is not None and base is None):
-            raise RepolawError("--message goes with --staged, and --pr with --base")
+        if isinstance(paths, str):
+            paths = [paths]
+        query = CheckQuery(
+            paths=list(map(str, paths)),
+            action=action,
+            everything=all,
+            staged=staged,
+            message=message,
+            push=push,
+            remote=remote,
+            base=base,
+            actor=actor,
+            facts=list(facts),
+        )
+        query.refuse_conflicts(has_pull_request=pr is not None)
+        repository = self
         if base is not None:
-            from repolaw.queries.gate import Gate
-
-            return Gate(self.at_base(base), base, pr, actor, list(facts)).check(all)
-        scene = self.scene("check", actor=actor, facts=facts)
-        if any(chosen.values()):
-            from repolaw.queries import stages
-
-            case = stages.staged(self, scene, message) if push is None else stages.pushed(self, scene, remote, push)
-            return judge(case).report(all)
-        wanted = [
-            questions.located(scene, str(path), folder) for path in ([paths] if isinstance(paths, str) else paths)
-        ]
-        case = self.survey(scene, wanted, action, sparing=not all)
-        if set(wanted) <= {"."}:
-            self.require_files(scene, action)
-        unknown = [ruling for path in wanted if (ruling := _outside(case, Action(action, path)))]
-        solved = judge(case)
-        report = solved.report(all)
-        if unknown:
-            counts = report.counts | {"unknown": len(unknown)}
-            return report._replace(verdict="unknown", counts=counts, rulings=(*unknown, *report.rulings))
-        if not wanted and action == "keep":
-            from repolaw.evaluate import unused
-
-            report = report._replace(coverage=report.coverage._replace(unused=unused.notes(solved)))
-        return report
-
-    def at_base(self, base: str) -> Repository:
-        """This repository, under the root that the base has."""
-        from repolaw.queries import gate
-
-        root = gate.root_at(self.start or self.root, base)
-        if root is None or root == self.root:
-            return self
-        return Repository(root, Cache(root, self.cache.enabled), {})
+            repository = self.at_base(base)
+        with repository.workspace(folder) as workspace:
+            return check(workspace, query._replace(pull_request=_read_pull_request(pr)))
 
     def why(
         self,
@@ -101,7 +141,7 @@ class Repository(Workspace):
         file: str = "",
         content: str | bytes | None = None,
         message: str | None = None,
-        pr: str | os.PathLike[str] | None = None,
+        pr: File | None = None,
         flags: Iterable[str] = (),
         actor: str | None = None,
         facts: Iterable[str] = (),
@@ -111,33 +151,33 @@ class Repository(Workspace):
         lang: str | None = None,
         folder: str = "",
     ) -> Report:
-        """One ruling in full. `file` is an import's importer, and `content` is what would be written."""
-        from repolaw.queries import stages
+        """One ruling in full. `file` is an import's importer, and `content` is what would be written.
 
-        scene = self.scene("why", actor=actor, facts=(facts := list(facts)))
-        data = content.encode() if isinstance(content, str) else content
-        if (message is not None and kind != "commit") or (pr is not None and kind != "merge"):
-            raise RepolawError("--message goes with `commit`, and --pr with `merge`")
-        try:
-            action = questions.action_of(scene, questions.Question(kind, target, file, data, tuple(flags), folder))
-            case = stages.asked(self, scene, action, message, pr, facts)
-        except questions.UnknownError as error:
-            counts = {verdict: int(verdict == "unknown") for verdict in VERDICTS}
-            return Report("unknown", counts, (Ruling(error.action, "unknown", "unknown", help=error.help),), Coverage())
-        if lang not in (None, "en", "zh"):
-            raise RepolawError(f"there is no wording in `{lang}`", "choose from en, zh")
-        case = case._replace(families=("warn", "lower"), vector=dict(vector or {}), language=lang)
-        if tree or rule:
-            case = case._replace(program=self.whole(), traced=bool(rule))
-        solved = judge(case)
-        report = solved.report(everything=True)
-        if report.verdict != "permitted":
-            from repolaw.authoring import gaps
-            from repolaw.evaluate import ways_out
+        An action that no rule answers goes to the log.
+        """
+        from repolaw.queries.questions import Question
+        from repolaw.queries.why import WhyQuery, why
 
-            gaps.record(self.root, report)
-            report = report._replace(ways_out=ways_out.of(case, report))
-        return report._replace(proof=_proof(solved, report, tree, rule)) if tree or rule else report
+        if isinstance(content, str):
+            content = content.encode()
+        with self.workspace(folder) as workspace:
+            query = WhyQuery(
+                Question(kind, target, file, content, tuple(flags), workspace.environment.folder),
+                message=message,
+                actor=actor,
+                facts=list(facts),
+                tree=tree,
+                rule=rule,
+                vector=vector or {},
+                language=lang,
+            )
+            query.refuse_conflicts(has_pull_request=pr is not None)
+            report = why(workspace, query._replace(pull_request=_read_pull_request(pr)))
+            if report.verdict != "permitted":
+                from repolaw.session import deliveries
+
+                deliveries.log_unanswered(workspace.state, report)
+        return report
 
     def find_rules(
         self, text: str = "", *, type: str | None = None, domain: str | None = None, agent: str | None = None
@@ -145,7 +185,8 @@ class Repository(Workspace):
         """The active library entries that match, the strongest first. What is not given does not narrow them."""
         from repolaw.queries import library
 
-        return library.find(self.program, self.scene("why"), library.Lookup(text, type, domain, agent))
+        with self.workspace() as workspace:
+            return library.find(self.program, workspace.context("why"), library.Situation(text, type, domain, agent))
 
     def consult(
         self,
@@ -160,47 +201,45 @@ class Repository(Workspace):
         deliver: bool = False,
         facts: Iterable[str] = (),
     ) -> Consultation:
-        """What the team's experts would do. The lookup goes to the log."""
+        """What the team's experts would do. The lookup goes to the log, and only then is its action delivered."""
         from repolaw.queries import library
+        from repolaw.session import deliveries
 
-        lookup = library.Lookup(text, type, domain, agent, audience, yes, no)
-        found = library.consult(self.program, self.scene("why", facts=facts), lookup)
-        return library.record(self.root, lookup, found, deliver)
+        situation = library.Situation(text, type, domain, agent, audience, yes, no)
+        with self.workspace() as workspace:
+            found = library.consult(self.program, workspace.context("why", facts=facts), situation)
+            deliveries.log_consultation(workspace.state, situation, found)
+            if deliver and found.applied:
+                return deliveries.deliver(workspace.state, situation, found)
+        return found
 
     def compiled(self, action: str = "keep") -> str:
         """The program behind `check`, for plain clingo."""
-        rules = [rule for rule in self.policy.rules if rule.verb in VERBS]
-        solved = Solved(self.survey(self.scene("check"), action=action), {}, rules, ["plain.lp"])
-        return solved.run.standalone(solved.text)
+        from repolaw.evaluate.evaluation import standalone_program
+        from repolaw.evaluate.judging import verdict_rules
+
+        with self.workspace() as workspace:
+            request = survey(workspace, workspace.context("check"), action=action)
+            return standalone_program(request, verdict_rules(self.program))
 
 
-def _outside(case: Case, action: Action) -> Ruling | None:
-    """A path that was typed, and would be checked for nothing."""
-    try:
-        questions.existing(case.scene, action, action.target)
-    except questions.UnknownError as error:
-        return Ruling(action, "unknown", "unknown", help=error.help)
-    below = "" if action.target == "." else action.target + "/"
-    if any((path + "/").startswith(below) for path in case.scene.snapshot.files):
-        return None
-    return Ruling(action, "unknown", "unknown", help=f"{action.target} is outside the root, empty or ignored by git")
-
-
-def _proof(solved: Solved, report: Report, tree: bool, id: str | None) -> tuple[Proof, ...]:
-    from repolaw.solve import proof
-
-    found = [proof.Teller(solved.run, solved.rules).ruling(report.rulings[0])] if tree else []
-    if id:
-        rules = {rule.id: rule for rule in solved.case.program.policy.rules}
-        if id not in rules:
-            raise RepolawError(f"there is no rule `{id}`", suggest(id, rules, "see `repolaw rules list`"))
-        found.append(proof.why_not(solved.run, solved.reading.atoms.get("reached", ()), rules[id]))
-    return tuple(found)
-
-
-def open_at_base(start: str, base: str, cache: bool) -> Repository | None:
-    """The root that the base has, if it has one. Its policy is read later, from git."""
+def _root_at(start: str, base: str) -> str | None:
     from repolaw.queries import gate
 
-    root = gate.root_at(start, base)
-    return Repository(root, Cache(root, cache), {}) if root else None
+    with Environment.of_this_process(start) as environment:
+        return gate.root_at(start, base, environment)
+
+
+def _read_pull_request(file: File | None) -> PullRequest | None:
+    """`-` is standard input."""
+    if file is None:
+        return None
+    from repolaw.formats import pull_request
+
+    name = os.fspath(file)
+    try:
+        with open(0 if name == "-" else name, "rb") as opened:
+            content = opened.read()
+    except OSError as error:
+        raise RepolawError(f"{name}, given to --pr, cannot be read: {error.strerror}", "check the path") from None
+    return pull_request.parse(name, content)

@@ -3,23 +3,25 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from repolaw.actions import history
-from repolaw.api.repository import Repository
-from repolaw.evaluate.judging import Case, judge
-from repolaw.facts.scene import Scene
-from repolaw.model.actions import Action
+from repolaw.actions.tree import ActionTree
+from repolaw.evaluate.judging import judge
+from repolaw.evaluate.request import Request
+from repolaw.facts.context import FactContext, Stage
+from repolaw.model.actions import Action, NamedKind
 from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rules import BASELINE, FOLDER, PROJECT, Example, Instruction, Rule
+from repolaw.model.rules import BASELINE, FOLDER, PROJECT, Example, Instruction, InstructionVerb, Rule
 from repolaw.model.rulings import Coverage, Report, Ruling
 from repolaw.queries import library, questions
+from repolaw.queries.workspace import Workspace
 from repolaw.repo.changes import Change
-from repolaw.repo.git import Commit
-from repolaw.repo.snapshots import Edited, WorkTree
+from repolaw.repo.git import STAGED, Commit
+from repolaw.repo.snapshots import Edited
+from repolaw.repo.work_tree import WorkTree
 
 _CHANGE_KINDS = ("commit", "merge", "push", "finish")
-_VERDICT_BY_EXIT_CODE = {0: "permitted", 1: "forbidden", 3: "undetermined"}
 _DECIDING_OUTCOMES = {"applied", "blocked", "undecided"}
 
 
@@ -29,9 +31,9 @@ class Result(NamedTuple):
     fault: str  # empty if it passed
 
 
-def run(repository: Repository, only: str | None = None, packs: bool = False) -> list[Result]:
-    rules = _chosen_rules(repository, only, packs=packs)
-    policies = _Policies(repository)
+def run(workspace: Workspace, only: str | None = None, packs: bool = False) -> list[Result]:
+    rules = _chosen_rules(workspace, only, packs=packs)
+    policies = _Policies(workspace)
     results = []
     for rule in rules:
         if rule.status == "deprecated" and not rule.pack:
@@ -41,8 +43,8 @@ def run(repository: Repository, only: str | None = None, packs: bool = False) ->
     return results
 
 
-def _chosen_rules(repository: Repository, only: str | None, *, packs: bool) -> list[Rule]:
-    rules = repository.whole().policy.rules
+def _chosen_rules(workspace: Workspace, only: str | None, *, packs: bool) -> list[Rule]:
+    rules = workspace.whole_program().policy.rules
     if not only:
         return [rule for rule in rules if packs or not rule.pack]
     chosen = [rule for rule in rules if rule.id == only]
@@ -55,25 +57,25 @@ def _chosen_rules(repository: Repository, only: str | None, *, packs: bool) -> l
 class _Policies:
     """The repository under each policy that an example needs, loaded once."""
 
-    def __init__(self, repository: Repository) -> None:
-        self.repository = repository
-        self.loaded = {frozenset(repository.policy_files.items()): repository}
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.loaded = {frozenset(workspace.policy_files.items()): workspace}
 
-    def for_example(self, rule: Rule, example: Example) -> Repository:
+    def for_example(self, rule: Rule, example: Example) -> Workspace:
         files = self._base_files(rule)
         for path, text in example.files.items():
             if path.startswith(FOLDER) and path != BASELINE:
                 files[path] = text.encode()
         key = frozenset(files.items())
         if key not in self.loaded:
-            self.loaded[key] = self.repository.under(files)
+            self.loaded[key] = self.workspace.under(files)
         return self.loaded[key]
 
     def _base_files(self, rule: Rule) -> dict[str, bytes]:
         """A pack's examples are about the pack, so they are judged without the team's rules."""
         if rule.pack:
             return {PROJECT: f"use: [{rule.pack}]".encode()}
-        return dict(self.repository.policy_files)
+        return dict(self.workspace.policy_files)
 
 
 def _test(policies: _Policies, rule: Rule, example: Example) -> str:
@@ -87,17 +89,16 @@ def _test(policies: _Policies, rule: Rule, example: Example) -> str:
     return "; ".join(_unmet_expectations(rule, example.expect, report))
 
 
-def _judge_example(repository: Repository, example: Example) -> Report:
+def _judge_example(workspace: Workspace, example: Example) -> Report:
     kind, _, target = example.action.partition(" ")
     with tempfile.TemporaryDirectory() as folder:
         _write_files(folder, example.files)
-        scene = _scene(repository, example, kind, folder)
+        context = _context(workspace, example, kind, folder)
         if kind == "consult":
-            return _consult(repository, scene, example, target)
-        action = _action(scene, example, kind, target.strip())
-        instructions = _instructions(example, action)
-        case = Case(repository.program, [action], scene, instructions, baseline=False, families=("warn", "lower"))
-        return judge(case).report(everything=True)
+            return _consult(workspace, context, example, target)
+        tree = _action(context, example, kind, target.strip())
+        request = Request(workspace.program, [tree], context, _instructions(example, tree.action), uses_baseline=False)
+        return judge(request._replace(families=("warn", "lower")), everything=True)
 
 
 def _write_files(folder: str, files: dict[str, str]) -> None:
@@ -108,38 +109,38 @@ def _write_files(folder: str, files: dict[str, str]) -> None:
             file.write(text.encode())
 
 
-def _scene(repository: Repository, example: Example, kind: str, folder: str) -> Scene:
-    stage = "why"
+def _context(workspace: Workspace, example: Example, kind: str, folder: str) -> FactContext:
+    stage: Stage = "why"
     if kind == "merge":
         stage = "merge"
     snapshot = WorkTree(os.path.realpath(folder), None)
-    scene = repository.scene(stage, snapshot, example.given.get("actor"), example.facts)
-    return scene._replace(closed=True, journal=())
+    context = workspace.context(stage, snapshot, example.given.get("actor"), example.facts)
+    return context._replace(is_example=True, journal=())
 
 
 def _instructions(example: Example, action: Action) -> list[Instruction]:
     if "instructed" not in example.given:
         return []
-    verb = example.given["instructed"]
+    verb = cast(InstructionVerb, example.given["instructed"])
     return [Instruction("instruction", verb, action.kind, action.target, example.flags, expires=0)]
 
 
-def _consult(repository: Repository, scene: Scene, example: Example, text: str) -> Report:
-    lookup = library.Lookup(
+def _consult(workspace: Workspace, context: FactContext, example: Example, text: str) -> Report:
+    situation = library.Situation(
         text,
         domain=example.given.get("domain"),
         audience=example.given.get("audience"),
         yes=example.given.get("yes", "").splitlines(),
     )
-    consultation = library.consult(repository.program, scene, lookup)
-    verdict = _VERDICT_BY_EXIT_CODE[consultation.exit_code()]
+    consultation = library.consult(workspace.program, context, situation)
+    verdict = consultation.verdict
     ruling = Ruling(Action("consult", text), verdict, verdict, circle=consultation.circle)
     return Report(verdict, {}, (ruling,), Coverage())
 
 
-def _action(scene: Scene, example: Example, kind: str, target: str) -> Action:
+def _action(context: FactContext, example: Example, kind: str, target: str) -> ActionTree:
     if kind in _CHANGE_KINDS:
-        return _change_action(scene, example, kind, target)
+        return _change_action(context, example, kind, target)
     file = ""
     if kind == "import":
         file, _, target = target.rpartition(" ")
@@ -147,32 +148,32 @@ def _action(scene: Scene, example: Example, kind: str, target: str) -> Action:
     if "content" in example.given:
         content = example.given["content"].encode()
     question = questions.Question(kind, target, file, content, example.flags)
-    return questions.action_of(scene, question)
+    return questions.action_for(context, question)
 
 
-def _change_action(scene: Scene, example: Example, kind: str, target: str) -> Action:
+def _change_action(context: FactContext, example: Example, kind: str, target: str) -> ActionTree:
     questions.check_flags(kind, example.flags)
-    change = _change(scene, example)
+    change = _change(context, example)
     message = example.given.get("message")
     if kind == "commit":
-        commit = _commit(target or "staged", message)
-        return history.commit_of(scene, commit, change, example.flags)
+        commit = _commit(target or STAGED, message)
+        return history.whole_commit(context, commit, change, example.flags)
 
     commits: tuple[Commit, ...] = ()
-    commit_actions: tuple[Action, ...] = ()
+    commit_actions: tuple[ActionTree, ...] = ()
     if message is not None:
         commit = _commit("0" * 40, message)
         commits = (commit,)
-        commit_actions = (history.commit_of(scene, commit, change, parts=False),)
-    scene = scene.after(change)._replace(commits=commits)
+        commit_actions = (history.bare_commit(context, commit, change),)
+    context = context.after(change)._replace(commits=commits)
     if kind == "push":
-        return Action(kind, target, example.flags, parts=commit_actions, scene=scene)
-    action = history.whole_change(kind, target or ".", scene, example.flags)
-    return action._replace(parts=(*action.parts, *commit_actions))
+        return ActionTree(Action("push", target, example.flags), commit_actions, context)
+    action = Action(NamedKind(kind), target or ".", example.flags)
+    return history.whole_change(action, context).with_parts(*commit_actions)
 
 
-def _change(scene: Scene, example: Example) -> Change:
-    """The change from the example's `before` to its `files`, which the scene holds."""
+def _change(context: FactContext, example: Example) -> Change:
+    """The change from the example's `before` to its `files`, which the context holds."""
     before = example.before or {}
     old_contents: dict[str, bytes | None] = {}
     for path in {*before, *example.files}:
@@ -180,8 +181,8 @@ def _change(scene: Scene, example: Example) -> Change:
             old_contents[path] = None
         elif before[path] != example.files.get(path):
             old_contents[path] = before[path].encode()
-    old_snapshot = Edited(scene.snapshot, dict(old_contents))
-    return Change.of(old_snapshot, scene.snapshot, old_contents)
+    old_snapshot = Edited(context.snapshot, dict(old_contents))
+    return Change.to_paths(old_snapshot, context.snapshot, old_contents)
 
 
 def _commit(hash: str, message: str | None) -> Commit:
@@ -209,7 +210,7 @@ class _Observed(NamedTuple):
 
 def _observe(report: Report, id: str) -> _Observed:
     [ruling] = report.rulings
-    outcomes = {bearing.outcome for _, bearing in report.bearings() if bearing.rule == id}
+    outcomes: set[str] = {bearing.outcome for _, bearing in report.bearings() if bearing.rule == id}
     if any(consequence.rule == id for consequence in ruling.consequences + ruling.flagged):
         outcomes.add("shown")
     if ruling.judgement and id in ruling.judgement.lowered_by:

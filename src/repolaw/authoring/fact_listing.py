@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import product
 
-from repolaw.api.repository import Repository
 from repolaw.facts.answers import Answers
-from repolaw.facts.scene import Scene
+from repolaw.facts.context import FactContext
 from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rules import Fact
+from repolaw.model.facts import Fact
 from repolaw.model.values import Value
+from repolaw.queries.workspace import Workspace
 
 Row = list[Value]
 
@@ -26,9 +26,9 @@ _LISTED_BY_DEFAULT = (
 _ABOUT_ONE_IMPORT = ("imports.in_cycle", "imports.standard", "imports.times")
 
 
-def facts(repository: Repository, name: str | None = None) -> dict[str, list[Row]]:
-    policy = repository.policy
-    scene = repository.scene("check")
+def facts(workspace: Workspace, name: str | None = None) -> dict[str, list[Row]]:
+    policy = workspace.policy
+    context = workspace.context("check")
     if name is None:
         names = sorted([*_LISTED_BY_DEFAULT, *policy.groups, *policy.tables])
     elif name in policy.facts:
@@ -36,11 +36,11 @@ def facts(repository: Repository, name: str | None = None) -> dict[str, list[Row
     else:
         raise RepolawError(f"`{name}` is not a known fact", suggest(name, policy.facts, "run `repolaw facts`"))
 
-    scene.view.graph.read(scene.snapshot.files)
-    answers = Answers(scene)
+    context.view.graph.scan(context.snapshot.files)
+    answers = Answers(policy)
     listing = {}
     for fact_name in names:
-        distinct = set(_sure_rows(answers, scene, policy.facts[fact_name]))
+        distinct = set(_sure_rows(answers, context, policy.facts[fact_name]))
         listing[fact_name] = [list(row) for row in sorted(distinct, key=_as_text)]
     return listing
 
@@ -49,40 +49,39 @@ def _as_text(row: tuple[Value, ...]) -> list[str]:
     return [str(cell) for cell in row]
 
 
-def _sure_rows(answers: Answers, scene: Scene, fact: Fact) -> Iterator[tuple[Value, ...]]:
-    for arguments in _arguments_to_try(scene, fact):
-        hits, doubts, _ = answers.rows(fact, arguments, scene)
-        if doubts and not arguments and not hits:
-            raise RepolawError(f"`{fact.name}` cannot be told here: {doubts[0].reason}")
-        for hit in hits:
+def _sure_rows(answers: Answers, context: FactContext, fact: Fact) -> Iterator[tuple[Value, ...]]:
+    for arguments in _arguments_to_try(context, fact):
+        rows = answers.rows(fact, arguments, context)
+        if rows.doubts and not arguments and not rows.hits:
+            raise RepolawError(f"`{fact.name}` cannot be told here: {rows.doubts[0].reason}")
+        for hit in rows.hits:
             if not hit.doubts:
                 yield (*arguments, *hit.values)
 
 
-def _arguments_to_try(scene: Scene, fact: Fact) -> list[tuple[str, ...]]:
+def _arguments_to_try(context: FactContext, fact: Fact) -> list[tuple[str, ...]]:
     """Every value in this repository for the arguments that the fact must be given."""
-    files = scene.snapshot.files
+    files = context.snapshot.files
     if fact.name in _ABOUT_ONE_IMPORT:
-        return list(_imports(scene))
-    if fact.scope == "import chains":
-        return list(product(files, scene.policy.groups))
+        return list(_imports(context))
+    if fact.reads == "import-chains":
+        return list(product(files, context.policy.groups))
 
     types = [parameter.type for parameter in fact.parameters if parameter.given]
-    if types not in ([], ["path"]) or fact.scope == "the action":
-        parameters = ", ".join(parameter.name for parameter in fact.parameters)
+    if types not in ([], ["path"]) or fact.reads == "action":
         raise RepolawError(
-            f"`{fact.name}({parameters})` answers a question, and has no list",
+            f"`{fact.usage}` answers a question, and has no list",
             "use it in a rule, then `repolaw why --tree`",
         )
     if not types:
         return [()]
     paths = set(files)
-    if fact.name in scene.policy.groups:
-        paths.update(target for _, target in _imports(scene))
+    if fact.name in context.policy.groups:
+        paths.update(target for _, target in _imports(context))
     return [(path,) for path in sorted(paths)]
 
 
-def _imports(scene: Scene) -> Iterator[tuple[str, str]]:
-    for path in scene.snapshot.files:
-        for found in scene.view.graph.of(path):
+def _imports(context: FactContext) -> Iterator[tuple[str, str]]:
+    for path in context.snapshot.files:
+        for found in context.view.graph.imports(path):
             yield path, found.target

@@ -2,19 +2,13 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-from repolaw.model.actions import KINDS, OWN_KIND, Action
-from repolaw.model.errors import RepolawError
+from repolaw.model.actions import target_shape
 from repolaw.model.patterns import escape
-from repolaw.model.rulings import Report
-from repolaw.model.values import now, show_date
+from repolaw.model.values import digest, now, show_date
 from repolaw.policy.baseline import scalar
-from repolaw.store import log
-from repolaw.store.folders import digest
 
-_LONGEST_TARGET = 300
 _LONGEST_ID = 40
 _GLOB_SYNTAX = r"[][{}]|^!"
 _RULE = """\
@@ -49,27 +43,6 @@ class Gap(NamedTuple):
     draft: str
 
 
-def record(root: str, report: Report) -> None:
-    """Log a question that no rule answered. If the log cannot be written, only the record is lost."""
-    gaps = []
-    for part in report.rulings[0].walk():
-        if part.own == "undetermined" and not part.circle:
-            gaps.append([part.action.kind, _logged_target(part.action)])
-    if not gaps:
-        return
-    kind, target = gaps[0]
-    with suppress(RepolawError, OSError):
-        log.add(root, kind=kind, target=target, verdict=report.verdict, cause="gap", rules={}, gaps=gaps)
-
-
-def _logged_target(action: Action) -> str:
-    """Of a command, only the program is logged."""
-    target = action.target
-    if action.kind in ("shell", "run"):
-        target, _, _ = target.partition(" ")
-    return target[:_LONGEST_TARGET]
-
-
 def grouped(entries: list[dict[str, Any]]) -> list[Gap]:
     counts: Counter[tuple[str, str]] = Counter()
     latest = {}
@@ -101,7 +74,7 @@ def _draft(kind: str, target: str, entry: dict[str, Any]) -> str:
 
 
 def _pattern_for(kind: str, target: str) -> str:
-    if KINDS.get(kind, OWN_KIND).target == "path":
+    if target_shape(kind) == "path":
         return escape(target)
     return re.sub(_GLOB_SYNTAX, "?", target)  # globs for names have no escapes
 

@@ -9,22 +9,32 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Literal
 
-from repolaw.api.repository import Repository
+from repolaw.actions.tree import ActionTree
 from repolaw.authoring import sample_actions
 from repolaw.evaluate import unused
-from repolaw.evaluate.judging import Solved, judge
-from repolaw.facts.answers import Answers, Bindings
-from repolaw.facts.scene import Hit
-from repolaw.model import progress, shipped
-from repolaw.model.actions import Action
+from repolaw.evaluate.evaluation import Evaluation
+from repolaw.evaluate.judging import evaluate
+from repolaw.facts.answers import Answer, Answers
+from repolaw.facts.context import FactContext
+from repolaw.facts.fitting import Bindings
+from repolaw.model import progress
+from repolaw.model.actions import Action, Kind
 from repolaw.model.conditions import Lookup, Variable, lookups
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import Place
-from repolaw.model.rules import Fact, Fault, Rule
+from repolaw.model.facts import Fact
+from repolaw.model.rules import Fault, Rule
 from repolaw.model.values import MINUTES, now, show_date
+from repolaw.queries.check import survey
+from repolaw.queries.workspace import Workspace
 from repolaw.repo.snapshots import Empty
-from repolaw.solve import families, grounding
+from repolaw.solve import families, inputs, solver
+from repolaw.solve.compiler import declarations
+from repolaw.solve.evidence import Evidence, rules_in_play
+from repolaw.solve.numbering import number_actions
 from repolaw.solve.possibility import Witness, is_static, witness
+from repolaw.solve.program import Program
+from repolaw.solve.questions import Questions
 
 FaultKind = Literal[
     "always-overruled",
@@ -42,49 +52,47 @@ FaultKind = Literal[
 
 _REVIEW_DAYS = 365
 _RELEVANCE_SCALE = 10_000  # clingo has only whole numbers
-_RANK = {"default": 0, "defeasible": 1, "strict": 2}
 _NESTED_REPEAT = r"\((?:\?:)?(?:\\?.|\[[^\]]*\])[+*](?:(?:\\?.|\[[^\]]*\])[?*])*\)[+*](?!\+)"
 _BARE_NAME = r"[\w.-]+"
 
 
-def find_faults(repository: Repository) -> list[Fault]:
-    solved = judge(repository.survey(repository.scene("check")))
-    faults = set(_unused_decisions(solved))
-    linter = _Linter(repository)
-    faults.update(_untried_code_patterns(linter.rules, solved))
+def find_faults(workspace: Workspace) -> list[Fault]:
+    evaluation = evaluate(survey(workspace, workspace.context("check")))
+    faults = set(_unused_decisions(evaluation))
+    program = workspace.whole_program()
+    no_files = workspace.context("check", Empty(workspace.root, None))
+    linter = _Linter(program, no_files, _overruling_pairs(program.policy.rules_in_force()))
+    faults.update(_untried_code_patterns(linter.rules, evaluation))
     faults.update(linter.faults())
-    faults.update(repository.policy.faults)
+    faults.update(workspace.policy.faults)
     return sorted(faults)
 
 
-def _unused_decisions(solved: Solved) -> Iterator[Fault]:
-    for note in unused.notes(solved):
+def _unused_decisions(evaluation: Evaluation) -> Iterator[Fault]:
+    for note in unused.notes(evaluation):
         kind: FaultKind = "unused"
         if "expired" in note.reason:
             kind = "expired"
         yield Fault(Place(note.path, note.line), kind, note.rule, note.reason)
 
 
-def _untried_code_patterns(rules: list[Rule], solved: Solved) -> Iterator[Fault]:
-    silent = set(solved.rules)
-    for outcomes in solved.reading.outcomes.values():
-        silent.difference_update(outcomes)
+def _untried_code_patterns(rules: list[Rule], evaluation: Evaluation) -> Iterator[Fault]:
+    silent = set(evaluation.rules)
+    for judged in evaluation.answer_set.judged_singly().values():
+        silent.difference_update(judged.outcomes)
     for rule in rules:
-        has_code_pattern = any(fact == "code.matches" for fact, _ in rule.reads)
-        if has_code_pattern and rule.id in silent and not rule.examples:
+        if "code.matches" in rule.fact_names and rule.id in silent and not rule.examples:
             yield _fault(rule, "untried", "its code pattern has matched nothing, and no example shows that it can")
 
 
 class _StaticAnswers(Answers):
     """Answers what names and the team's decisions settle, and leaves every other fact undecided."""
 
-    def answer(
-        self, lookup: Lookup, known: Bindings, scene: object, rule: str
-    ) -> tuple[list[tuple[Bindings, Hit]], list[Doubt]]:
+    def answer(self, lookup: Lookup, known: Bindings, context: FactContext, rule: Rule) -> Answer:
         fact = self.facts[lookup.fact]
-        if _lists_files(fact, lookup, known) or not is_static(lookup, self.facts) or fact.module == "caller":
-            return [], [Doubt("it depends on the moment", Weight.FIRM)]
-        return super().answer(lookup, known, scene, rule)
+        if _lists_files(fact, lookup, known) or not is_static(lookup, self.facts) or fact.from_caller:
+            return Answer([], [Doubt("it depends on the moment", Weight.FIRM)])
+        return super().answer(lookup, known, context, rule)
 
 
 def _lists_files(fact: Fact, lookup: Lookup, known: Bindings) -> bool:
@@ -97,11 +105,15 @@ def _lists_files(fact: Fact, lookup: Lookup, known: Bindings) -> bool:
 
 
 class _Linter:
-    def __init__(self, repository: Repository) -> None:
-        self.program = repository.whole()
-        self.policy = self.program.policy
-        self.scene = repository.scene("check", Empty(repository.root, None))
-        self.rules = [rule for rule in self.policy.rules if rule.in_force]
+    def __init__(self, program: Program, context: FactContext, overruling: set[tuple[str, str]]) -> None:
+        self.program = program
+        self.policy = program.policy
+        self.context = context
+        self.rules = program.policy.rules_in_force()
+        self.overruling = overruling
+
+    def _beats(self, winner: Rule, loser: Rule) -> bool:
+        return (winner.id, loser.id) in self.overruling
 
     def faults(self) -> Iterator[Fault]:
         for rule in progress.through("Linting", self.rules):
@@ -110,21 +122,21 @@ class _Linter:
             if rule.verb != "answer" and rule.strength != "default":
                 yield from self._never_takes_effect(rule)
         for permit, forbid in product(self.rules, repeat=2):
-            is_ranked = _beats(permit, forbid) or _beats(forbid, permit)
+            is_ranked = self._beats(permit, forbid) or self._beats(forbid, permit)
             if (permit.verb, forbid.verb) == ("permit", "forbid") and not is_ranked:
                 yield from self._clash(permit, forbid)
         yield from self._never_shown()
 
-    def _may_bear(self, rules: Sequence[Rule], kinds: Sequence[str]) -> tuple[list[list[Action]], bool]:
+    def _may_bear(self, rules: Sequence[Rule], kinds: Sequence[Kind]) -> tuple[list[list[Action]], bool]:
         """For each rule the sample actions that it may bear on, and whether the samples cover every case."""
         actions, complete = sample_actions.actions(self.policy, rules, kinds)
-        run = grounding.Pass(self.program, rules, actions, self.scene, _StaticAnswers(self.scene))
-        text = run.text(["may_bear.lp"], [], engine=["input.lp"])
-        answer = grounding.search(text, run) or {}
+        table = number_actions(list(map(ActionTree, actions)), self.context)
+        evidence = Evidence(self.program, rules_in_play(self.program, rules, table), table, _StaticAnswers(self.policy))
+        answer = solver.solve(inputs.program_text(evidence, ["input.lp", "may_bear.lp"]), Questions(evidence))
         pairs = sorted(answer.get("may", ()))
         by_rule = []
         for rule in rules:
-            by_rule.append([run.actions[number] for id, number in pairs if id == rule.id])
+            by_rule.append([table.actions[number] for id, number in pairs if id == rule.id])
         return by_rule, complete
 
     def _risky_arguments(self, rule: Rule) -> Iterator[Fault]:
@@ -145,7 +157,7 @@ class _Linter:
             yield _fault(rule, "undecided", "no name was found that it could bear on, though there may be one")
         else:
             for other in self.rules:
-                if _beats(other, rule) and other.status == "active" and set(rule.kinds) <= set(other.kinds):
+                if self._beats(other, rule) and other.status == "active" and set(rule.kinds) <= set(other.kinds):
                     yield from self._always_overruled(rule, other)
 
     def _always_overruled(self, rule: Rule, other: Rule) -> Iterator[Fault]:
@@ -182,12 +194,11 @@ class _Linter:
 
     def _never_shown(self) -> Iterator[Fault]:
         rules = {rule.id: rule for rule in self.rules if rule.verb == "warn"}
-        program = [shipped.read("engine/consequences.lp"), *families.interests(self.policy), "#show hidden/2."]
+        facts = list(families.interests(self.policy))
         for rule in rules.values():
-            program += families.declarations(rule)
-        program.append("hidden(Rule, Score) :- relevance(Rule, Score), selection(HowMany, Least), Score < Least.")
-        answer = grounding.search("\n".join(program)) or {}
-        for id, score in answer.get("hidden", ()):
+            facts += families.declarations(rule)
+        answer = solver.solve(solver.program_text(["consequences.lp", "shown_consequences.lp"], facts))
+        for id, score in answer.get("never_shown", ()):
             relevance = score / _RELEVANCE_SCALE
             least = self.policy.settings["min_relevance"] / _RELEVANCE_SCALE
             message = f"it can never be shown: its relevance is {relevance:g}, below {least:g}"
@@ -223,7 +234,8 @@ def _fault(rule: Rule, kind: FaultKind, message: str, shown_by: str = "") -> Fau
     return Fault(rule.place, kind, rule.id, message, shown_by)
 
 
-def _beats(winner: Rule, loser: Rule) -> bool:
-    return winner.may_overrule(loser) and (
-        _RANK[winner.strength] > _RANK[loser.strength] or loser.id in winner.overrides
-    )
+def _overruling_pairs(rules: list[Rule]) -> set[tuple[str, str]]:
+    """Each rule that would overrule another wherever both bear, and that other. A rule on trial counts as active."""
+    facts = [line for rule in rules for line in declarations(rule._replace(status="active"))]
+    atoms = solver.solve(solver.program_text(["verdicts.lp", "outranking.lp"], facts))
+    return {(winner, loser) for winner, loser in atoms.get("beats", ())}

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from repolaw.api.repository import Repository
-from repolaw.evaluate.judging import judge
-from repolaw.facts.scene import View
+from repolaw.evaluate.judging import evaluate, report_on
+from repolaw.facts.view import View
 from repolaw.model.actions import Action
 from repolaw.model.errors import RepolawError, suggest
 from repolaw.model.rulings import Bearing, Report
+from repolaw.queries.check import survey
+from repolaw.queries.workspace import Workspace
 
 _GRAVITY = ("permitted", "excused", "undetermined", "forbidden")
 
@@ -38,19 +39,19 @@ class _Mark(NamedTuple):
     state: str
 
 
-def draw(repository: Repository, only: str | None = None) -> list[Picture]:
-    groups = [name for name, group in repository.policy.groups.items() if group.named]
+def draw(workspace: Workspace, only: str | None = None) -> list[Picture]:
+    groups = [name for name, group in workspace.policy.groups.items() if group.named]
     if only is not None:
         if only not in groups:
             raise RepolawError(f"`{only}` is not a group that has members", suggest(only, groups))
         groups = [only]
-    scene = repository.scene("check")
-    solved = judge(repository.survey(scene))
-    marks = list(dict.fromkeys(_marks(solved.report())))
+    context = workspace.context("check")
+    evaluation = evaluate(survey(workspace, context))
+    marks = list(dict.fromkeys(_marks(report_on(evaluation))))
     pictures = []
     for group in groups:
-        members = _members(scene.view, group)
-        edges = _edges(scene.view, group, solved.run.actions, marks)
+        members = _members(context.view, group)
+        edges = _edges(context.view, group, evaluation.table.actions, marks)
         pictures.append(Picture(group, members, edges))
     return pictures
 
@@ -58,12 +59,12 @@ def draw(repository: Repository, only: str | None = None) -> list[Picture]:
 def _marks(report: Report) -> Iterator[_Mark]:
     for ruling, bearing in report.bearings():
         if bearing.objects:
-            state = ruling.own
+            state: str = ruling.own
         elif bearing.verb in ("forbid", "ask") and bearing.outcome == "excused":
             state = "excused"
         else:
             continue
-        action = ruling.action._replace(parts=(), scene=None)  # so that repeated marks are equal
+        action = ruling.action
         for end in _ends(action, bearing):
             yield _Mark(action, end, state)
 

@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from repolaw.api.repository import Repository
 from repolaw.authoring import fact_listing
-from repolaw.evaluate.judging import Solved, judge
-from repolaw.facts.scene import Scene
+from repolaw.evaluate.evaluation import Evaluation
+from repolaw.evaluate.judging import evaluate
+from repolaw.facts.context import FactContext
 from repolaw.model.rules import VERBS, Policy, Rule
 from repolaw.policy import stages
+from repolaw.queries.check import survey
+from repolaw.queries.workspace import Workspace
 
 
 class Reach(NamedTuple):
@@ -20,44 +22,41 @@ class Reach(NamedTuple):
     bundle: str  # the pack, for a consequence or a perception rule: those are told by the pack, and not one by one
 
 
-def measure(repository: Repository) -> tuple[list[Reach], dict[str, int]]:
+def measure(workspace: Workspace) -> tuple[list[Reach], dict[str, int]]:
     """The reach of each rule, and how many files and rows of each fact there are."""
-    policy = repository.whole().policy
-    scene = repository.scene("check")
-    said = _count_outcomes(repository, scene)
+    policy = workspace.whole_program().policy
+    context = workspace.context("check")
+    said = _count_outcomes(workspace, context)
     rows = []
     for rule in policy.rules:
         is_pack_default = rule.pack and rule.strength == "default"
         if not is_pack_default:
             rows.append(_reach(policy, rule, said[rule.id]))
 
-    sizes = {"files": len(scene.snapshot.files)}
-    for name, fact_rows in fact_listing.facts(repository).items():
+    sizes = {"files": len(context.snapshot.files)}
+    for name, fact_rows in fact_listing.facts(workspace).items():
         sizes[name] = len(fact_rows)
     return rows, sizes
 
 
-def _count_outcomes(repository: Repository, scene: Scene) -> defaultdict[str, Counter[str]]:
+def _count_outcomes(workspace: Workspace, context: FactContext) -> defaultdict[str, Counter[str]]:
     """Each file is judged as it stands, and as if someone proposed to write, delete and read it."""
     said: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for kind in ("keep", "write", "delete", "read"):
-        solved = judge(repository.survey(scene, action=kind))
-        for id, outcome in _outcomes(solved, kind):
-            label = outcome.replace("_", "-")
+        evaluation = evaluate(survey(workspace, context, action=kind))
+        for id, outcome in _outcomes(evaluation, kind):
+            label = outcome
             if kind != "keep":
                 label += f" to {kind}"
             said[id][label] += 1
     return said
 
 
-def _outcomes(solved: Solved, kind: str) -> Iterator[tuple[str, str]]:
+def _outcomes(evaluation: Evaluation, kind: str) -> Iterator[tuple[str, str]]:
     """Each rule's outcome on each action of this kind. For `keep`, every action counts, imports too."""
-    for number, outcomes in solved.reading.outcomes.items():
-        if not isinstance(number, int):
-            continue
-        if kind == "keep" or solved.run.actions[number].kind == kind:
-            for id, [outcome] in outcomes.items():
-                yield id, outcome
+    for number, judged in sorted(evaluation.answer_set.judged_singly().items()):
+        if kind == "keep" or evaluation.table.actions[number].kind == kind:
+            yield from judged.outcomes.items()
 
 
 def _reach(policy: Policy, rule: Rule, said: Counter[str]) -> Reach:

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from repolaw.actions import history
-from repolaw.api.repository import Repository
-from repolaw.evaluate.judging import Case, judge
+from repolaw.evaluate.judging import judge
+from repolaw.evaluate.request import Request
 from repolaw.model import progress
 from repolaw.model.errors import RepolawError
 from repolaw.model.rulings import Report
 from repolaw.policy import sources
-from repolaw.queries.workspace import git_of
+from repolaw.queries.workspace import Workspace
 from repolaw.repo.git import Commit, Git, GitError
 from repolaw.repo.snapshots import Stored
 
@@ -22,17 +22,17 @@ class Replayed(NamedTuple):
     was: str | None = None  # its verdict under the other version of the policy
 
 
-def replay(repository: Repository, revisions: str, against: str | None) -> tuple[int, list[Replayed]]:
+def replay(workspace: Workspace, revisions: str, against: str | None) -> tuple[int, list[Replayed]]:
     """How many commits were judged, and those that were stopped, or with `against` those whose verdict differs."""
-    git = git_of(repository.scene("commit"))
+    git = workspace.git()
     commits = _commits(git, revisions)
     other = None
     if against is not None:
-        other = _under_policy_at(repository, git, against)
+        other = _under_policy_at(workspace, git, against)
 
     found = []
     for commit in progress.through("Replaying", commits):
-        today = _judge_commit(repository, git, commit)
+        today = _judge_commit(workspace, git, commit)
         if other:
             earlier = _judge_commit(other, git, commit)
             if today.verdict != earlier.verdict:
@@ -52,19 +52,18 @@ def _commits(git: Git, revisions: str) -> list[Commit]:
     return commits
 
 
-def _under_policy_at(repository: Repository, git: Git, revision: str) -> Repository:
+def _under_policy_at(workspace: Workspace, git: Git, revision: str) -> Workspace:
     if commit := git.resolve(revision):
         files = sources.read(Stored(git, commit))
         if files:
-            return repository.under(files)
+            return workspace.under(files)
     raise RepolawError(f"`{revision}` is not a commit that holds a policy", "name one that has .repolaw/")
 
 
-def _judge_commit(repository: Repository, git: Git, commit: Commit) -> Replayed:
-    scene = repository.scene("commit")
-    action = history.made(scene, git, commit)
-    case = Case(repository.program, [action], scene, baseline=False)
-    report = judge(case).report()
+def _judge_commit(workspace: Workspace, git: Git, commit: Commit) -> Replayed:
+    context = workspace.context("commit")
+    tree = history.whole_commit(context, commit, history.change_of(git, commit))
+    report = judge(Request(workspace.program, [tree], context, uses_baseline=False))
     subject, _, _ = (commit.message or "").partition("\n")
     return Replayed(commit.hash, subject, report.verdict, _stopping_rules(report))
 

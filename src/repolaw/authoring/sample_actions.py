@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, product
 
 from repolaw.authoring import sample_names
-from repolaw.model.actions import KINDS, OWN_KIND, Action
+from repolaw.model.actions import KINDS, Action, Kind, target_shape
 from repolaw.model.conditions import Comparison, Constant, Node, Template, Term, Variable, lookups
 from repolaw.model.rules import Policy, Rule
 
@@ -28,7 +28,7 @@ _OPAQUE_FACTS = {
 }
 
 
-def actions(policy: Policy, rules: Sequence[Rule], kinds: Sequence[str]) -> tuple[list[Action], bool]:
+def actions(policy: Policy, rules: Sequence[Rule], kinds: Sequence[Kind]) -> tuple[list[Action], bool]:
     """The actions, and whether they cover every case that matters."""
     nodes = tuple(step.node for rule in rules for step in rule.steps)
     patterns, words = _patterns_and_words(policy, nodes)
@@ -132,7 +132,7 @@ def _can_be_sampled(rules: Sequence[Rule]) -> bool:
 
 
 def _targets(kind: str, paths: list[str], names: list[str]) -> list[str]:
-    shape = KINDS.get(kind, OWN_KIND).target
+    shape = target_shape(kind)
     if shape == "path":
         targets = [*paths, "q.py", "pkg:q", *names]
     elif shape == "ref":
@@ -149,7 +149,7 @@ def _flags(kind: str, asked: set[str]) -> list[str]:
     return sorted(asked & possible)
 
 
-def _every_combination(kind: str, targets: list[str], flags: list[str]) -> Iterator[Action]:
+def _every_combination(kind: Kind, targets: list[str], flags: list[str]) -> Iterator[Action]:
     files = [""]
     if kind in _KINDS_WITH_A_FILE:
         files = targets

@@ -12,6 +12,7 @@ from itertools import chain, islice, product
 from string import printable
 
 from repolaw.model import patterns
+from repolaw.model.targets import PACKAGE_PREFIX
 
 Shape = list[str]
 _Positions = tuple[int, int]  # how far the walk has got in each of two shapes
@@ -42,7 +43,7 @@ def names_matching(one: str, other: str) -> list[str]:
 
 def paths_matching(one: str, other: str) -> list[str]:
     """A few paths or packages that both patterns match, which may be the same pattern."""
-    if patterns.PACKAGE in one + other:
+    if PACKAGE_PREFIX in one + other:
         return _packages_matching(one, other)
     first, second = sorted([patterns.beginning(one), patterns.beginning(other)])
     if not second.startswith(first):

@@ -1,12 +1,17 @@
 """`repolaw init`, `repolaw baseline` and `repolaw graph`."""
 
-import os
 from typing import Annotated
 
 import typer
 
-from repolaw.cli import options, progress
+from repolaw.cli import console, options, progress
 from repolaw.model.errors import RepolawError
+
+_AFTER_INIT = [
+    "",
+    "Next: `repolaw baseline` excuses today's findings, `repolaw check` is then green, and",
+    "`repolaw install git` keeps it so.",
+]
 
 
 def init() -> None:
@@ -14,10 +19,9 @@ def init() -> None:
     from repolaw.adoption.init import init
     from repolaw.report.items import safe
 
-    with progress.shown():
-        said = init(os.getcwd())
-    steps = "\nNext: `repolaw baseline` excuses today's findings, `repolaw check` is then green, and\n"
-    options.finish("".join(f"{safe(line)}\n" for line in said) + steps + "`repolaw install git` keeps it so.\n")
+    with progress.shown(), console.environment() as environment:
+        lines = init(environment)
+    console.finish_lines([*map(safe, lines), *_AFTER_INIT])
 
 
 def baseline(
@@ -28,11 +32,17 @@ def baseline(
     from repolaw.adoption import baselining
     from repolaw.report import authoring, json
 
-    as_json = options.wants_json(format)
-    with progress.shown():
-        done = baselining.write(options.repository(), add)
-    fields = done._asdict() | {"strict": [finding._asdict() for finding in done.strict]}
-    options.finish(json.dumps(fields) if as_json else authoring.baseline(done), int(bool(done.strict)))
+    as_json = console.wants_json(format)
+    with progress.shown(), console.workspace() as workspace:
+        done = baselining.write(workspace, add)
+    code = 0
+    if done.strict:
+        code = 1
+    if as_json:
+        fields = done._asdict()
+        fields["strict"] = [finding._asdict() for finding in done.strict]
+        console.finish(json.dumps(fields), code)
+    console.finish(authoring.baseline(done), code)
 
 
 def graph(
@@ -43,10 +53,18 @@ def graph(
     from repolaw.authoring import pictures
     from repolaw.report import graph, json
 
-    options.one_of("--format", format, "mermaid", "dot", "svg", "json")
-    with progress.shown():
-        found = pictures.draw(options.repository(), group)
+    renderers = {"mermaid": graph.mermaid, "dot": graph.dot, "svg": graph.svg}
+    console.one_of("--format", format, (*renderers, "json"))
+    with progress.shown(), console.workspace() as workspace:
+        found = pictures.draw(workspace, group)
     if not found:
         raise RepolawError("no group has members, so there is nothing to draw", "declare `layer` in project.yaml")
-    groups = [each._asdict() | {"edges": [edge._asdict() for edge in each.edges]} for each in found]
-    options.finish(json.dumps({"groups": groups}) if format == "json" else getattr(graph, format)(found))
+    if format in renderers:
+        console.finish(renderers[format](found))
+
+    groups = []
+    for picture in found:
+        fields = picture._asdict()
+        fields["edges"] = [edge._asdict() for edge in picture.edges]
+        groups.append(fields)
+    console.finish(json.dumps({"groups": groups}))

@@ -1,20 +1,20 @@
 """`repolaw hook` and `repolaw log`."""
 
-import os
-from typing import Annotated
+from typing import Annotated, Any, NoReturn
 
 import typer
 
-from repolaw.cli import options
+from repolaw.cli import console, options
 from repolaw.hosts import HOSTS
-from repolaw.repo.snapshots import find_root
+
+_LINES_OF_TEXT = 50
 
 
 def hook(host: Annotated[str, typer.Argument(metavar="|".join(HOSTS))]) -> None:
     """Answer one event of a coding agent, read from standard input."""
     from repolaw.hosts.hook import serve
 
-    serve(options.one_of("hook", host, *HOSTS), ".")
+    serve(console.one_of("hook", host, tuple(HOSTS)), ".")
 
 
 def log(
@@ -23,16 +23,28 @@ def log(
     format: options.Format = "text",
 ) -> None:
     """Show the hook's decisions and the library's lookups."""
-    from repolaw.authoring import gaps as grouping
     from repolaw.report import json
     from repolaw.report import log as report
     from repolaw.store import log
 
-    as_json = options.wants_json(format)
-    entries = log.decisions(find_root(os.getcwd()))
+    as_json = console.wants_json(format)
+    entries = log.decisions(console.state())
     if gaps:
-        found = grouping.grouped(entries)
-        options.finish(json.dumps({"gaps": [gap._asdict() for gap in found]}) if as_json else report.gaps(found))
-    options.finish(
-        json.dumps({"entries": entries[-(limit or 0) :]}) if as_json else report.entries(entries[-(limit or 50) :])
-    )
+        _finish_with_gaps(entries, as_json=as_json)
+    if limit:
+        entries = entries[-limit:]
+    elif not as_json:
+        entries = entries[-_LINES_OF_TEXT:]
+    if as_json:
+        console.finish(json.dumps({"entries": entries}))
+    console.finish(report.entries(entries))
+
+
+def _finish_with_gaps(entries: list[dict[str, Any]], *, as_json: bool) -> NoReturn:
+    from repolaw.authoring import gaps
+    from repolaw.report import json, log
+
+    found = gaps.grouped(entries)
+    if as_json:
+        console.finish(json.dumps({"gaps": [gap._asdict() for gap in found]}))
+    console.finish(log.gaps(found))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from repolaw import __version__
-from repolaw.cli import adopt, agents, check, facts, install, instruct, judgement, options, rules, why
+from repolaw.cli import adopt, agents, check, console, facts, install, instruct, judgement, rules, why
 from repolaw.model.errors import RepolawError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -14,7 +14,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_mar
 
 def _version(wanted: bool) -> None:
     if wanted:
-        options.finish(f"repolaw {__version__}\n")
+        console.finish(f"repolaw {__version__}\n")
 
 
 @app.callback()

@@ -6,26 +6,49 @@ import typer
 
 from repolaw.cli import checking, options
 
+Paths = Annotated[list[str] | None, typer.Argument(help="Only these files and folders.", show_default=False)]
+Staged = Annotated[bool, typer.Option("--staged", help="The commit being made, read from the index.")]
+Push = Annotated[bool, typer.Option("--push", help="What git gives `pre-push`; the argument is the remote.")]
+Base = Annotated[str | None, typer.Option(metavar="REF", help="The merge of HEAD into this ref.")]
+Action = Annotated[str, typer.Option(metavar="KIND", help="Judge each file for write, delete or read.")]
+All = Annotated[bool, typer.Option("--all", help="List the permitted too.")]
+FailOn = Annotated[str, typer.Option(metavar="VERDICT", help="With `forbidden`, undetermined passes.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
+Quiet = Annotated[bool, typer.Option("--quiet", help="Print nothing if it passes.")]
+Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=", ".join(checking.FORMATS))]
+
 
 def check(
-    paths: Annotated[list[str] | None, typer.Argument(help="Only these files and folders.", show_default=False)] = None,
-    staged: Annotated[bool, typer.Option("--staged", help="The commit being made, read from the index.")] = False,
+    paths: Paths = None,
+    staged: Staged = False,
     message: options.Message = None,
-    push: Annotated[
-        bool, typer.Option("--push", help="What git gives `pre-push`; the argument is the remote.")
-    ] = False,
-    base: Annotated[str | None, typer.Option(metavar="REF", help="The merge of HEAD into this ref.")] = None,
+    push: Push = False,
+    base: Base = None,
     pr: options.PullRequest = None,
-    action: Annotated[str, typer.Option(metavar="KIND", help="Judge each file for write, delete or read.")] = "keep",
-    all: Annotated[bool, typer.Option("--all", help="List the permitted too.")] = False,
-    fail_on: Annotated[
-        str, typer.Option(metavar="VERDICT", help="With `forbidden`, undetermined passes.")
-    ] = "undetermined",
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")] = False,
-    quiet: Annotated[bool, typer.Option("--quiet", help="Print nothing if it passes.")] = False,
+    action: Action = "keep",
+    all: All = False,
+    fail_on: FailOn = "undetermined",
+    no_cache: NoCache = False,
+    quiet: Quiet = False,
     actor: options.Actor = None,
     facts: options.Facts = None,
-    format: Annotated[str, typer.Option("--format", metavar="FORMAT", help=", ".join(checking.FORMATS))] = "text",
+    format: Format = "text",
 ) -> None:
     """Judge the repository, a commit, a push or a merge."""
-    checking.run(**locals())
+    given = checking.CheckOptions(
+        paths=paths or (),
+        staged=staged,
+        message=message,
+        push=push,
+        base=base,
+        pr=pr,
+        action=action,
+        all=all,
+        fail_on=fail_on,
+        no_cache=no_cache,
+        quiet=quiet,
+        actor=actor,
+        facts=facts or (),
+        format=format,
+    )
+    checking.run(given)

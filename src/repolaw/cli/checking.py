@@ -2,86 +2,122 @@
 
 import os
 import sys
+from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple, NoReturn
 
 from repolaw.api.repository import Repository
 from repolaw.cli import console, progress
 from repolaw.model.errors import RepolawError
 from repolaw.model.rulings import Report
-from repolaw.model.values import decode
 
-FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown", "html")
+FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown", "html")  # each is a module of `report`
+
+_SWITCHES = ("--staged", "--push", "--all", "--no-cache", "--quiet")
+_WITH_A_VALUE = ("--message", "--base", "--pr", "--action", "--fail-on", "--format")
 
 
-def plainly(words: list[str]) -> dict[str, Any] | None:
-    """The arguments of `run`, or None if there is anything for Typer to read or to refuse."""
-    given: dict[str, Any] = {"paths": []}
+class CheckOptions(NamedTuple):
+    paths: Sequence[str] = ()
+    staged: bool = False
+    message: str | None = None
+    push: bool = False
+    base: str | None = None
+    pr: str | None = None
+    action: str = "keep"
+    all: bool = False
+    fail_on: str = "undetermined"
+    no_cache: bool = False
+    quiet: bool = False
+    actor: str | None = None
+    facts: Sequence[str] = ()
+    format: str = "text"
+
+
+def read_usual_options(words: list[str]) -> CheckOptions | None:
+    """None if there is anything for Typer to read or to refuse."""
+    paths = []
+    given: dict[str, Any] = {}
     rest = iter(words)
     for word in rest:
-        if word in ("--staged", "--push", "--all", "--no-cache", "--quiet"):
-            given[word[2:].replace("-", "_")] = True
-        elif word in ("--message", "--base", "--pr", "--action", "--fail-on", "--format"):
-            given[word[2:].replace("-", "_")] = next(rest, None)
+        field = word.removeprefix("--").replace("-", "_")
+        if word in _SWITCHES:
+            given[field] = True
+        elif word in _WITH_A_VALUE:
+            given[field] = next(rest, None)
         elif word.startswith("-"):
             return None
         else:
-            given["paths"].append(word)
-    return None if None in given.values() else given
+            paths.append(word)
+    if None in given.values():
+        return None
+    return CheckOptions(paths, **given)
 
 
-def run(
-    paths: list[str] | None,
-    staged: bool = False,
-    message: str | None = None,
-    push: bool = False,
-    base: str | None = None,
-    pr: str | None = None,
-    action: str = "keep",
-    all: bool = False,
-    fail_on: str = "undetermined",
-    no_cache: bool = False,
-    quiet: bool = False,
-    actor: str | None = None,
-    facts: list[str] | None = None,
-    format: str = "text",
-) -> None:
-    console.one_of("--fail-on", fail_on, "undetermined", "forbidden")
-    console.one_of("--format", format, *FORMATS)
-    repository = console.repository(not no_cache, base)
-    remote, lines = "origin", None
-    if push:
-        remote, paths = paths[0] if paths else os.environ.get("PRE_COMMIT_REMOTE_NAME", remote), None
-        if sys.stdin.isatty() and "PRE_COMMIT_REMOTE_BRANCH" not in os.environ:
-            raise RepolawError(
-                "--push reads what git gives the `pre-push` hook", "try `repolaw why push origin/BRANCH`"
-            )
-        lines = os.fsdecode(sys.stdin.buffer.read()) if not sys.stdin.isatty() else ""
+def run(options: CheckOptions) -> NoReturn:
+    console.one_of("--fail-on", options.fail_on, ("undetermined", "forbidden"))
+    console.one_of("--format", options.format, FORMATS)
+    repository = _open(options)
+    paths = options.paths
+    remote = "origin"
+    pushed = None
+    if options.push:
+        remote = _remote(paths)
+        pushed = _pushed_refs()
+        paths = ()
+
     with progress.shown():
         report = repository.check(
-            paths or (),
-            action=action,
-            all=all,
-            staged=staged,
-            message=None if message is None else decode(console.read(message, "--message")),
-            push=lines,
+            paths,
+            action=options.action,
+            all=options.all,
+            staged=options.staged,
+            message=console.read_message(options.message),
+            push=pushed,
             remote=remote,
-            base=base,
-            pr=pr,
-            actor=actor,
-            facts=facts or (),
+            base=options.base,
+            pr=options.pr,
+            actor=options.actor,
+            facts=options.facts,
             folder=os.getcwd(),
         )
-    code = report.exit_code(fail_on)
-    console.finish("" if quiet and not code else _rendered(report, format, all, repository), code)
+    code = report.exit_code(options.fail_on)
+    if options.quiet and code == 0:
+        console.finish("")
+    console.finish(_render(report, options, repository), code)
 
 
-def _rendered(report: Report, format: str, everything: bool, repository: Repository) -> str:
-    module = import_module(f"repolaw.report.{format}")
-    if format == "text":
-        return str(module.render(report, colour=console.colour(), everything=everything))
-    if format == "html":
+def _open(options: CheckOptions) -> Repository:
+    cache = not options.no_cache
+    if options.base:
+        return Repository.open_for_merge(os.getcwd(), options.base, cache=cache).at_base(options.base)
+    return Repository.open(os.getcwd(), cache=cache)
+
+
+def _remote(arguments: Sequence[str]) -> str:
+    if arguments:
+        return arguments[0]
+    return os.environ.get("PRE_COMMIT_REMOTE_NAME", "origin")
+
+
+def _pushed_refs() -> str:
+    """git gives them on standard input. pre-commit has read that already, and gives them in variables."""
+    if not sys.stdin.isatty():
+        return os.fsdecode(sys.stdin.buffer.read())
+    if "PRE_COMMIT_REMOTE_BRANCH" in os.environ:
+        return ""
+    raise RepolawError("--push reads what git gives the `pre-push` hook", "try `repolaw why push origin/BRANCH`")
+
+
+def _render(report: Report, options: CheckOptions, repository: Repository) -> str:
+    render: Callable[..., str] = import_module(f"repolaw.report.{options.format}").render
+    if options.format == "text":
+        return render(report, colour=console.colour(), everything=options.all)
+    if options.format == "json":
+        return render(report)
+    if options.format == "html":
         from repolaw.authoring import pictures
 
-        return str(module.render(report, pictures.draw(repository)))
-    return str(module.render(report) if format == "json" else module.render(report, repository.prefix))
+        with repository.workspace() as workspace:
+            return render(report, pictures.draw(workspace))
+    return render(report, repository.prefix)

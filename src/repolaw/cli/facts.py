@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from repolaw.cli import options
+from repolaw.cli import console, options
 
 
 def facts(
@@ -15,13 +15,20 @@ def facts(
     from repolaw.authoring import fact_listing
     from repolaw.report import json, table
 
-    as_json = options.wants_json(format)
-    found = fact_listing.facts(options.repository(), name)
+    as_json = console.wants_json(format)
+    with console.workspace() as workspace:
+        found = fact_listing.facts(workspace, name)
     if as_json:
-        options.finish(json.dumps({"facts": found}))
+        console.finish(json.dumps({"facts": found}))
+    if name and not found[name]:
+        console.finish(f"{name} holds for nothing here\n")
     if name:
-        options.finish(table.render([row or ["true"] for row in found[name]]) or f"{name} holds for nothing here\n")
-    rows = [(fact, len(each), ", ".join(map(str, each[0])) if each else "") for fact, each in found.items()]
-    options.finish(
-        table.render([("fact", "rows", "first row"), *rows]) + "\n`repolaw facts NAME` lists a fact's rows.\n"
-    )
+        console.finish(table.render([row or ["true"] for row in found[name]]))
+
+    summary: list[tuple[object, ...]] = [("fact", "rows", "first row")]
+    for fact, rows in found.items():
+        first_row = ""
+        if rows:
+            first_row = ", ".join(map(str, rows[0]))
+        summary.append((fact, len(rows), first_row))
+    console.finish(table.render(summary) + "\n`repolaw facts NAME` lists a fact's rows.\n")

@@ -1,68 +1,52 @@
 """`repolaw instruct`."""
 
-import os
-from typing import Annotated
+from typing import Annotated, Literal, NoReturn
 
 import typer
 
-from repolaw.cli import options
+from repolaw.cli import console, options
 from repolaw.model.errors import RepolawError
 from repolaw.model.rules import Instruction
 from repolaw.model.values import show_date
-from repolaw.repo.snapshots import find_root
 from repolaw.report import json, table
 from repolaw.store import instructions
 
 app = typer.Typer(no_args_is_help=True, help="Give a person's word for now.", rich_markup_mode=None)
+
 Kind = Annotated[str, typer.Argument(metavar="KIND")]
 Target = Annotated[str, typer.Argument(metavar="TARGET", help="A target, or a pattern.")]
 Lasts = Annotated[str, typer.Option("--for", metavar="DURATION", help="How long it holds.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Shown wherever it bears.")]
 
 
-def _show(found: list[Instruction], format: str) -> None:
-    if options.wants_json(format):
-        listed = [each._asdict() | {"expires": show_date(each.expires, "%Y-%m-%dT%H:%M:00Z")} for each in found]
-        options.finish(json.dumps({"instructions": listed}))
-    rows = [
-        (
-            i.id,
-            " ".join([i.verb, i.kind, i.target, *i.flags]),
-            show_date(i.expires, "until %Y-%m-%d %H:%M UTC"),
-            i.reason,
-        )
-        for i in found
-    ]
-    options.finish(table.render(rows) or "No instruction is in force.\n")
-
-
-def _register(verb: str, help: str, default: str) -> None:
+def _add_command(verb: Literal["allow", "never"], help: str, usual_duration: str) -> None:
     @app.command(verb, help=help)
     def give(
         kind: Kind,
         target: Target,
         flags: options.Flags = None,
-        lasts: Lasts = default,
+        lasts: Lasts = usual_duration,
         reason: Reason = "",
         format: options.Format = "text",
     ) -> None:
-        from repolaw.queries import instructing
+        from repolaw.queries.instructing import instruction_from
 
-        options.wants_json(format)
-        _show(
-            [instructing.give(options.repository(), verb, kind, target, flags or (), lasts, reason, os.getcwd())],
-            format,
-        )
+        as_json = console.wants_json(format)
+        with console.workspace() as workspace:
+            instruction = instruction_from(workspace, verb, kind, target, flags or (), lasts, reason)
+            given = instructions.give(workspace.state, instruction)
+        _finish([given], as_json=as_json)
 
 
-_register("allow", "Allow an action and its parts, against any rule that is not strict.", "8h")
-_register("never", "Forbid an action and its parts, against any rule or `allow`.", "7d")
+_add_command("allow", "Allow an action and its parts, against any rule that is not strict.", "8h")
+_add_command("never", "Forbid an action and its parts, against any rule or `allow`.", "7d")
 
 
 @app.command("list")
 def list_(format: options.Format = "text") -> None:
     """List the instructions in force."""
-    _show(instructions.in_force(find_root(os.getcwd())), format)
+    found = instructions.in_force(console.state())
+    _finish(found, as_json=console.wants_json(format))
 
 
 @app.command()
@@ -71,6 +55,28 @@ def revoke(
     all: Annotated[bool, typer.Option("--all", help="Every instruction for this repository.")] = False,
 ) -> None:
     """Take an instruction back."""
-    if (id is None) != all:
+    names_one = id is not None
+    if names_one == all:
         raise RepolawError("give one instruction's id, or --all", "`repolaw instruct list` shows the ids")
-    options.finish("".join(f"revoked {name}\n" for name in instructions.revoke(find_root(os.getcwd()), id)))
+    revoked = instructions.revoke(console.state(), id)
+    console.finish_lines([f"revoked {name}" for name in revoked])
+
+
+def _finish(found: list[Instruction], *, as_json: bool) -> NoReturn:
+    if as_json:
+        console.finish(json.dumps({"instructions": list(map(_fields, found))}))
+    if not found:
+        console.finish("No instruction is in force.\n")
+    console.finish(table.render(list(map(_row, found))))
+
+
+def _fields(instruction: Instruction) -> dict[str, object]:
+    fields = instruction._asdict()
+    fields["expires"] = show_date(instruction.expires, "%Y-%m-%dT%H:%M:00Z")
+    return fields
+
+
+def _row(instruction: Instruction) -> tuple[str, ...]:
+    words = [instruction.verb, instruction.kind, instruction.target, *instruction.flags]
+    until = show_date(instruction.expires, "until %Y-%m-%d %H:%M UTC")
+    return instruction.id, " ".join(words), until, instruction.reason

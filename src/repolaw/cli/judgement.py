@@ -1,23 +1,26 @@
 """`repolaw judge` and `repolaw consult`."""
 
 import os
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
-from repolaw.cli import options, why
+from repolaw.cli import console, options
 from repolaw.model.errors import RepolawError
+from repolaw.model.rules import Locale
 
 Answers = Annotated[list[str] | None, typer.Option(metavar="CONDITION", help="Answer one of an entry's conditions.")]
 Name = Annotated[str | None, typer.Option(metavar="NAME", show_default=False)]
 
+_LOCALES: tuple[Locale, ...] = ("en", "zh")
+
 
 def judge(
     kind: Annotated[str | None, typer.Argument(metavar="KIND", show_default=False)] = None,
-    words: why.Target = None,
+    words: options.Target = None,
     vector: options.Vector = None,
     explain: Annotated[bool, typer.Option("--explain", help="Add the vector and the rules.")] = False,
-    content: why.Content = None,
+    content: options.Content = None,
     flags: options.Flags = None,
     actor: options.Actor = None,
     facts: options.Facts = None,
@@ -25,37 +28,46 @@ def judge(
     format: options.Format = "text",
 ) -> None:
     """Say in one line whether to act alone. With --vector and no action, run the bare function."""
-    from repolaw.evaluate import modes
     from repolaw.report import json, judgement
 
-    as_json, values = options.wants_json(format), options.vector(vector)
+    as_json = console.wants_json(format)
     if kind is None:
-        if vector is None:
-            raise RepolawError("there is nothing to judge", "write `repolaw judge KIND TARGET`, or give --vector")
-        found = modes.bare(values, options.one_of("--lang", lang or "en", "en", "zh"))
-        text = "".join(f"{line}\n" for line in (found.line, *judgement.explained(found)[: 2 * explain]))
-        options.finish(json.dumps({"judgement": json.judgement(found)}) if as_json else text)
-    file, target = why.split(kind, words)
-    data = None if content is None else options.read(content, "--content")
-    report = options.repository().why(
+        _judge_vector(vector, lang or "en", explain=explain, as_json=as_json)
+    file, target = options.file_and_target(kind, words)
+    written = console.read(content, "--content")
+    report = console.repository().why(
         kind,
         target,
         file=file,
-        content=data,
+        content=written,
         flags=flags or (),
         actor=actor,
         facts=facts or (),
-        vector=values,
+        vector=options.vector(vector),
         lang=lang,
         folder=os.getcwd(),
     )
     if not report.rulings[0].judgement and report.verdict != "unknown":
-        raise RepolawError(
-            "no perception rule is in force, so there is no mode", "add `judge` to `use` in project.yaml"
-        )
-    options.finish(
-        json.render(report, mode_on_top=True) if as_json else judgement.line(report, explain), report.exit_code()
-    )
+        message = "no perception rule is in force, so there is no mode"
+        raise RepolawError(message, "add `judge` to `use` in project.yaml")
+    if as_json:
+        console.finish(json.render(report, mode_on_top=True), report.exit_code())
+    console.finish(judgement.line(report, explain), report.exit_code())
+
+
+def _judge_vector(vector: str | None, lang: str, *, explain: bool, as_json: bool) -> NoReturn:
+    from repolaw.evaluate import modes
+    from repolaw.report import json, judgement
+
+    if vector is None:
+        raise RepolawError("there is nothing to judge", "write `repolaw judge KIND TARGET`, or give --vector")
+    found = modes.bare(options.vector(vector), console.one_of("--lang", lang, _LOCALES))
+    if as_json:
+        console.finish(json.dumps({"judgement": json.judgement(found)}))
+    lines = [found.line]
+    if explain:
+        lines += judgement.explained(found)[:2]  # the rest is about rules, and none was asked
+    console.finish_lines(lines)
 
 
 def consult(
@@ -73,8 +85,8 @@ def consult(
     """Look up what the team's experts would do."""
     from repolaw.report import json, judgement
 
-    as_json = options.wants_json(format)
-    found = options.repository().consult(
+    as_json = console.wants_json(format)
+    found = console.repository().consult(
         text,
         type=type,
         domain=domain,
@@ -85,4 +97,6 @@ def consult(
         deliver=deliver,
         facts=facts or (),
     )
-    options.finish(json.consultation(found) if as_json else judgement.consultation(found), found.exit_code())
+    if as_json:
+        console.finish(json.consultation(found), found.exit_code())
+    console.finish(judgement.consultation(found), found.exit_code())

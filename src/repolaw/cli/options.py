@@ -1,16 +1,15 @@
-"""The options that commands share."""
+"""The arguments and options that commands share."""
 
 from typing import Annotated
 
 import typer
 
-from repolaw.cli.console import colour as colour
-from repolaw.cli.console import finish as finish
-from repolaw.cli.console import one_of as one_of
-from repolaw.cli.console import read as read
-from repolaw.cli.console import repository as repository
-from repolaw.cli.console import wants_json as wants_json
+from repolaw.model.errors import RepolawError
 
+Target = Annotated[
+    list[str] | None, typer.Argument(metavar="TARGET", help="For an import: FILE TARGET.", show_default=False)
+]
+Content = Annotated[str | None, typer.Option(metavar="FILE", help="What would be written; `-` is standard input.")]
 Format = Annotated[str, typer.Option("--format", metavar="text|json", help="How to report.")]
 Actor = Annotated[str | None, typer.Option("--as", metavar="ACTOR", help="Who acts. `agent` is any coding agent.")]
 Facts = Annotated[list[str] | None, typer.Option("--fact", metavar="FACT", help="Supply a fact: 'pr.label(urgent)'.")]
@@ -26,5 +25,20 @@ Language = Annotated[
 
 
 def vector(text: str | None) -> dict[str, str]:
-    pairs = [item.partition("=") for item in (text or "").split(",") if item.strip()]
-    return {name.strip(): value.strip() for name, _, value in pairs}
+    dimensions = {}
+    for item in (text or "").split(","):
+        if item.strip():
+            name, _, value = item.partition("=")
+            dimensions[name.strip()] = value.strip()
+    return dimensions
+
+
+def file_and_target(kind: str, words: list[str] | None) -> tuple[str, str]:
+    """Only an import has a file, which is the importer."""
+    if not words:
+        return "", ""
+    if len(words) == 1:
+        return "", words[0]
+    if len(words) == 2 and kind == "import":
+        return words[0], words[1]
+    raise RepolawError(f"`{kind}` takes one target, and got {len(words)}", "put a command line or a name in quotes")

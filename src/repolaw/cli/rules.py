@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from repolaw.cli import options, progress
+from repolaw.cli import console, options, progress
 from repolaw.model.values import counted
 from repolaw.report import json, table
 
@@ -16,9 +16,11 @@ def list_(format: options.Format = "text") -> None:
     """List every rule, and say which are inert."""
     from repolaw.report import rules
 
-    as_json = options.wants_json(format)
-    found = options.repository().policy.rules
-    options.finish(json.dumps({"rules": list(map(rules.fields, found))}) if as_json else rules.listing(found))
+    as_json = console.wants_json(format)
+    found = console.repository().policy.rules
+    if as_json:
+        console.finish(json.dumps({"rules": list(map(rules.fields, found))}))
+    console.finish(rules.listing(found))
 
 
 @app.command()
@@ -26,23 +28,25 @@ def verify(format: options.Format = "text") -> None:
     """Load the policy, and check that each quotation stands in its file."""
     from repolaw.policy import quotes
 
-    as_json = options.wants_json(format)
-    repository = options.repository()
-    lines, broken = quotes.verify(repository.policy.rules, repository.scene("check").snapshot)
+    as_json = console.wants_json(format)
+    with console.workspace() as workspace:
+        rules = workspace.policy.rules
+        lines, broken = quotes.verify(rules, workspace.work_tree())
+    summary = f"{counted(len(rules), 'rule')} loaded, {counted(len(lines), 'quotation')} verified"
+    code = 0
+    if broken:
+        summary += f", {len(broken)} broken: the policy is suspended"
+        code = 3
     if as_json:
-        options.finish(json.dumps({"verified": lines, "suspended": list(map(json.note, broken))}), 3 * bool(broken))
-    said = f"{counted(len(repository.policy.rules), 'rule')} loaded, {counted(len(lines), 'quotation')} verified"
+        console.finish(json.dumps({"verified": lines, "suspended": list(map(json.note, broken))}), code)
     rows = [(f"{note.path}:{note.line}", note.rule, note.reason) for note in broken]
-    options.finish(
-        table.render(rows) + said + f", {len(broken)} broken: the policy is suspended" * bool(broken) + ".\n",
-        3 * bool(broken),
-    )
+    console.finish(f"{table.render(rows)}{summary}.\n", code)
 
 
 @app.command()
 def compile(action: Annotated[str, typer.Option(metavar="KIND", help="As for `check`.")] = "keep") -> None:
     """Print the program behind `check`, which plain clingo solves to the same verdicts."""
-    options.finish(options.repository().compiled(action))
+    console.finish(console.repository().compiled(action))
 
 
 @app.command()
@@ -55,10 +59,15 @@ def test(
     from repolaw.authoring import examples
     from repolaw.report import rules
 
-    as_json = options.wants_json(format)
-    results = examples.run(options.repository(), id, packs)
-    code = int(not results or any(result.fault for result in results))
-    options.finish(json.dumps(rules.result_fields(results)) if as_json else rules.results(results), code)
+    as_json = console.wants_json(format)
+    with console.workspace() as workspace:
+        results = examples.run(workspace, id, packs)
+    code = 0
+    if not results or any(result.fault for result in results):
+        code = 1
+    if as_json:
+        console.finish(json.dumps(rules.result_fields(results)), code)
+    console.finish(rules.results(results), code)
 
 
 @app.command()
@@ -67,11 +76,12 @@ def reach(format: options.Format = "text") -> None:
     from repolaw.authoring import reach
     from repolaw.report import authoring
 
-    as_json = options.wants_json(format)
-    with progress.shown():
-        rules, census = reach.measure(options.repository())
-    fields = {"rules": [rule._asdict() for rule in rules], "facts": census}
-    options.finish(json.dumps(fields) if as_json else authoring.reach(rules, census))
+    as_json = console.wants_json(format)
+    with progress.shown(), console.workspace() as workspace:
+        rules, census = reach.measure(workspace)
+    if as_json:
+        console.finish(json.dumps({"rules": [rule._asdict() for rule in rules], "facts": census}))
+    console.finish(authoring.reach(rules, census))
 
 
 @app.command()
@@ -80,15 +90,24 @@ def lint(format: options.Format = "text") -> None:
     from repolaw.authoring import lint
     from repolaw.report import authoring
 
-    as_json = options.wants_json(format)
-    with progress.shown():
-        found = lint.find_faults(options.repository())
-    rows = [{**fault.place._asdict(), **dict(zip(fault._fields[1:], fault[1:], strict=True))} for fault in found]
-    fields = {
-        key: [row for row in rows if (row["kind"] == "undecided") == (key == "undecided")]
-        for key in ("faults", "undecided")
-    }
-    options.finish(json.dumps(fields) if as_json else authoring.lint(found), int(bool(fields["faults"])))
+    as_json = console.wants_json(format)
+    with progress.shown(), console.workspace() as workspace:
+        found = lint.find_faults(workspace)
+    faults = []
+    undecided = []
+    for fault in found:
+        fields = fault._asdict()
+        row = fields.pop("place")._asdict() | fields
+        if fault.kind == "undecided":
+            undecided.append(row)
+        else:
+            faults.append(row)
+    code = 0
+    if faults:
+        code = 1
+    if as_json:
+        console.finish(json.dumps({"faults": faults, "undecided": undecided}), code)
+    console.finish(authoring.lint(found), code)
 
 
 @app.command()
@@ -101,11 +120,12 @@ def replay(
     from repolaw.authoring import replay
     from repolaw.report import authoring
 
-    as_json = options.wants_json(format)
-    with progress.shown():
-        total, found = replay.replay(options.repository(), revisions, against)
-    fields = {"judged": total, "commits": [each._asdict() for each in found]}
-    options.finish(json.dumps(fields) if as_json else authoring.replay(total, found, against))
+    as_json = console.wants_json(format)
+    with progress.shown(), console.workspace() as workspace:
+        total, found = replay.replay(workspace, revisions, against)
+    if as_json:
+        console.finish(json.dumps({"judged": total, "commits": [commit._asdict() for commit in found]}))
+    console.finish(authoring.replay(total, found, against))
 
 
 @app.command()
@@ -115,4 +135,4 @@ def schema() -> None:
 
     from repolaw.policy.schema import schema
 
-    options.finish(dumps(schema(), indent=1) + "\n")
+    console.finish(dumps(schema(), indent=1) + "\n")

@@ -1,1 +1,1 @@
-"""Consequences and modes, from the engine's numbers to plain words."""
+"""A request to a report. `judging.py` has the steps; nothing here writes anything."""

@@ -1,60 +1,72 @@
 """What makes two findings the same one, for the baseline and for inheritance."""
 
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
 
-from repolaw.facts.scene import Scene, View
+from repolaw.facts.context import FactContext
+from repolaw.facts.view import View
 from repolaw.model import limits
 from repolaw.model.errors import UndecidedError
 from repolaw.model.rules import Finding
-from repolaw.repo import renames
+from repolaw.model.targets import Target
+from repolaw.model.values import digest
 from repolaw.repo.snapshots import Snapshot, Stored
-from repolaw.solve.grounding import Pass
+from repolaw.solve.evidence import Evidence, RawMatch
 from repolaw.solve.program import Program
-from repolaw.solve.reading import doubts_of, finding_of
-from repolaw.store.folders import digest
 
 
 def counted_by_path(program: Program) -> set[str]:
     """The rules whose findings are pieces of code. Reformatting changes their text, so that is not compared."""
-    rules = (rule for rule in program.policy.rules if rule.in_force and rule.strength != "strict")
-    candidates = [rule.id for rule in rules if any(fact == "code.matches" for fact, _ in rule.reads)]
-    queries = ((id, query.lookup) for id in candidates for query in program.compiled[id].queries)
-    return {id for id, lookup in queries if lookup.located and lookup.fact == "code.matches"}
+    found = set()
+    for rule in program.policy.rules_in_force():
+        if rule.strength == "strict" or "code.matches" not in rule.fact_names:
+            continue
+        lookups = [query.lookup for query in program.compiled[rule.id].queries]
+        if any(lookup.located and lookup.fact == "code.matches" for lookup in lookups):
+            found.add(rule.id)
+    return found
 
 
 class Identities:
-    def __init__(self, solved: Pass) -> None:
-        self.solved = solved
-        self.by_path = counted_by_path(solved.program)
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
 
-    def of_sure(self, rule: str, number: int, match: list[Any]) -> Finding:
-        finding = finding_of(self.solved, self.solved.rules[rule], number, match)
-        return finding._replace(text="") if rule in self.by_path else finding
+    @cached_property
+    def _by_path(self) -> set[str]:
+        return counted_by_path(self.evidence.program)
 
-    def of_gap(self, rule: str, number: int, match: list[Any]) -> Finding:
+    def of_finding(self, match: RawMatch) -> Finding:
+        finding = self.evidence.finding(match)
+        if match.rule in self._by_path:
+            return finding._replace(text="")
+        return finding
+
+    def of_gap(self, match: RawMatch) -> Finding:
         """A gap is known by the content that was not read, so an edit makes it a new one: it may hide anything."""
-        action, scene = self.solved.actions[number], self.solved.scene(number)
-        assert isinstance(scene, Scene)
-        paths = {doubt.path or action.path for doubt in doubts_of(self.solved, rule, number, match)} - {""}
-        marks = sorted(_content_mark(scene.view, path) for path in paths)
-        finding = finding_of(self.solved, self.solved.rules[rule], number, match)
-        return finding.as_gap(digest("".join(marks).encode()) if marks else "")
+        action = self.evidence.table.actions[match.action]
+        view = self.evidence.table.context(match.action).view
+        paths = {doubt.path or action.path for doubt in self.evidence.doubts_of(match)} - {""}
+        mark = ""
+        if paths:
+            mark = digest("".join(sorted(_content_mark(view, path) for path in paths)).encode())
+        return self.evidence.finding(match).as_gap(mark)
 
 
 def _content_mark(view: View, path: str) -> str:
-    return view.keep(("mark", path), lambda: digest(_content(view.snapshot, path)))
+    return view.once(("mark", path), lambda: digest(_content(view.snapshot, path)))
 
 
 def _content(snapshot: Snapshot, path: str) -> bytes:
     """The same in the work tree and in a commit, whatever line endings git checks out."""
     if snapshot.is_submodule(path) and snapshot.git:
-        holder = snapshot if isinstance(snapshot, Stored) else Stored(snapshot.git)
-        return (holder.object_id(path) or "").encode()
+        if not isinstance(snapshot, Stored):
+            snapshot = Stored(snapshot.git)
+        return (snapshot.object_id(path) or "").encode()
     with suppress(UndecidedError):
-        if (link := snapshot.link(path)) is not None:
+        link = snapshot.link(path)
+        if link is not None:
             return ascii(link).encode()
         content = snapshot.raw(path) or b""
         if len(content) > limits.FILE_BYTES:
@@ -63,7 +75,8 @@ def _content(snapshot: Snapshot, path: str) -> bytes:
     return b""
 
 
-def renamed(findings: Counter[Finding], names: renames.Names) -> Counter[Finding]:
+def renamed(findings: Counter[Finding], names: Mapping[str, str]) -> Counter[Finding]:
+    """Its text may be a path too, as that of an import is."""
     moved: Counter[Finding] = Counter()
     for (rule, *rest), count in findings.items():
         moved[Finding(rule, *(names.get(each, each) for each in rest))] += count
@@ -71,27 +84,36 @@ def renamed(findings: Counter[Finding], names: renames.Names) -> Counter[Finding
 
 
 class Baseline:
-    """A policy's baseline, under the names that its files have in one scene."""
+    """A policy's baseline, under the names that its files have now."""
 
-    def __init__(self, program: Program, scene: Scene) -> None:
-        self.program = program
-        self.scene = scene
-
-    @cached_property
-    def entries(self) -> Counter[Finding]:
-        by_path = counted_by_path(self.program)
-        written: Counter[Finding] = Counter()
-        for finding, count in self.program.policy.baselined().items():
-            keeps_text = finding.is_gap or finding.rule not in by_path
-            written[finding if keeps_text else finding._replace(text="")] += count
-        paths = {path for finding in written for path in (finding.path, finding.target)}
-        paths = {path for path in paths if path not in ("", "?") and not path.startswith(("pkg:", "/", "../"))}
-        return renamed(written, renames.leading_to(self.scene.snapshot, sorted(paths), self.scene.change))
+    def __init__(self, entries: Counter[Finding]) -> None:
+        self.entries = entries
 
     def entry_for_gap(self, gap: Finding) -> Finding | None:
-        """Version 1 did not record what was unread. Such an entry holds unless the change touches its file."""
-        change = self.scene.change
-        choices = [gap]
-        if change is None or gap.path not in change.written:
-            choices += [gap.as_gap(""), Finding(gap.rule, "", "", "").as_gap("")]
-        return next((choice for choice in choices if choice in self.entries), None)
+        """Version 1 did not record what was unread, and listed a gap by its file or by its rule alone."""
+        by_rule = Finding(gap.rule, "", "", "").as_gap("")
+        return next((entry for entry in (gap, gap.as_gap(""), by_rule) if entry in self.entries), None)
+
+
+def baseline_in(program: Program, context: FactContext) -> Baseline:
+    key = ("baseline", id(program.policy.baseline), context.change)
+    return context.view.once(key, lambda: _follow_renames(program, context))
+
+
+def _follow_renames(program: Program, context: FactContext) -> Baseline:
+    if not program.policy.baseline:
+        return Baseline(Counter())
+    from repolaw.repo import renames
+
+    by_path = counted_by_path(program)
+    entries: Counter[Finding] = Counter()
+    for finding, count in program.policy.baselined().items():
+        if finding.rule in by_path and not finding.is_gap:
+            finding = finding._replace(text="")
+        entries[finding] += count
+    paths = filter(_is_in_the_repository, {path for entry in entries for path in (entry.path, entry.target)})
+    return Baseline(renamed(entries, renames.leading_to(context.snapshot, sorted(paths), context.change)))
+
+
+def _is_in_the_repository(path: str) -> bool:
+    return bool(path) and Target.parse(path).form in ("file", "folder") and not path.startswith("../")

@@ -1,168 +1,143 @@
-"""Actions to a report: one pass, and two more if a change meets findings that it may have inherited."""
-
-from __future__ import annotations
+"""A request to a report: one pass, and two more if a change meets findings that it may have inherited."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from repolaw.actions import files
-from repolaw.evaluate import consequences, coverage, findings, modes, records
-from repolaw.facts.answers import Answers
-from repolaw.facts.scene import Scene, View
-from repolaw.model.actions import FINDING_KINDS, Action
-from repolaw.model.rules import VERBS, Finding, Instruction, Rule
-from repolaw.model.rulings import Note, Report, Ruling
-from repolaw.repo import renames
+from repolaw.evaluate import consequences, modes
+from repolaw.evaluate.coverage import coverage
+from repolaw.evaluate.evaluation import Evaluation, solve_once
+from repolaw.evaluate.excuses import Earlier, EarlierFindings
+from repolaw.evaluate.findings import baseline_in, renamed
+from repolaw.evaluate.request import Request
+from repolaw.facts.context import FactContext
+from repolaw.facts.view import View
+from repolaw.model.actions import Action
+from repolaw.model.rules import VERBS, Rule
+from repolaw.model.rulings import Report, Ruling, Verdict
 from repolaw.repo.changes import Change
-from repolaw.solve import families, grounding
+from repolaw.solve import families, solver, terms
 from repolaw.solve.program import Program
-from repolaw.solve.reading import Reading
-
-_FOUND = ("applied", "blocked", "advised", "on_trial")
+from repolaw.solve.rulings import RulingReader
 
 
-class Case(NamedTuple):
-    """Everything that one judgement rests on."""
-
-    program: Program
-    actions: Sequence[Action]
-    scene: Scene
-    instructions: Sequence[Instruction] = ()
-    broken: tuple[Note, ...] = ()  # the quotations that no longer stand
-    quoted: dict[str, int] = {}  # noqa: RUF012  # the line of each that does
-    baseline: bool = True
-    unmoved: frozenset[str] = frozenset()  # rules that can find nothing new
-    traced: bool = False
-    families: tuple[str, ...] = ()  # `warn` for consequences, and `lower` for a mode
-    vector: dict[str, object] = {}  # noqa: RUF012
-    language: str | None = None
-    earlier: Program | None = None  # the policy before the change, if that is another
-    left_out: tuple[Note, ...] = ()  # what the question itself could not take in
-    exhaustive: bool = False  # no action stands in for another
+def judge(request: Request, *, everything: bool = False) -> Report:
+    """With `everything`, the report also has the actions that are plainly permitted."""
+    return report_on(evaluate(request), everything=everything)
 
 
-class Solved:
-    def __init__(
-        self,
-        case: Case,
-        inherited: records.Inherited,
-        rules: Iterable[Rule],
-        engine: Sequence[str] = ("output.lp",),
-        facts: Iterable[str] = (),
-    ) -> None:
-        scene = case.scene
-        self.case = case
-        self.answers = Answers(scene)
-        self.run = grounding.Pass(case.program, rules, case.actions, scene, self.answers)
-        approvals = scene.stage == "merge" and scene.pull_request is not None
-        self.run.records = self.records = records.Records(self.run, case.baseline, inherited, approvals)
-        more = [*facts, *self.records.facts(), *records.instruction_facts(self.run, scene, case.instructions)]
-        states = {"suspended": bool(case.broken), "agent": scene.is_at_hook, "exhaustive": case.exhaustive}
-        more += [f"{state}." for state, holds in states.items() if holds]
-        if case.traced:
-            from repolaw.solve.proof import tracing
-
-            more += tracing(self.run)
-        self.text = self.run.text(engine, more)
-        answer = grounding.run(self.text, self.run)
-        scene.view.scans.save()
-        self.rules = {rule.id: _cited(rule, case.quoted) for rule in self.run.rules.values()}
-        self.rules |= {instruction.id: records.as_rule(instruction) for instruction in case.instructions}
-        self.reading = Reading(self.run, grounding.by_predicate(answer), self.rules)
-
-    def findings(self) -> list[tuple[int, Finding]]:
-        """Each forbid, ask or advise on `repo`, `keep` or `import` that is not overruled or excused, and each gap."""
-        identities, found = self.records.identities, []
-        for number, outcomes in self.reading.outcomes.items():
-            for id, [outcome] in outcomes.items():
-                if isinstance(number, int) and outcome in _FOUND and self._can_find(id, number):
-                    matches = self.reading.shown.get(number, {}).get(id, ())
-                    found += [(number, identities.of_sure(id, number, match)) for match in matches]
-        gaps: dict[Finding, int] = {}
-        for number, id, match in self.reading.atoms.get("unsure", ()):
-            if self._can_find(id, number):
-                gaps.setdefault(identities.of_gap(id, number, match), number)
-        return found + [(number, gap) for gap, number in gaps.items()]
-
-    def _can_find(self, rule: str, number: int) -> bool:
-        return self.run.actions[number].kind in FINDING_KINDS and self.rules[rule].verb != "permit"
-
-    def _weighed(self, number: int, ruling: Ruling) -> Ruling:
-        atoms, language = self.reading.atoms, self.case.language or self.case.program.policy.settings["language"]
-        if "warning" in atoms:
-            found = list(consequences.of(self.reading, number, language))
-            ranked = tuple(each for each in found if each.relevance is not None)
-            ruling = ruling._replace(
-                consequences=ranked, flagged=tuple(each for each in found if each.relevance is None)
-            )
-        if "mode" in atoms:
-            price = next(
-                (each.values for each in self.case.scene.supposed if each.fact == "price" and each.holds), None
-            )
-            ruling = ruling._replace(judgement=modes.of(self.reading, number, language, price))
-        return ruling
-
-    def report(self, everything: bool = False) -> Report:
-        rulings = tuple(self._weighed(*pair) for pair in self.reading.rulings(everything))
-        speaking = sum(rule.strength != "default" and rule.verb in VERBS for rule in self.run.rules.values())
-        gate = self.case.scene.stage == "merge"
-        return Report(
-            self.reading.verdict,
-            self.reading.counts(),
-            rulings,
-            coverage.of(self.reading, self.answers.consulted, self.case.scene, self.case.left_out),
-            speaking,
-            self.case.broken,
-            gate,
-            bool(self.case.families),
-        )
+def evaluate(request: Request) -> Evaluation:
+    verbs = (*VERBS, *request.families)
+    rules = [rule for rule in request.program.policy.rules_in_force() if rule.verb in verbs]
+    rules = [rule for rule in rules if rule.id not in request.unaffected_rules]
+    engine_files, facts = _for_families(request, rules)
+    evaluation = solve_once(request, rules, engine_files, facts)
+    if earlier := _earlier_findings(evaluation):
+        return solve_once(request, rules, engine_files, facts, earlier)
+    return evaluation
 
 
-def judge(case: Case) -> Solved:
-    policy = case.program.policy
-    rules = [rule for rule in policy.rules if rule.in_force and rule.verb in (*VERBS, *case.families)]
-    rules = [rule for rule in rules if rule.id not in case.unmoved]
-    verbs, engine, facts = {rule.verb for rule in rules}, ["output.lp"], list[str]()
+def report_on(evaluation: Evaluation, *, everything: bool = False) -> Report:
+    request = evaluation.request
+    reader = RulingReader(evaluation.evidence, evaluation.answer_set, evaluation.rules)
+    rulings = [_weighed(request, reader, number, ruling) for number, ruling in reader.rulings(everything=everything)]
+    in_force = evaluation.evidence.rules.values()
+    speaking = [rule for rule in in_force if rule.strength != "default" and rule.verb in VERBS]
+    return Report(
+        verdict=evaluation.answer_set.verdict,
+        counts=evaluation.answer_set.counts(),
+        rulings=tuple(rulings),
+        coverage=coverage(evaluation),
+        rules=len(speaking),
+        suspended=request.broken_quotes,
+        gate=request.context.stage == "merge",
+        weighed=bool(request.families),
+    )
+
+
+def overall(verdicts: Iterable[Verdict]) -> Verdict:
+    """The verdict on several questions together."""
+    lines = [terms.fact("top", terms.symbol(verdict)) for verdict in verdicts]
+    atoms = solver.solve(solver.program_text(["circle.lp"], [*lines, terms.show("overall", 1)]))
+    verdict: Verdict = atoms["overall"][0][0]
+    return verdict
+
+
+def verdict_rules(program: Program) -> list[Rule]:
+    return [rule for rule in program.policy.rules if rule.verb in VERBS]
+
+
+def _for_families(request: Request, rules: list[Rule]) -> tuple[list[str], list[str]]:
+    """The engine files and the facts that consequences and modes need, if any rule of theirs is there."""
+    verbs = {rule.verb for rule in rules}
+    engine_files = []
+    facts: list[str] = []
     if "warn" in verbs:
-        engine, facts = [*engine, "parts.lp", "consequences.lp"], families.interests(policy)
-    if "lower" in verbs or case.vector:
-        engine = list(dict.fromkeys([*engine, "parts.lp", "perception.lp", "modes.lp"]))
-        facts += modes.facts("caller(", case.vector)
-    solved = Solved(case, {}, rules, engine, facts)
-    by_change: dict[Change, tuple[Scene, list[tuple[Action, Finding]]]] = {}
-    if any(isinstance(scene, Scene) and scene.change for scene in solved.run.scenes):
-        for number, finding in solved.findings():
-            scene = solved.run.scene(number)
-            if isinstance(scene, Scene) and scene.change and scene.change.before is not scene.change.after:
-                by_change.setdefault(scene.change, (scene, []))[1].append((solved.run.actions[number], finding))
-    inherited: records.Inherited = {change: _before(case, change, *pair) for change, pair in by_change.items()}
-    return Solved(case, inherited, rules, engine, facts) if any(inherited.values()) else solved
+        engine_files += ["parts.lp", "consequences.lp"]
+        facts += families.interests(request.program.policy)
+    if "lower" in verbs or request.vector:
+        engine_files += ["parts.lp", "perception.lp", "modes.lp"]
+        facts += [terms.fact("caller", name, value) for name, value in modes.scaled(request.vector).items()]
+    return list(dict.fromkeys(engine_files)), facts
 
 
-def _before(case: Case, change: Change, scene: Scene, found: list[tuple[Action, Finding]]) -> Counter[Finding]:
-    """The findings that the same files had before the change, under the names that they have now."""
-    program = case.earlier or case.program
-    view = View(change.before, program.policy, scene.view.scans) if case.earlier else scene.before
-    earlier = scene._replace(view=view, change=None, owned=scene.owned or scene.before)
-    paths = sorted({change.old_name(action.path) for action, _ in found if action.kind != "repo"})
-    actions = files.keeps(view, filter(change.before.is_file, paths))
-    if any(action.kind == "repo" for action, _ in found):
-        actions.append(files.REPO)
-    if not actions:
-        return Counter()
-    rules = [rule for rule in program.policy.rules if rule.verb in VERBS]
-    solved = Solved(Case(program, actions, earlier, baseline=False), {}, rules)
-    # A doubt that no file accounts for could hide anything, whatever the change touches.
-    had = Counter(finding for _, finding in solved.findings() if finding != finding.as_gap(""))
-    names = renames.of_change(change)
-    had = findings.renamed(had, names)
-    if case.baseline and program.policy.baseline:
-        # What only the baseline excused before is inherited only as far as the baseline still excuses it.
-        was_excused = findings.renamed(findings.Baseline(program, earlier).entries, names)
-        had -= was_excused - findings.Baseline(case.program, scene).entries
-    return had
+def _weighed(request: Request, reader: RulingReader, number: int, ruling: Ruling) -> Ruling:
+    language = request.language or request.program.policy.settings["language"]
+    if found := consequences.selected(reader, number, language):
+        ranked = tuple(each for each in found if each.relevance is not None)
+        flagged = tuple(each for each in found if each.relevance is None)
+        ruling = ruling._replace(consequences=ranked, flagged=flagged)
+    if reader.answer_set.rows("mode"):
+        prices = (each.values for each in request.context.supplied if each.fact == "price" and each.holds)
+        ruling = ruling._replace(judgement=modes.judgement(reader, number, language, next(prices, None)))
+    return ruling
 
 
-def _cited(rule: Rule, lines: dict[str, int]) -> Rule:
-    return rule._replace(source=rule.source._replace(line=lines[rule.id])) if rule.source and rule.id in lines else rule
+def _earlier_findings(evaluation: Evaluation) -> Earlier:
+    """For each change that has findings, those that the same files had before it."""
+    table = evaluation.table
+    if not any(context.change for context in table.contexts):
+        return {}
+    contexts: dict[Change, FactContext] = {}
+    actions: dict[Change, list[Action]] = {}
+    for number, _ in evaluation.findings():
+        context = table.context(number)
+        if context.change and context.change.before is not context.change.after:
+            contexts.setdefault(context.change, context)
+            actions.setdefault(context.change, []).append(table.actions[number])
+    earlier: dict[Change | None, EarlierFindings] = {}
+    for change, context in contexts.items():
+        if found := _judge_before(evaluation.request, context, change, actions[change]):
+            earlier[change] = found
+    return earlier
+
+
+def _judge_before(
+    request: Request, context: FactContext, change: Change, actions: list[Action]
+) -> EarlierFindings | None:
+    """The findings come under the names that their files have now."""
+    from repolaw.repo import renames
+
+    program = request.program
+    view = context.before
+    if request.earlier_program:
+        program = request.earlier_program
+        view = View(change.before, program.policy, view.scans, view.environment)
+    before = context._replace(view=view, change=None, owners_view=context.approvers_view)
+
+    paths = sorted({change.old_name(action.path) for action in actions if action.kind != "repo"})
+    trees = files.keeps(view, filter(change.before.is_file, paths))
+    if any(action.kind == "repo" for action in actions):
+        trees.append(files.REPO)
+    if not trees:
+        return None
+    evaluation = solve_once(Request(program, trees, before, uses_baseline=False), verdict_rules(program))
+    found = Counter(finding for _, finding in evaluation.findings())
+    if not found:
+        return None
+
+    names = renames.made_by(change)
+    earlier = EarlierFindings(renamed(found, names), Counter())
+    if request.uses_baseline:
+        return earlier._replace(baselined=renamed(baseline_in(program, before).entries, names))
+    return earlier

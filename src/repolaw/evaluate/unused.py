@@ -1,33 +1,40 @@
-"""What a policy says that matched nothing in a whole-repository check."""
+"""What a policy says that matched nothing in a check of the whole repository."""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from typing import get_args
 
-from repolaw.evaluate.judging import Solved
-from repolaw.facts.scene import View
-from repolaw.languages.statements import ancestors
+from repolaw.evaluate.evaluation import Evaluation
+from repolaw.evaluate.findings import baseline_in
+from repolaw.facts.view import View
 from repolaw.model import patterns
-from repolaw.model.actions import FINDING_KINDS, UNKNOWN
-from repolaw.model.rules import BASELINE, Finding
+from repolaw.model.actions import FINDING_KINDS
+from repolaw.model.rules import BASELINE, Exemption, Finding, Rule
 from repolaw.model.rulings import Note
+from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, ancestors
 from repolaw.model.values import now, show_date
+from repolaw.solve.answer_set import Unseen
+
+# A pattern that takes something out, bans a package or lies outside the root is meant to match no file.
+_MAY_MATCH_NOTHING = ("!", PACKAGE_PREFIX, "~/", "//")
+_LAST_CHARACTER = "\U0010ffff"
 
 
-def notes(solved: Solved) -> tuple[Note, ...]:
-    return (*sorted([*_patterns(solved), *_exceptions(solved)]), *sorted(_baseline(solved)))
+def notes(evaluation: Evaluation) -> tuple[Note, ...]:
+    decisions = [*_patterns(evaluation.request.context.view), *_exceptions(evaluation)]
+    return (*sorted(decisions), *sorted(_baseline(evaluation)))
 
 
-def _patterns(solved: Solved) -> Iterator[Note]:
-    """Package patterns are left alone: a ban on a package is meant to match nothing."""
-    view = solved.case.scene.view
+def _patterns(view: View) -> Iterator[Note]:
     paths = list(view.snapshot.files)
     for text, place in view.policy.patterns:
-        if not text.startswith(("!", "pkg:", "~/", "//")):
-            start = patterns.beginning(text)
-            near = paths[bisect_left(paths, start) : bisect_left(paths, start + "\U0010ffff")]
-            if not any(patterns.winner([text], [path]) for path in near) and not _is_elsewhere(view, text):
-                yield Note(f"the pattern `{text}` matches no file", place.file, place.line, target=text)
+        if text.startswith(_MAY_MATCH_NOTHING):
+            continue
+        start = patterns.beginning(text)
+        near = paths[bisect_left(paths, start) : bisect_left(paths, start + _LAST_CHARACTER)]
+        if not any(patterns.winner([text], [path]) for path in near) and not _is_elsewhere(view, text):
+            yield Note(f"the pattern `{text}` matches no file", place.file, place.line, target=text)
 
 
 def _is_elsewhere(view: View, pattern: str) -> bool:
@@ -37,58 +44,76 @@ def _is_elsewhere(view: View, pattern: str) -> bool:
     return any(map(view.snapshot.is_submodule, ancestors(patterns.beginning(pattern))))
 
 
-def _exceptions(solved: Solved) -> Iterator[Note]:
-    view = solved.case.scene.view
-    for exception in view.policy.exceptions:
-        rule = solved.run.rules.get(exception.rule)
+def _exceptions(evaluation: Evaluation) -> Iterator[Note]:
+    view = evaluation.request.context.view
+    used = evaluation.answer_set.used_exceptions()
+    for number, exception in enumerate(view.policy.exceptions):
+        file, line = exception.place
+        rule = evaluation.evidence.rules.get(exception.rule)
         if exception.until is not None and exception.expired(now()):
-            yield Note(f"the exception expired on {show_date(exception.until)}", *exception.place, exception.rule)
-        elif exception not in solved.records.used and rule and set(rule.kinds) <= set(FINDING_KINDS):
-            chained = any(view.policy.facts[fact].scope.startswith("import ") for fact, _ in rule.reads)
-            files = (path for path in view.snapshot.files if not exception.file or view.matches(path, exception.file))
-            imports = ((path, target) for path in files for target in _targets(view, path))
-            if not (chained and any(view.excepts(exception, *pair) for pair in imports)):
-                yield Note("the exception matches nothing", *exception.place, exception.rule)
-        elif exception.file and not any(view.matches(path, exception.file) for path in view.snapshot.files):
-            yield Note("the exception matches nothing", *exception.place, exception.rule)
+            yield Note(f"the exception expired on {show_date(exception.until)}", file, line, exception.rule)
+        elif _matches_nothing(view, exception, rule, is_used=number in used):
+            yield Note("the exception matches nothing", file, line, exception.rule)
+
+
+def _matches_nothing(view: View, exception: Exemption, rule: Rule | None, *, is_used: bool) -> bool:
+    """A check cannot tell whether a rule about other kinds of action needs it. Then only its files are sought."""
+    files = (path for path in view.snapshot.files if not exception.file or view.matches(path, exception.file))
+    if is_used or not rule or not set(rule.kinds).issubset(FINDING_KINDS):
+        return bool(exception.file) and not any(files)
+    if any(fact.follows_imports for fact in view.policy.facts_read_by(rule)):
+        # It may cut a chain, which then gives no match to excuse.
+        return not any(view.excepts(exception, path, target) for path in files for target in _targets(view, path))
+    return True
 
 
 def _targets(view: View, path: str) -> list[str]:
-    targets = [found.target for found in view.graph.of(path)]
-    return [*targets, UNKNOWN] if view.graph.gaps(path) else targets
+    targets = [each.target for each in view.graph.imports(path)]
+    if view.graph.gaps(path):
+        targets.append(UNKNOWN)
+    return targets
 
 
-def _baseline(solved: Solved) -> Iterator[Note]:
-    entries = solved.records.baseline(solved.case.scene).entries
-    snapshot = solved.case.scene.snapshot
-    for path in {entry.path for entry in entries if not snapshot.exists(entry.path)}:
-        if snapshot.git and snapshot.git.is_shallow:
+def _baseline(evaluation: Evaluation) -> Iterator[Note]:
+    request = evaluation.request
+    entries = baseline_in(request.program, request.context).entries
+    snapshot = request.context.snapshot
+    gone = {entry.path for entry in entries if not snapshot.exists(entry.path)}
+    if gone and snapshot.git and snapshot.git.is_shallow:
+        for path in gone:
             reason = f"{path} is gone, and a shallow clone cannot tell whether it was renamed; fetch the history"
             yield Note(reason, BASELINE)
-    for finding in entries - solved.records.seen - unchecked(solved, entries):
+    for finding in entries - evaluation.excuses.met() - unchecked(evaluation, entries):
         place = finding.path or "the repository"
         reason = f"the baseline entry for {place} no longer matches; `repolaw baseline` drops it"
         yield Note(reason, BASELINE, 0, finding.rule, finding.target)
 
 
-def unchecked(solved: Solved, entries: Counter[Finding]) -> Counter[Finding]:
+def unchecked(evaluation: Evaluation, entries: Counter[Finding]) -> Counter[Finding]:
     """The baseline entries of which this run cannot say that they are gone."""
     if not entries:
         return entries
-    view, run = solved.case.scene.view, solved.run
-    unsure: set[tuple[str, str]] = set()  # each a rule and a path, which is empty for the whole repository
-    for predicate in ("unsure", "left_out", "accepted", "left_for_later"):
-        unsure |= {(id, run.actions[number].path) for number, id, _ in solved.reading.atoms.get(predicate, ())}
-    switched_off = {rule.id for rule in view.policy.rules if not rule.in_force}
+    view = evaluation.request.context.view
     git = view.snapshot.git
+    doubted = _doubted(evaluation)
+    switched_off = {rule.id for rule in view.policy.rules if not rule.in_force}
 
     def is_unchecked(entry: Finding) -> bool:
-        if entry.rule not in run.rules:
+        if entry.rule not in evaluation.evidence.rules:
             return entry.rule in switched_off
-        if (entry.rule, entry.path) in unsure or (entry.rule, "") in unsure:
+        if (entry.rule, entry.path) in doubted or (entry.rule, "") in doubted:
             return True
         if view.snapshot.exists(entry.path):
             return bool(entry.path) and view.is_under_ignore(entry.path)
         return git is not None and git.is_shallow  # it may have been renamed in a commit that is not here
 
     return Counter({entry: count for entry, count in entries.items() if is_unchecked(entry)})
+
+
+def _doubted(evaluation: Evaluation) -> set[tuple[str, str]]:
+    """Each rule that had a doubt, with the path that it had it of. That is empty for the whole repository."""
+    actions = evaluation.table.actions
+    found = {(match.rule, actions[match.action].path) for match in evaluation.answer_set.unsure()}
+    for predicate in get_args(Unseen):
+        found.update((rule, actions[number].path) for number, rule, _ in evaluation.answer_set.unseen(predicate))
+    return found

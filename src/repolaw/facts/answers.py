@@ -1,303 +1,225 @@
-"""Answers a rule's question about one fact: finds its collector, runs it once for each key, and fits the rows."""
+"""Answers a rule's question about one fact: runs its collector once for each set of arguments, and fits the rows."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from importlib import import_module
+from collections.abc import Iterable
 from itertools import product
 from typing import Any, NamedTuple
 
-from repolaw.facts import readers
+from repolaw.facts import readers, registry
+from repolaw.facts.context import FactContext
+from repolaw.facts.fitting import Argument, Bindings, arguments_of, as_patterns, bindings_for, fitting, values_for
 from repolaw.facts.gaps import package_gap
-from repolaw.facts.scanning import family_of
-from repolaw.facts.scene import Hit, Scene
-from repolaw.model import patterns
-from repolaw.model.actions import FINDING_KINDS, Action
-from repolaw.model.conditions import Constant, Lookup, Template, Term, Variable, fill
+from repolaw.facts.rows import Hit, Rows, Unread
+from repolaw.facts.view import View
+from repolaw.model.actions import FINDING_KINDS
+from repolaw.model.conditions import Constant, Lookup, Variable
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
-from repolaw.model.rules import SCOPES, Fact, Member, Parameter, Rule, as_group
+from repolaw.model.facts import CanRead, Fact, Reads
+from repolaw.model.rules import Policy, Rule
 from repolaw.model.values import Value, as_value, now
 from repolaw.repo.git import GitError
 
-Bindings = dict[str, Value]
-_OUTSIDE = ("the pull request", "the journal", "git")
+Given = tuple[Any, ...]
+
+# An example has none of these, so what it does not supply of them is false.
+_BEYOND_AN_EXAMPLE: tuple[Reads, ...] = ("pull-request", "journal", "git", "machine")
 
 
-class Rows(NamedTuple):
-    hits: list[Hit]
+class Answer(NamedTuple):
+    matches: list[tuple[Bindings, Hit]]  # each way in which the fact holds or may hold
     doubts: list[Doubt]  # why there may be more
-    indexes: dict[tuple[int, ...], dict[tuple[object, ...], list[Hit]]]
 
 
 class Answers:
-    def __init__(self, scene: Scene) -> None:
-        self.facts = scene.policy.facts
-        self.rules = {rule.id: rule for rule in scene.policy.rules}
-        self.consulted: set[str] = set()
+    """The facts that one evaluation has asked for."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.facts = policy.facts
         self._rows: dict[object, Rows] = {}
+        self._asked: set[str] = set()
+        self._unread: dict[View, dict[str, str]] = {}
 
-    def members(self, lookup: Lookup, subjects: list[str], scene: object) -> Iterator[tuple[str, Value]]:
-        """A group or a pattern, for many paths at once."""
-        assert isinstance(scene, Scene)
-        view = scene.view
-        if lookup.fact != "path.matches":
-            written = [text for member in view.policy.groups[lookup.fact].members for text in member.patterns]
-            if all(text.startswith("pkg:") for text in written):  # only code has an import name
-                subjects = [path for path in subjects if family_of(path) or path[-1] == "/" or path.startswith("pkg:")]
-            return ((path, as_value(name)) for path in subjects for name in view.members(lookup.fact, path))
-        wanted = _listed(lookup.arguments[1][0])
-        choices = [choice for pattern in wanted if pattern[0] != "!" for choice in patterns.alternatives(pattern)]
-        starts = tuple("/" if choice.startswith("~/") else patterns.beginning(choice) for choice in choices)
-        return ((path, "") for path in subjects if path.startswith((*starts, "./")) and view.matches(path, wanted))
+    def consulted(self) -> list[str]:
+        """The live state that was looked at."""
+        return sorted({self.facts[name].consults for name in self._asked} - {""})
 
-    def gaps(self, action: Action, scene: object) -> list[Doubt]:
-        """The gaps that an action with an unknown target stands for."""
-        assert isinstance(scene, Scene)
-        return [gap.doubt(action.file) for gap in scene.view.gaps_behind(action)]
+    def unread(self, view: View) -> dict[str, str]:
+        """The files that a fact or the import graph could not read in full, and why."""
+        return view.graph.unread() | self._unread.get(view, {})
 
-    def unread(self, path: str, scene: object) -> Doubt:
-        """Why it is not known what a manifest gains."""
-        assert isinstance(scene, Scene)
-        return Doubt(scene.view.unread.get(path, f"{path} could not be read in full"), Weight.FIRM, path)
-
-    def possible(self, lookup: Lookup, action: Action, scene: object) -> Iterator[tuple[str, Value, Weight]]:
-        """The members of a group or a pattern that the `target` or the `file` of such an action may be in."""
-        assert isinstance(scene, Scene)
-        view, members = scene.view, _members_of(lookup, scene)
-        for gap in view.gaps_behind(action):
-            homes = view.possible.homes(members, action.file, gap)
-            targets = homes if action.kind == "keep" else view.possible.targets(members, action.file, gap)
-            yield from (("file", as_value(name), weight) for name, weight in homes.items())
-            yield from (("target", as_value(name), weight) for name, weight in targets.items())
-
-    def packages(self, lookup: Lookup, paths: list[str], scene: object) -> Iterator[tuple[str, Value, Doubt]]:
-        """The members of a group or a pattern that these files may be in, by a package that is not read."""
-        assert isinstance(scene, Scene)
-        for path, name in scene.view.possible.packages(_members_of(lookup, scene), paths):
-            yield path, as_value(name), package_gap(path).doubt(path)
-
-    def reads_something(self, rule: str, lookups: Iterable[Lookup], scene: object) -> bool:
-        """Whether the repository has a file that each of a rule's facts can read."""
-        assert isinstance(scene, Scene)
-        needed = {(self.facts[lookup.fact].can_read, _code_pattern(lookup)) for lookup in lookups}
-        if self.rules[rule].kinds == ("import",):
-            needed.add(("imports", ""))
-        return all(readers.reads_any(scene.view, readers.READERS[name], wanted) for name, wanted in needed if name)
-
-    def fresh(self, scene: object, hit: Hit) -> bool:
-        """Whether the change added the line that matched."""
-        assert isinstance(scene, Scene)
-        try:
-            return bool(scene.change and hit.line and hit.line in scene.change.lines(hit.path)[1])
-        except UndecidedError:
-            return False
-
-    def answer(
-        self, lookup: Lookup, known: Bindings, scene: object, rule: str
-    ) -> tuple[list[tuple[Bindings, Hit]], list[Doubt]]:
-        """Each way in which the fact holds or may hold, and the reasons why there may be more."""
-        assert isinstance(scene, Scene)
+    def answer(self, lookup: Lookup, known: Bindings, context: FactContext, rule: Rule) -> Answer:
         fact = self.facts[lookup.fact]
-        pairs = [(p, _filled(term, p, known)) for p, term in zip(fact.parameters, lookup.arguments, strict=True)]
-        given = [(parameter, term) for parameter, term in pairs if parameter.given]
-        sought = pairs[len(given) :]
-        free = [(i, t.name) for i, (_, t) in enumerate(given) if isinstance(t, Variable) and t.name not in known]
-        is_enumerated = bool(given) and (bool(free) or isinstance(given[0][1], Constant))
-        context = self._context(fact, self.rules[rule], scene, sought)
-        found: list[tuple[Bindings, Hit]] = []
-        doubts: list[Doubt] = []
-        for values in product(*(_choices(scene, fact, parameter, term, known) for parameter, term in given)):
-            rows = self._admitted_rows(lookup, values, scene, self.rules[rule], context)
-            doubts += [each for each in rows.doubts if not (is_enumerated and _is_accepted(scene, each))]
-            chosen = {name: as_value(values[index]) for index, name in free}
-            for hit in _fitting(rows, fact, sought, known | chosen, scene):
-                pairs_found = [
-                    (t.name, v) for (_, t), v in zip(sought, hit.values, strict=True) if isinstance(t, Variable)
-                ]
-                bindings = {name: value for name, value in pairs_found if name not in known} | chosen
-                if _agree(bindings, known, [(v, (hit.captured or {}).get(name, "")) for name, v in lookup.captures]):
-                    found.append((bindings, hit))
-        return found, doubts
+        arguments = arguments_of(fact, lookup, known)
+        given = [each for each in arguments if each.parameter.given]
+        sought = arguments[len(given) :]
+        free = _free_variables(given, known)
+        names_many_files = bool(free) or (bool(given) and isinstance(given[0].term, Constant))
+        told = _told(fact, rule, context.policy, sought)
 
-    def _context(
-        self, fact: Fact, rule: Rule, scene: Scene, sought: list[tuple[Parameter, Variable | Constant]]
-    ) -> tuple[object, ...]:
-        """What a few collectors need to know of the rule that asks."""
-        if fact.scope in ("import chains", "import cycles"):
-            return (tuple(e for e in scene.policy.exceptions if e.rule == rule.id and not e.expired(now())),)
-        if fact.name == "imports" and isinstance(wanted := sought[0][1], Constant):
-            return (_listed(wanted.value),)
-        if fact.name == "owner":
-            is_about_approval = any(name.startswith(("pr.", "actor")) for name, _ in rule.reads)
-            return (set(rule.kinds) <= set(FINDING_KINDS) and not is_about_approval,)
-        return ()
+        answer = Answer([], [])
+        for values in product(*(values_for(each, fact, known, context) for each in given)):
+            rows = self._rows_if_readable(lookup, values, context, rule, told)
+            for doubt in rows.doubts:
+                if not (names_many_files and _is_ignored(context, doubt)):
+                    answer.doubts.append(doubt)
+            chosen = {name: as_value(values[index]) for index, name in free.items()}
+            for hit in fitting(rows, sought, known | chosen, context.view):
+                bindings = bindings_for(hit, lookup, sought, known, chosen)
+                if bindings is not None:
+                    answer.matches.append((bindings, hit))
+        return answer
 
-    def _admitted_rows(
-        self, lookup: Lookup, given: tuple[Any, ...], scene: Scene, rule: Rule, context: tuple[object, ...]
-    ) -> Rows:
+    def reads_something(self, rule: Rule, lookups: Iterable[Lookup], context: FactContext) -> bool:
+        """Whether the repository has a file that each of a rule's facts can read."""
+        needed: set[tuple[CanRead, str]] = set()
+        for lookup in lookups:
+            fact = self.facts[lookup.fact]
+            if fact.can_read:
+                needed.add((fact.can_read, _code_pattern(fact, lookup)))
+        if rule.kinds == ("import",):
+            needed.add(("imports", ""))
+        return all(readers.reads_any(context.view, readers.READERS[name], pattern) for name, pattern in needed)
+
+    def _rows_if_readable(self, lookup: Lookup, given: Given, context: FactContext, rule: Rule, told: Given) -> Rows:
         """No collector is handed a file that its reader does not admit."""
-        fact, view = self.facts[lookup.fact], scene.view
-        if not fact.can_read or any(each.fact == fact.name for each in scene.supposed):
-            return self.rows(fact, given, scene, context)
-        path, reader = given[0], readers.READERS[fact.can_read]
-        if reader.follows_links and not rule.picks and view.is_link_to_a_file(path):
-            return Rows([], [], {})  # the rule meets that file under its own name
-        named = lookup.arguments[0]
-        picked_by = _listed(named.value) if isinstance(named, Constant) else rule.patterns
-        try:
-            if not readers.admits(view, reader, path, _code_pattern(lookup), picked_by):
-                return Rows([], [], {})
-        except UndecidedError as error:
-            return Rows([], [error.doubt(path)], {})
-        return self.rows(fact, given, scene, context)
+        fact = self.facts[lookup.fact]
+        if not fact.can_read or any(each.fact == fact.name for each in context.supplied):
+            return self.rows(fact, given, context, told)
+        path = given[0]
+        reader = readers.READERS[fact.can_read]
+        if reader.follows_links and not rule.picks and context.view.is_link_to_a_file(path):
+            return Rows()  # the rule meets that file under its own name
+        picked_by = rule.patterns
+        if isinstance(lookup.arguments[0], Constant):
+            picked_by = as_patterns(lookup.constant(0))
+        if refusal := readers.refusal(context.view, reader, path, _code_pattern(fact, lookup), picked_by):
+            self._note_unread(context.view, refusal.unread)
+            return refusal
+        return self.rows(fact, given, context, told)
 
-    def rows(self, fact: Fact, given: tuple[Any, ...], scene: Scene, context: tuple[object, ...] = ()) -> Rows:
-        key = (fact.name, id(scene), given, context)
+    def rows(self, fact: Fact, given: Given, context: FactContext, told: Given = ()) -> Rows:
+        key = (fact.name, id(context), given, told)
         if key not in self._rows:
-            supposed = [s for s in scene.supposed if s.fact == fact.name and _about(s.values, given)]
-            hits = [Hit(s.values[len(given) :]) for s in supposed if s.holds]
-            complete = fact.valued or len(given) == len(fact.parameters)
-            outside = fact.scope in _OUTSIDE or fact.scope not in SCOPES
-            doubts: list[Doubt] = []
-            if not (supposed and (complete or scene.closed)):
-                more, doubts = self._collect(fact, scene, (*given, *context))
-                hits += [hit for hit in more if all(s.values[len(given) :] != hit.values for s in supposed)]
-            if scene.closed and outside and not fact.valued:
-                doubts = []
-            self._rows[key] = Rows(hits, doubts, {})
+            rows = self._rows[key] = self._supplied_and_collected(fact, given, context, told)
+            self._note_unread(context.view, rows.unread)
         return self._rows[key]
 
-    def _collect(self, fact: Fact, scene: Scene, given: tuple[Any, ...]) -> tuple[list[Hit], list[Doubt]]:
-        if fact.name in scene.policy.tables:
-            return [Hit(row) for row in scene.policy.tables[fact.name].rows], []
-        if fact.name in scene.policy.groups:
-            return _memberships(scene, fact, given[0]), []
-        if fact.scope not in SCOPES:
-            self.consulted.add(fact.scope)
-        collector = getattr(import_module(f"repolaw.facts.collectors.{fact.module}"), fact.name.replace(".", "_"))
-        path = given[0] if fact.can_read else ""
-        hits: list[Hit] = []
-        doubts: list[Doubt] = []
-        try:
-            result = collector(scene, *given)
-            if isinstance(result, bool) or result is None:
-                return [Hit()] if result else [], []
-            for row in [result] if isinstance(result, str | int) else result:
-                if isinstance(row, UndecidedError | Doubt):
-                    doubts.append(row if isinstance(row, Doubt) else row.doubt(path))
-                else:
-                    hit = row if isinstance(row, Hit) else Hit(row if isinstance(row, tuple) else (row,))
-                    hits.append(hit._replace(values=tuple(map(as_value, hit.values))) if hit.values else hit)
-        except UndecidedError as error:
-            doubts.append(error.doubt(path))
-        except GitError as error:
-            doubts.append(Doubt(error.message, Weight.FIRM, path, error.help))
-        return hits, doubts
+    def _note_unread(self, view: View, notes: list[Unread]) -> None:
+        for note in notes:
+            reasons = self._unread.setdefault(view, {})
+            if not note.is_minor or not (note.path in reasons or view.graph.fault_of(note.path)):
+                reasons[note.path] = note.reason
 
-
-def _memberships(scene: Scene, group: Fact, path: str) -> list[Hit]:
-    width = len(group.parameters) - 1
-    hits = [Hit((as_value(name),)[:width]) for name in scene.view.members(group.name, path)]
-    for _, name in scene.view.possible.packages(scene.policy.groups[group.name].members, [path]):
-        hits.append(Hit((as_value(name),)[:width], doubts=(package_gap(path).doubt(path),)))
-    return hits
-
-
-def _members_of(lookup: Lookup, scene: Scene) -> tuple[Member, ...]:
-    if lookup.fact == "path.matches":
-        return as_group(_listed(lookup.arguments[1][0]))
-    return scene.policy.groups[lookup.fact].members
-
-
-def _code_pattern(lookup: Lookup) -> str:
-    return str(lookup.arguments[1][0]) if lookup.fact == "code.matches" else ""
-
-
-def _is_accepted(scene: Scene, doubt: Doubt) -> bool:
-    """`ignore` accepts a gap in one of the many files that a pattern or a variable stands for."""
-    return bool(doubt.path) and doubt.weight in (Weight.FIRM, Weight.GAP) and scene.view.is_under_ignore(doubt.path)
-
-
-def _listed(value: object) -> tuple[str, ...]:
-    return value if isinstance(value, tuple) else (str(value),)
-
-
-def _about(supposed: tuple[Value, ...], given: tuple[Any, ...]) -> bool:
-    return all(_listed(one) == _listed(other) for one, other in zip(supposed, given, strict=False))
-
-
-def _filled(term: Term, parameter: Parameter, known: Bindings) -> Variable | Constant:
-    if not isinstance(term, Template):
-        return term
-    values = [str(known[name]) for name in term.names]
-    if parameter.type == "regex":
-        values = list(map(re.escape, values))
-    elif parameter.type in ("path", "pattern"):
-        values = list(map(patterns.escape, values))
-    return Constant(as_value(fill(term, values)))
-
-
-def _choices(
-    scene: Scene, fact: Fact, parameter: Parameter, term: Variable | Constant, known: Bindings
-) -> Iterable[Any]:
-    """The values to run a collector with. A constant path is a pattern, and a free one is every file."""
-    snapshot = scene.snapshot
-    touched = scene.change.paths if scene.change and fact.scope == "the change" else None
-    if isinstance(term, Variable) and term.name not in known:
-        return snapshot.files if touched is None else touched
-    value = known[term.name] if isinstance(term, Variable) else term.value
-    if parameter.type in ("pattern", "glob", "words"):
-        return [_listed(value)]
-    if parameter.type in ("any", "number", "duration", "date"):
-        return [value]
-    if parameter.type != "path" or isinstance(term, Variable) or str(value).startswith("pkg:"):
-        return [str(value)]
-    if fact.name in ("path.exists", "path.on_disk") and patterns.is_literal(f"{value}".rstrip("/")):
-        return [str(value).removeprefix("./").strip("/")]
-    if patterns.is_literal(text := str(value)) and not snapshot.is_folder(path := text.removeprefix("./").lstrip("/")):
-        return [path]
-    if touched is not None:
-        return [path for path in touched if patterns.winner([text], [path])]
-    return scene.view.keep(
-        ("files", text), lambda: [path for path in snapshot.files if patterns.winner([text], [path])]
-    )
-
-
-def _comparable(parameter: Parameter, value: object) -> object:
-    """Logins have no letter case, and neither have the names of packages in their registries."""
-    if parameter.type in ("person", "caseless"):
-        return unicodedata.normalize("NFC", str(value)).strip().removeprefix("@").casefold()
-    if parameter.type == "any" and isinstance(value, str) and value.startswith("pkg:"):
-        return re.sub(r"[-_.]+", "-", value.casefold())
-    return value
-
-
-def _fitting(
-    rows: Rows, fact: Fact, sought: list[tuple[Parameter, Variable | Constant]], known: Bindings, scene: Scene
-) -> list[Hit]:
-    exact: dict[int, object] = {}
-    loose: list[tuple[int, str, tuple[str, ...]]] = []
-    for index, (parameter, term) in enumerate(sought):
-        if isinstance(term, Constant) and parameter.type in ("path", "glob"):
-            loose.append((index, parameter.type, _listed(term.value)))
-        elif isinstance(term, Constant) or term.name in known:
-            exact[index] = _comparable(parameter, term.value if isinstance(term, Constant) else known[term.name])
-    hits = rows.hits
-    if exact and hits:
-        if (places := tuple(exact)) not in rows.indexes:
-            index_of = rows.indexes[places] = {}
-            for hit in hits:
-                index_of.setdefault(tuple(_comparable(sought[i][0], hit.values[i]) for i in places), []).append(hit)
-        hits = rows.indexes[places].get(tuple(exact.values()), [])
-    for index, kind, wanted in loose:
-        if kind == "path":
-            hits = [hit for hit in hits if scene.view.matches(str(hit.values[index]), wanted)]
+    def _supplied_and_collected(self, fact: Fact, given: Given, context: FactContext, told: Given) -> Rows:
+        supplied = [each for each in context.supplied if each.fact == fact.name and _is_about(each.values, given)]
+        has_one_row = fact.valued or len(given) == len(fact.parameters)
+        if supplied and (has_one_row or context.is_example):
+            rows = Rows()
         else:
-            hits = [hit for hit in hits if patterns.matches_name(wanted, str(hit.values[index]))]
-    twice = [(i, j) for i, a in enumerate(sought) for j, b in enumerate(sought[:i]) if a[1] == b[1] and i not in exact]
-    return [hit for hit in hits if all(hit.values[i] == hit.values[j] for i, j in twice)] if twice else hits
+            self._asked.add(fact.name)
+            rows = _collect(fact, (*given, *told), context)
+        if supplied:
+            stated = [(each.values[len(given) :], each.holds) for each in supplied]
+            collected = [hit for hit in rows.hits if all(values != hit.values for values, _ in stated)]
+            rows.hits = [Hit(values) for values, holds in stated if holds] + collected
+        if context.is_example and fact.reads in _BEYOND_AN_EXAMPLE and not fact.valued:
+            rows.doubts = []
+        return rows
 
 
-def _agree(bindings: Bindings, known: Bindings, captured: list[tuple[str, Value]]) -> bool:
-    return all(known.get(name, bindings.setdefault(name, value)) == value for name, value in captured)
+def _collect(fact: Fact, arguments: Given, context: FactContext) -> Rows:
+    """Run a collector, and sort what it gives."""
+    rows = Rows()
+    path = arguments[0] if fact.can_read else ""
+    try:
+        for row in _run(fact, arguments, context):
+            if isinstance(row, UndecidedError):
+                rows.add_error(row, path)
+            elif isinstance(row, Doubt):
+                rows.doubts.append(row)
+            elif isinstance(row, Unread):
+                rows.unread.append(row)
+            else:
+                rows.hits.append(_as_hit(row))
+    except UndecidedError as error:
+        rows.add_error(error, path)
+    except GitError as error:
+        rows.doubts.append(Doubt(error.message, Weight.FIRM, path, error.help))
+    return rows
+
+
+def _run(fact: Fact, arguments: Given, context: FactContext) -> Iterable[Any]:
+    if fact.name in context.policy.tables:
+        return context.policy.tables[fact.name].rows
+    if fact.name in context.policy.groups:
+        return _memberships(context, fact.name, arguments[0])
+    result = registry.collector(fact)(context, *arguments)
+    if result is None or result is False:
+        return []
+    if result is True:
+        return [Hit()]
+    if isinstance(result, str | int):
+        return [result]
+    rows: Iterable[Any] = result
+    return rows
+
+
+def _as_hit(row: Hit | tuple[Value, ...] | Value) -> Hit:
+    if isinstance(row, Hit):
+        if row.values:
+            return row._replace(values=tuple(map(as_value, row.values)))
+        return row
+    if isinstance(row, tuple):
+        values: tuple[Any, ...] = row
+        return Hit(tuple(map(as_value, values)))
+    return Hit((as_value(row),))
+
+
+def _memberships(context: FactContext, name: str, path: str) -> list[Hit]:
+    group = context.policy.groups[name]
+    hits = [Hit((member,)) for member in context.view.members(name, path)]
+    for _, member in context.view.gap_reach.packages(group.members, [path]):
+        hits.append(Hit((member,), doubts=(package_gap(path).doubt(path),)))
+    if group.named:
+        return hits
+    return [hit._replace(values=()) for hit in hits]
+
+
+def _told(fact: Fact, rule: Rule, policy: Policy, sought: list[Argument]) -> Given:
+    """What a few collectors need to know of the rule that asks."""
+    if fact.told == "exceptions":
+        own = [each for each in policy.exceptions if each.rule == rule.id and not each.expired(now())]
+        return (tuple(own),)
+    if fact.told == "pattern" and isinstance(sought[0].term, Constant):
+        return (as_patterns(sought[0].term.value),)
+    if fact.told == "standing":
+        is_about_approval = any(each.reads in ("pull-request", "actor") for each in policy.facts_read_by(rule))
+        return (set(rule.kinds) <= set(FINDING_KINDS) and not is_about_approval,)
+    return ()
+
+
+def _free_variables(given: list[Argument], known: Bindings) -> dict[int, str]:
+    """By their places. Each is a path, and stands for every file."""
+    free = {}
+    for index, (_, term) in enumerate(given):
+        if isinstance(term, Variable) and term.name not in known:
+            free[index] = term.name
+    return free
+
+
+def _code_pattern(fact: Fact, lookup: Lookup) -> str:
+    for index, parameter in enumerate(fact.parameters):
+        if parameter.type == "code":
+            return str(lookup.constant(index))
+    return ""
+
+
+def _is_ignored(context: FactContext, doubt: Doubt) -> bool:
+    """`ignore` accepts a gap in one of the many files that a pattern or a variable stands for."""
+    if not doubt.path or doubt.weight not in (Weight.FIRM, Weight.GAP):
+        return False
+    return context.view.is_under_ignore(doubt.path)
+
+
+def _is_about(supplied: tuple[Value, ...], given: Given) -> bool:
+    return all(as_patterns(one) == as_patterns(other) for one, other in zip(supplied, given, strict=False))

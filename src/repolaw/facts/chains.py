@@ -1,90 +1,143 @@
-"""Import chains and cycles. They are worked out here because a full closure in ASP is quadratic."""
+"""Import chains and cycles, and the gaps that lie along them."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import pairwise
 
-Successors = Callable[[str], list[str]]
+from repolaw.facts.components import Components, shortest
+from repolaw.facts.gaps import Gap
+from repolaw.facts.rows import Chain, Hit
+from repolaw.facts.view import View
+from repolaw.languages.registry import language_of
+from repolaw.model.doubts import Doubt, Weight
+from repolaw.model.rules import Exemption
+from repolaw.model.targets import UNKNOWN, Target
 
+Exceptions = tuple[Exemption, ...]
 
-class Components:
-    """Strongly connected components by Tarjan's method, explored only as far as the nodes asked about lead.
-
-    Each component also gathers the labels of every node that one import or more leads to, as far as `trimmed`
-    keeps them.
-    """
-
-    def __init__(
-        self,
-        successors: Successors,
-        labels: Callable[[str], Iterable[str]],
-        trimmed: Callable[[frozenset[str]], frozenset[str]],
-    ) -> None:
-        self.successors = successors
-        self.labels = labels
-        self.trimmed = trimmed
-        self._component: dict[str, int] = {}
-        self._reached: list[frozenset[str]] = []
-        self._own: list[frozenset[str]] = []
-
-    def component(self, node: str) -> int:
-        if node not in self._component:
-            self._explore(node)
-        return self._component[node]
-
-    def reached(self, node: str) -> frozenset[str]:
-        return self._reached[self.component(node)]
-
-    def together(self, nodes: Iterable[str]) -> list[str]:
-        """Every node that shares a component with one of these."""
-        wanted = {self.component(node) for node in nodes}
-        return [node for node, number in self._component.items() if number in wanted]
-
-    def _explore(self, start: str) -> None:
-        order, lowest, stack = {start: 0}, {start: 0}, [start]
-        path: list[tuple[str, Iterator[str]]] = [(start, iter(self.successors(start)))]
-        while path:
-            node, rest = path[-1]
-            for other in rest:
-                if other in self._component:
-                    continue
-                if other not in order:
-                    order[other] = lowest[other] = len(order)
-                    stack.append(other)
-                    path.append((other, iter(self.successors(other))))
-                    break
-                lowest[node] = min(lowest[node], order[other])
-            else:
-                path.pop()
-                if path:
-                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[node])
-                if lowest[node] == order[node]:
-                    members = [stack.pop()]
-                    while members[-1] != node:
-                        members.append(stack.pop())
-                    self._close(members)
-
-    def _close(self, members: list[str]) -> None:
-        number = len(self._reached)
-        self._component.update(dict.fromkeys(members, number))
-        self._own.append(frozenset(label for member in members for label in self.labels(member)))
-        below = {self._component[other] for member in members for other in self.successors(member)}
-        gathered = [self._own[other] for other in below] + [self._reached[other] for other in below - {number}]
-        self._reached.append(self.trimmed(frozenset().union(*gathered)))
+_GAPS_PER_CHAIN = 200  # without a bound, what each file reaches could grow with the square of the repository
+_GAP_MARK = "\0"  # starts the label of a file that has gaps. No member's name does
 
 
-def shortest(start: str, successors: Successors, arrived: Callable[[str], bool]) -> list[str]:
-    """The shortest chain of one import or more, from `start` to a node that will do."""
-    came_from: dict[str, str] = {}
-    queue = deque([start])
-    while queue:
-        for other in successors(node := queue.popleft()):
-            if other in came_from:
-                continue
-            if arrived(other):
-                chain = [other, node]
-                while chain[-1] != start:
-                    chain.append(came_from[chain[-1]])
-                return chain[::-1]
-            came_from[other] = node
-            queue.append(other)
-    return []
+def node_of(file: str) -> str:
+    """What others import when they import this file."""
+    return language_of(file).imported_as(file).text
+
+
+def chains(view: View, exceptions: Exceptions, group: str = "", *, stops: bool = False) -> "Chains":
+    return view.once((exceptions, group, stops), lambda: Chains(view, exceptions, group, stops=stops))
+
+
+class Chains:
+    """The graph without the imports that a rule's exceptions cover. A folder leads where its files do."""
+
+    def __init__(self, view: View, exceptions: Exceptions, group: str, *, stops: bool) -> None:
+        self.view = view
+        self.exceptions = exceptions
+        self.group = group  # none for cycles, which type-only and dynamic imports do not close
+        self.stops = stops  # a chain ends at the first member that it meets
+        self.edges = cache(self._edges)
+        self.members = cache(self._members)
+        self.gaps = cache(self._gaps)
+        self.hidden_members = cache(self._hidden_members)
+        self.components = Components(self.successors, self._labels, _bounded)
+
+    def _files(self, node: str) -> list[str]:
+        return self.view.graph.files_of(Target.parse(node))
+
+    def _carries(self, file: str, target: str, flags: tuple[str, ...]) -> bool:
+        if flags and not self.group:
+            return False
+        return not any(self.view.excepts(each, file, target) for each in self.exceptions)
+
+    def _edges(self, node: str) -> dict[str, tuple[str, int]]:
+        """Each target, with the file and the line of its first import."""
+        found: dict[str, tuple[str, int]] = {}
+        for file in self._files(node):
+            for each in self.view.graph.imports(file):
+                if self._carries(file, each.target, each.flags):
+                    found.setdefault(each.target, (file, each.line))
+        return found
+
+    def _gaps(self, file: str) -> list[Gap]:
+        """Those that the team has not accepted, by an exception or by `ignore`."""
+        gaps = [gap for gap in self.view.graph.gaps(file) if gap.cause != "outside"]
+        return [gap for gap in gaps if self._carries(file, UNKNOWN, gap.flags) and self.view.judges(file)]
+
+    def _members(self, node: str) -> tuple[str, ...]:
+        if not self.group:
+            return ()
+        return self.view.members(self.group, node)
+
+    def _labels(self, node: str) -> list[str]:
+        labels = list(self.members(node))
+        if self.stops and labels:
+            return labels
+        return labels + [_GAP_MARK + file for file in self._files(node) if self.gaps(file)]
+
+    def successors(self, node: str, start: str = "") -> list[str]:
+        if self.stops and node != start and self.members(node):
+            return []
+        return list(self.edges(node))
+
+    def _labels_from(self, node: str) -> set[str]:
+        """The labels of a node, and of all that it leads to."""
+        return {*self._labels(node), *self.components.reached(node)}
+
+    def reached(self, start: str) -> Iterator[Hit]:
+        """The members that a chain leads to, and then those that one may lead to through a gap."""
+        labels = {label for node in self.edges(start) for label in self._labels_from(node)}
+        members = sorted(label for label in labels if not label.startswith(_GAP_MARK))
+        for member in members:
+            yield Hit((member,), start, 0, member, chain=partial(self._towards, start, member))
+        own = self._files(start)
+        doubts: dict[str, list[Doubt]] = {}
+        for file in sorted({*own, *_files_with_gaps(labels)}):
+            for member, doubt in self.hidden_members(file, is_start=file in own):
+                doubts.setdefault(member, []).append(doubt)
+        for member in sorted(doubts.keys() - members):
+            yield Hit((member,), start, 0, member, doubts=tuple(doubts[member]))
+
+    def _hidden_members(self, file: str, *, is_start: bool) -> list[tuple[str, Doubt]]:
+        """The members that a file's gaps could lead to."""
+        members = self.view.policy.groups[self.group].members
+        found = []
+        for gap in self.gaps(file):
+            for name, weight in self.view.gap_reach.targets(members, file, gap).items():
+                found.append((name, _doubt(file, gap, weight, is_start=is_start)))
+        return found
+
+    def doubts_beyond(self, node: str) -> tuple[Doubt, ...]:
+        files = sorted(_files_with_gaps(self._labels_from(node)))
+        return tuple(_doubt(file, gap, Weight.VAGUE, is_start=False) for file in files for gap in self.gaps(file))
+
+    def _places(self, nodes: list[str]) -> Chain:
+        imports = [self.edges(node)[following] for node, following in pairwise(nodes)]
+        return [*imports, (nodes[-1], 0)]
+
+    def _towards(self, start: str, member: str) -> Chain:
+        successors = partial(self.successors, start=start)
+        return self._places(shortest(start, successors, lambda node: member in self.members(node)))
+
+    def cycle_through(self, file: str, target: str) -> Chain:
+        home = node_of(file)
+        return self._places([file, *shortest(target, self.successors, lambda node: node == home)])
+
+
+def _files_with_gaps(labels: set[str]) -> list[str]:
+    return [label.removeprefix(_GAP_MARK) for label in labels if label.startswith(_GAP_MARK)]
+
+
+def _bounded(labels: frozenset[str]) -> frozenset[str]:
+    if len(labels) <= _GAPS_PER_CHAIN:
+        return labels
+    marked = sorted(label for label in labels if label.startswith(_GAP_MARK))
+    return labels.difference(marked[_GAPS_PER_CHAIN:])
+
+
+def _doubt(file: str, gap: Gap, evidence: Weight, *, is_start: bool) -> Doubt:
+    """Nearly every long chain passes some computed import, so one that is further on is only counted."""
+    is_distant = gap.cause == "computed" and not is_start and evidence != Weight.FIRM
+    if is_distant or evidence == Weight.FAINT:
+        return gap.doubt(file, Weight.FAINT)
+    return gap.doubt(file)

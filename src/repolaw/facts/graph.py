@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from repolaw.facts.gaps import Gap, unscanned
-from repolaw.facts.scanning import Scans, family_of
-from repolaw.languages.statements import FLAGS, Resolver, Scan, Statement, Target, ancestors
-from repolaw.model.actions import UNKNOWN
+from repolaw.facts.gaps import Gap, unscanned_gap
+from repolaw.facts.scanning import Scans
+from repolaw.languages import registry
+from repolaw.languages.language import Language
+from repolaw.languages.statements import FLAGS, Resolution, Resolver, Scan, Statement
 from repolaw.model.rulings import Note
+from repolaw.model.targets import UNKNOWN, Target, ancestors, folder_of
 from repolaw.repo.snapshots import Snapshot
-
-if TYPE_CHECKING:
-    from repolaw.languages.go.resolver import GoResolver
-
-# After this many files of a language it is quicker to open the cache and take them all.
-_ONE_BY_ONE = {"python": 400, "go": 400, "javascript": 40}
 
 
 class Import(NamedTuple):
@@ -27,135 +23,192 @@ class Import(NamedTuple):
     missing: bool = False
 
 
+class FileImports(NamedTuple):
+    """What came of reading one file."""
+
+    imports: list[Import]
+    gaps: list[Gap]
+    unresolved: list[Note]
+    fault: str = ""  # why it was not read in full
+
+
 class Graph:
-    def __init__(self, snapshot: Snapshot, scans: Scans, named: frozenset[str], unread: dict[str, str]) -> None:
+    def __init__(self, snapshot: Snapshot, scans: Scans, named: frozenset[str]) -> None:
         self.snapshot = snapshot
         self.scans = scans
         self.named = named
-        self.unread = unread
-        self.unresolved: list[Note] = []
-        self.resolver = cache(self._resolver)
+        self._resolvers: dict[str, Resolver] = {}
         self._scanned: dict[str, Scan] = {}
-        self._imports: dict[str, list[Import]] = {}
-        self._gaps: dict[str, list[Gap]] = {}
-        self._singly = dict.fromkeys(_ONE_BY_ONE, 0)
+        self._files: dict[str, FileImports] = {}
+        self._scanned_singly: Counter[str] = Counter()
 
-    @cached_property
-    def go(self) -> GoResolver:
-        from repolaw.languages.go.resolver import GoResolver
+    def imports(self, path: str) -> list[Import]:
+        """The imports that were seen. `gaps` has the rest."""
+        if path in self._files or registry.scanner_of(path):
+            return self._file(path).imports
+        return []
 
-        return GoResolver(self.snapshot, self.unread)
+    def gaps(self, path: str) -> list[Gap]:
+        return self._file(path).gaps
 
-    def _resolver(self, family: str) -> Resolver:
-        if family == "python":
-            from repolaw.languages.python.resolver import PythonResolver
+    def files_of(self, target: Target) -> list[str]:
+        """The files that an import of this target takes in."""
+        if target.is_package:
+            return []
+        if not target.is_folder:
+            return [target.text]
+        if language := registry.scanner_of_target(target):
+            return self.resolver(language).sources(target.text)
+        return []
 
-            return PythonResolver(self.snapshot, self.named)
-        if family == "javascript":
-            from repolaw.languages.javascript.resolver import JavaScriptResolver
+    def package_names(self, target: Target) -> list[str]:
+        """The `pkg:` names that a target answers to, beside its own."""
+        names = []
+        if target.is_package:
+            names = [name for language in registry.WITH_IMPORTS for name in language.other_names(target.name)]
+        elif language := registry.scanner_of_target(target):
+            names = self.resolver(language).names(target.text)
+        return [Target.package(name).text for name in names]
 
-            return JavaScriptResolver(self.snapshot, self.unread)
-        return self.go
+    def resolver(self, language: Language) -> Resolver:
+        if language.family not in self._resolvers:
+            self._resolvers[language.family] = language.resolver(self.snapshot, self.named)
+        return self._resolvers[language.family]
 
-    def read(self, paths: Iterable[str]) -> None:
-        """Scan these files now, all at once."""
-        sources = [path for path in paths if path not in self._scanned and family_of(path)]
-        for path in sources:
-            if self.snapshot.link(path) is not None:
+    def unread(self) -> dict[str, str]:
+        """Of the files and settings files that were asked for, those that could not be read in full, and why."""
+        found = {path: file.fault for path, file in self._files.items() if file.fault}
+        for resolver in self._resolvers.values():
+            found |= resolver.faults
+        return found
+
+    def fault_of(self, path: str) -> str:
+        """Why a file that was asked for could not be read in full, if so."""
+        return self._files.get(path, _NOTHING).fault
+
+    def unresolved(self) -> Iterator[Note]:
+        for file in self._files.values():
+            yield from file.unresolved
+
+    def scan(self, paths: Iterable[str]) -> None:
+        """Scan these files now, all at once, which is quicker than one by one."""
+        sources = []
+        for path in paths:
+            if path in self._scanned or not registry.scanner_of(path):
+                continue
+            if self.snapshot.link(path) is None:
+                sources.append(path)
+            else:
                 self._scanned[path] = Scan([], "it is a symbolic link", skips=True)
-        sources = [path for path in sources if path not in self._scanned]
-        self._scanned |= self.scans.of(self.snapshot, sources)
+        self._scanned |= self.scans.scan(self.snapshot, sources)
 
-    def adopt(self, other: Graph, paths: Iterable[str]) -> None:
+    def adopt_scans(self, other: Graph, paths: Iterable[str]) -> None:
         """Take over the scans of files that are the same in another snapshot."""
         self._scanned |= {path: other._scanned[path] for path in paths}
 
-    def of(self, path: str) -> list[Import]:
-        """The imports that were seen. `gaps` has the rest."""
-        if path not in self._imports:
-            family = family_of(path)
-            self._imports[path] = self._resolved(path, family) if family else []
-        return self._imports[path]
+    def _file(self, path: str) -> FileImports:
+        if path not in self._files:
+            language = registry.scanner_of(path)
+            if language and not self.snapshot.is_submodule(path):
+                self._files[path] = self._resolved(path, language)
+            elif gap := unscanned_gap(self.snapshot, path):
+                self._files[path] = FileImports([], [gap], [], gap.reason)
+            else:
+                self._files[path] = _NOTHING
+        return self._files[path]
 
-    def gaps(self, path: str) -> list[Gap]:
-        if family_of(path) and not self.snapshot.is_submodule(path):
-            self.of(path)
-        elif path not in self._gaps:
-            self._gaps[path] = []
-            if gap := unscanned(self.snapshot, path):
-                self._note(path, gap)
-                self.unread[path] = gap.reason
-        return self._gaps.get(path, [])
-
-    def _note(self, path: str, gap: Gap) -> None:
-        self._gaps.setdefault(path, []).append(gap)
-
-    def _scan(self, path: str, family: str) -> Scan:
+    def _scan_of(self, path: str, language: Language) -> Scan:
         if path not in self._scanned:
-            self._singly[family] += 1
-            others = self.snapshot.files if self._singly[family] == _ONE_BY_ONE[family] else ()
-            self.read([path, *(other for other in others if family_of(other) == family)])
+            paths = [path]
+            self._scanned_singly[language.family] += 1
+            if self._scanned_singly[language.family] == language.scans_one_by_one:
+                paths += [other for other in self.snapshot.files if _is_of_family(other, language.family)]
+            self.scan(paths)
         return self._scanned[path]
 
-    def _resolved(self, path: str, family: str) -> list[Import]:
-        scan = self._scan(path, family)
-        resolve, folder = self.resolver(family).resolve, path.rpartition("/")[0]
-        found = []
+    def _resolved(self, path: str, language: Language) -> FileImports:
+        scan = self._scan_of(path, language)
+        reader = _FileReader(self.snapshot, language, self.resolver(language), path)
         for statement in scan.statements:
-            module, line, flags, members = statement
-            if not module:
-                self._computed(path, family, statement)
-                continue
-            for target in resolve(folder, module, tuple(members)):
-                name = target.name
-                if target.missing or target.may_be:
-                    self._unresolved(path, family, statement, target)
-                if name == path and family == "python" and module == path.rpartition("/")[2][:-3]:
-                    name = f"pkg:{module}"  # a `redis.py` that imports `redis` does not mean itself
-                if name not in ("", UNKNOWN, path):
-                    found.append(Import(name, line, FLAGS[flags], target.missing))
-        if scan.fault:
-            self.unread[path] = scan.fault
-        if scan.hides or scan.skips:
-            self._note(path, Gap("unread" if scan.hides else "no reader", scan.fault, family))
-        return list(dict.fromkeys(found))
+            reader.take(statement)
+        if scan.hides:
+            reader.gaps.append(Gap("unread", scan.fault, language.family))
+        elif scan.skips:
+            reader.gaps.append(Gap("no reader", scan.fault, language.family))
+        return FileImports(list(dict.fromkeys(reader.imports)), reader.gaps, reader.unresolved, scan.fault)
 
-    def _computed(self, path: str, family: str, statement: Statement) -> None:
-        _, line, flags, written = statement
-        self.unresolved.append(Note("the name is computed when the code runs", path, line, target=UNKNOWN))
-        below = self.resolver(family).below(path.rpartition("/")[0], written[0]) if written else ""
-        reason = "the name that it imports is computed when the code runs"
-        self._note(path, Gap("computed", reason, family, line, FLAGS[flags], below))
 
-    def _unresolved(self, path: str, family: str, statement: Statement, target: Target) -> None:
-        """An import that names its place is judged by that place, and is no gap even if nothing is there."""
+_NOTHING = FileImports([], [], [])
+
+
+def _is_of_family(path: str, family: str) -> bool:
+    language = registry.scanner_of(path)
+    return language is not None and language.family == family
+
+
+class _FileReader:
+    """Sorts one file's statements into imports, gaps and notes."""
+
+    def __init__(self, snapshot: Snapshot, language: Language, resolver: Resolver, path: str) -> None:
+        self.snapshot = snapshot
+        self.language = language
+        self.resolver = resolver
+        self.path = path
+        self.folder = folder_of(path)
+        self.imports: list[Import] = []
+        self.gaps: list[Gap] = []
+        self.unresolved: list[Note] = []
+
+    def take(self, statement: Statement) -> None:
         module, line, flags, members = statement
-        if target.missing:
-            name = module if module.strip(".") else module + ", ".join(members)
-            self.unresolved.append(Note("no such file in the repository", path, line, target=name))
-        gap = Gap("unresolved", f"the import of `{module}` cannot be resolved", family, line, FLAGS[flags])
-        if target.may_be:
-            reason = f"`{module}` may be a package, or may stand for {target.may_be}"
-            self._note(path, gap._replace(reason=reason, below=target.may_be))
-            self.unresolved.append(Note(reason, path, line, target=module))
-        elif target.name == UNKNOWN:
-            self._note(path, gap._replace(cause="unread", reason=f"{gap.reason} while tsconfig.json is broken"))
-        elif link := next((each for each in ancestors(target.name)[1:-1] if self.snapshot.link(each)), None):
-            self._note(
-                path, gap._replace(cause="unread", reason=f"the import of `{module}` leads through the link {link}")
-            )
-        elif not target.name and module.startswith("."):
-            self._note(path, gap._replace(cause="outside", reason=f"the import of `{module}` leads out of the root"))
-        elif not target.name:
-            self._note(path, gap._replace(tail=module.partition("/")[2]))
+        if not module:
+            self._take_computed(statement)
+            return
+        for resolution in self.resolver.resolve(self.folder, module, tuple(members)):
+            if resolution.missing or resolution.may_be:
+                self._take_unresolved(statement, resolution)
+            target = resolution.target
+            if target and target.text == self.path:
+                target = self.language.imported_for_itself(self.path, module)
+            if target:
+                self.imports.append(Import(target.text, line, FLAGS[flags], resolution.missing))
 
-    def files_of(self, target: str) -> list[str]:
-        """The non-test files of a Go package, or the file itself."""
-        return self.go.sources(target) if target.endswith("/") else [target]
+    def _take_computed(self, statement: Statement) -> None:
+        _, line, flags, written = statement
+        self.unresolved.append(Note("the name is computed when the code runs", self.path, line, target=UNKNOWN))
+        below = ""
+        if written:
+            below = self.resolver.below(self.folder, written[0])
+        reason = "the name that it imports is computed when the code runs"
+        self.gaps.append(Gap("computed", reason, self.language.family, line, FLAGS[flags], below))
 
-    def names(self, path: str) -> list[str]:
-        """The `pkg:` names that a file or package of this repository answers to."""
-        if path.startswith("pkg:"):
-            return [path.replace("node:", "") if "node:" in path else path.replace("pkg:", "pkg:node:")]
-        family = "go" if path.endswith("/") else family_of(path)
-        return [f"pkg:{name}" for name in self.resolver(family).names(path)] if family and path[0] != "/" else []
+    def _take_unresolved(self, statement: Statement, resolution: Resolution) -> None:
+        module, line, _, members = statement
+        if resolution.missing:
+            name = module
+            if not module.strip("."):  # `from . import a` names no module
+                name += ", ".join(members)
+            self.unresolved.append(Note("no such file in the repository", self.path, line, target=name))
+        if gap := self._gap_for(statement, resolution):
+            self.gaps.append(gap)
+            if resolution.may_be:
+                self.unresolved.append(Note(gap.reason, self.path, line, target=module))
+
+    def _gap_for(self, statement: Statement, resolution: Resolution) -> Gap | None:
+        """An import that names its place is judged by that place, and is no gap even if nothing is there."""
+        module, line, flags, _ = statement
+        subject = f"the import of `{module}`"
+        gap = Gap("unresolved", f"{subject} cannot be resolved", self.language.family, line, FLAGS[flags])
+        if resolution.may_be:
+            reason = f"`{module}` may be a package, or may stand for {resolution.may_be}"
+            return gap._replace(reason=reason, below=resolution.may_be)
+        if resolution.broken_settings:
+            return gap._replace(cause="unread", reason=f"{gap.reason} while {resolution.broken_settings} is broken")
+        if resolution.target:
+            for folder in ancestors(resolution.target.text)[1:-1]:
+                if self.snapshot.link(folder):
+                    return gap._replace(cause="unread", reason=f"{subject} leads through the link {folder}")
+            return None
+        if module.startswith("."):
+            return gap._replace(cause="outside", reason=f"{subject} leads out of the root")
+        return gap._replace(tail=module.partition("/")[2])

@@ -4,146 +4,188 @@ So a new language or format is undecided until someone teaches a reader about it
 """
 
 import posixpath
-from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal
 
 from repolaw.facts.gaps import package_gap
-from repolaw.facts.scanning import family_of
-from repolaw.facts.scene import View
-from repolaw.formats import data
+from repolaw.facts.rows import Rows, Unread
+from repolaw.facts.view import View
+from repolaw.languages import registry
+from repolaw.languages.registry import described, language_of
 from repolaw.model import patterns
 from repolaw.model.errors import DeferredError, GapError, UndecidedError
-from repolaw.model.languages import described, family_by_name, grammar_of, is_importable_code, language_of, sort_of
+from repolaw.model.facts import CanRead
+from repolaw.model.targets import Target
 
 # What a look at a file shows, where its name is not one that the reader knows:
 # it can be read after all; nothing in it could match; files of its sort have nothing of the kind; or it is a gap.
 Look = Literal["readable", "nothing", "other sort", "gap"]
 
 
-class Reader(NamedTuple):
-    """Each function takes a path, and the fact's code pattern if it has one."""
+class Reader:
+    """The reader of any file. Each method takes a path, and the fact's code pattern if it has one."""
 
-    knows: Callable[[str, str], bool]  # by the name alone
-    look: Callable[[View, str, str], Look]
-    gap: Callable[[str], GapError]
-    follows_links: bool = True
+    follows_links = False
 
+    def knows(self, path: str, pattern: str) -> bool:
+        """By the name alone."""
+        return True
 
-def _knows_text(path: str, pattern: str) -> bool:
-    return sort_of(path) != "binary"
-
-
-def _look_at_text(view: View, path: str, pattern: str) -> Look:
-    return "other sort" if view.text(path) is None and view.snapshot.exists(path) else "readable"
-
-
-def _text_gap(path: str) -> GapError:
-    return GapError(f"{described(path)} are binary, and have no text", "go by the name or the size")
-
-
-def _knows_syntax(path: str, pattern: str) -> bool:
-    from repolaw.languages import code_patterns
-
-    grammar = grammar_of(path)
-    return bool(grammar) and code_patterns.reading(pattern, grammar) is not None
-
-
-def _look_at_syntax(view: View, path: str, pattern: str) -> Look:
-    from repolaw.languages import code_patterns
-
-    is_template = sort_of(posixpath.splitext(path)[0]) == "code"  # as `setup.py.in` is
-    is_code = is_template or sort_of(path) in ("code", "unknown")
-    try:
-        text = view.text(path)
-    except UndecidedError:
-        if is_code:
-            raise
-        return "other sort"
-    if not text or not code_patterns.could_match(pattern, text):
-        return "nothing"
-    if code_patterns.has_words(pattern):
-        return "gap" if is_code else "other sort"
-    # A pattern of node kinds is written for one grammar, and nothing in another file speaks for a match.
-    return "gap" if sort_of(path) == "code" and not grammar_of(path) else "other sort"
-
-
-def _syntax_gap(path: str) -> GapError:
-    if grammar_of(path):
-        return GapError(f"the code pattern is not valid {language_of(path)}", "narrow `target` to its own language")
-    return GapError(f"there is no grammar for {described(path)}", "use `text.matches` for these files")
-
-
-def _knows_data(path: str, pattern: str) -> bool:
-    return bool(data.format_of(path))
-
-
-def _look_at_data(view: View, path: str, pattern: str) -> Look:
-    """Data hides under many names, as in `.clang-format` and `values.yaml.example`, so the file is tried."""
-    if not view.snapshot.exists(path):
-        return "nothing"
-    if sort_of(path) == "binary" or (sort_of(path) == "code" and language_of(path)):
-        return "other sort"
-    try:
-        view.documents(path)
-    except DeferredError:
-        raise
-    except UndecidedError:
-        view.unread.pop(path, None)
-    else:
+    def look(self, view: View, path: str, pattern: str) -> Look:
         return "readable"
-    is_data = sort_of(path) in ("data", "unknown") or family_by_name(path) == "terraform"
-    return "gap" if is_data or data.is_template(path) else "other sort"
+
+    def minds_unreadable(self, path: str) -> bool:
+        """Whether it is a gap if even a look at this file fails."""
+        return True
+
+    def gap(self, path: str) -> GapError:
+        raise NotImplementedError
 
 
-def _data_gap(path: str) -> GapError:
-    return GapError(f"the data of {described(path)} is not read", "use `text.matches` for these files")
+class _TextReader(Reader):
+    follows_links = True
+
+    def knows(self, path: str, pattern: str) -> bool:
+        return language_of(path).sort != "binary"
+
+    def look(self, view: View, path: str, pattern: str) -> Look:
+        if view.text(path) is None and view.snapshot.exists(path):
+            return "other sort"
+        return "readable"
+
+    def gap(self, path: str) -> GapError:
+        return GapError(f"{described(path)} are binary, and have no text", "go by the name or the size")
 
 
-def _knows_module(path: str, pattern: str) -> bool:
-    return bool(family_of(path)) or path.startswith("pkg:") or path.endswith("/")
+class _SyntaxReader(Reader):
+    follows_links = True
+
+    def knows(self, path: str, pattern: str) -> bool:
+        from repolaw.languages import code_patterns
+
+        grammar = language_of(path).grammar_for(path)
+        return grammar is not None and code_patterns.reading(pattern, grammar) is not None
+
+    def look(self, view: View, path: str, pattern: str) -> Look:
+        from repolaw.languages import code_patterns
+
+        text = view.text(path)
+        if not text or not code_patterns.could_match(pattern, text):
+            return "nothing"
+        if code_patterns.has_words(pattern):
+            is_gap = _may_be_code(path)
+        else:  # a pattern of node kinds is written for one grammar, and nothing in another file speaks for a match
+            language = language_of(path)
+            is_gap = language.sort == "code" and not language.grammar
+        return "gap" if is_gap else "other sort"
+
+    def minds_unreadable(self, path: str) -> bool:
+        return _may_be_code(path)
+
+    def gap(self, path: str) -> GapError:
+        language = language_of(path)
+        if language.grammar:
+            return GapError(f"the code pattern is not valid {language.name}", "narrow `target` to its own language")
+        return GapError(f"there is no grammar for {described(path)}", "use `text.matches` for these files")
 
 
-def _look_at_module(view: View, path: str, pattern: str) -> Look:
-    return "gap" if is_importable_code(path) else "nothing"
+def _may_be_code(path: str) -> bool:
+    stem, _ = posixpath.splitext(path)  # `setup.py.in` is a template of code
+    return language_of(stem).sort == "code" or language_of(path).sort in ("code", "unknown")
 
 
-def _readable(view: View, path: str, pattern: str) -> Look:
-    return "readable"
+class _DataReader(Reader):
+    follows_links = True
+
+    def knows(self, path: str, pattern: str) -> bool:
+        from repolaw.formats import data
+
+        return bool(data.format_of(path))
+
+    def look(self, view: View, path: str, pattern: str) -> Look:
+        """Data hides under many names, as in `.clang-format` and `values.yaml.example`, so the file is tried."""
+        from repolaw.formats import data
+
+        if not view.snapshot.exists(path):
+            return "nothing"
+        language = language_of(path)
+        if language.sort == "binary" or (language.sort == "code" and language.name):
+            return "other sort"
+        try:
+            view.documents(path)
+        except DeferredError:
+            raise
+        except UndecidedError:
+            if language.sort in ("data", "unknown") or language.holds_data or data.is_template(path):
+                return "gap"
+            return "other sort"
+        return "readable"
+
+    def gap(self, path: str) -> GapError:
+        return GapError(f"the data of {described(path)} is not read", "use `text.matches` for these files")
 
 
-READERS = {
-    "any file": Reader(lambda path, pattern: True, _readable, _text_gap, follows_links=False),
-    "text": Reader(_knows_text, _look_at_text, _text_gap),
-    "syntax": Reader(_knows_syntax, _look_at_syntax, _syntax_gap),
-    "data": Reader(_knows_data, _look_at_data, _data_gap),
-    "modules": Reader(_knows_module, _look_at_module, package_gap, follows_links=False),
-    # The graph has a gap for each file that no scanner reads, and knows where that gap could lead.
-    "imports": Reader(_knows_module, _readable, package_gap, follows_links=False),
+class _ImportsReader(Reader):
+    """It takes any file: the graph has a gap for each that no scanner reads, and knows where that gap could lead."""
+
+    def knows(self, path: str, pattern: str) -> bool:
+        target = Target.parse(path)
+        return target.is_package or target.is_folder or registry.scanner_of(path) is not None
+
+
+class _ModulesReader(_ImportsReader):
+    def look(self, view: View, path: str, pattern: str) -> Look:
+        if registry.is_importable_code(path):
+            return "gap"
+        return "nothing"
+
+    def gap(self, path: str) -> GapError:
+        return package_gap(path)
+
+
+READERS: dict[CanRead, Reader] = {
+    "any-file": Reader(),
+    "text": _TextReader(),
+    "syntax": _SyntaxReader(),
+    "data": _DataReader(),
+    "modules": _ModulesReader(),
+    "imports": _ImportsReader(),
 }
 
 
-def admits(view: View, reader: Reader, path: str, pattern: str, picked_by: Sequence[str]) -> bool:
-    """Whether a fact should look into this file. False if there is nothing in it to find. Raises for a gap.
+def refusal(view: View, reader: Reader, path: str, pattern: str, picked_by: Sequence[str]) -> Rows | None:
+    """None if a fact should look into this file. Otherwise what it gives instead: no rows, and a doubt for a gap.
 
     A README in a folder of code is no gap for a rule about code. It is one if the rule names its sort, as by `*.md`.
     """
     if reader.knows(path, pattern):
-        return True
-    if path.startswith("pkg:") or view.snapshot.is_submodule(path):
-        return False
-    look = reader.look(view, path, pattern)
-    if look == "gap" or (look == "other sort" and _names_its_sort(picked_by, path)):
-        gap = reader.gap(path)
-        view.unread[path] = str(gap)
-        raise gap
-    return look == "readable"
+        return None
+    rows = Rows()
+    if Target.parse(path).is_package or view.snapshot.is_submodule(path):
+        return rows
+    try:
+        look = reader.look(view, path, pattern)
+    except UndecidedError as error:
+        if reader.minds_unreadable(path):
+            rows.add_error(error, path)
+            return rows
+        if error.unread:
+            rows.unread.append(Unread(path, str(error)))
+        look = "other sort"
+    if look == "readable":
+        return None
+    if look == "gap" or (look == "other sort" and _names_its_sort(view, picked_by, path)):
+        rows.add_error(reader.gap(path).in_reading(path), path)
+    return rows
 
 
-def _names_its_sort(picked_by: Sequence[str], path: str) -> bool:
+def _names_its_sort(view: View, picked_by: Sequence[str], path: str) -> bool:
     """Whether a pattern matches the file, and would not under any other name."""
     other = posixpath.join(posixpath.dirname(path), "\0.\0")
-    choices = (choice for text in picked_by for choice in patterns.alternatives(text))
-    return any(patterns.winner([each], [path]) and not patterns.winner([each], [other]) for each in choices)
+    for choice in patterns.positive_choices(picked_by):
+        if patterns.winner([choice], [path], view.home) and not patterns.winner([choice], [other], view.home):
+            return True
+    return False
 
 
 def reads_any(view: View, reader: Reader, pattern: str) -> bool:
@@ -152,4 +194,4 @@ def reads_any(view: View, reader: Reader, pattern: str) -> bool:
     def look() -> bool:
         return any(reader.knows(path, pattern) and view.judges(path) for path in view.snapshot.files)
 
-    return view.keep(("reads any", reader, pattern), look)
+    return view.once(("reads any", reader, pattern), look)

@@ -44,7 +44,6 @@ _CHECK_STATES: dict[str, CheckState] = {
     "in_progress": "pending",
 }
 _DECIDING_STATES: tuple[ReviewState, ...] = ("approved", "changes_requested", "dismissed")
-_STDIN = 0
 _ABSENT = object()  # a key that is not there, as opposed to one that is null
 
 
@@ -57,21 +56,6 @@ class PullRequest(NamedTuple):
     values: dict[str, Any]  # what the file does not hold has no key
     reviews: dict[str, Review]  # each reviewer's latest that decides something
     all_reviews: bool  # an event holds one review at most
-
-
-def read(name: str) -> PullRequest:
-    """The name `-` stands for standard input."""
-    source: str | int = name
-    if name == "-":
-        source = _STDIN
-    try:
-        with open(source, "rb") as file:
-            content = file.read()
-    except OSError as error:
-        raise RepolawError(f"{name}, given to --pr, cannot be read: {error.strerror}", "check the path") from None
-    except ValueError as error:  # a name that no file can have
-        raise _not_a_pull_request(name, error) from None
-    return parse(name, content)
 
 
 def parse(name: str, content: bytes) -> PullRequest:

@@ -3,13 +3,15 @@
 import json
 import os
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from repolaw.actions import edits
 from repolaw.actions.effects import Effect
 from repolaw.model.errors import RepolawError
-from repolaw.session.agents import ToolCall
+from repolaw.session.tool_calls import ToolCall
+from repolaw.system.environment import Environment
 
 Payload = dict[str, Any]
 Moment = Literal["before", "after", "start", "compact", "may compact", "stop", "other"]
@@ -110,9 +112,14 @@ def _folders(payload: Payload) -> list[str]:
     workspace_roots = payload.get("workspace_roots")
     if isinstance(workspace_roots, list):
         candidates += workspace_roots
-    candidates += [os.environ.get(variable) for variable in _PROJECT_VARIABLES]
-    folders = [os.path.abspath(folder) for folder in candidates if folder and isinstance(folder, str)]
-    return folders or [os.getcwd()]
+    return [folder for folder in candidates if folder and isinstance(folder, str)]
+
+
+def with_absolute_folders(event: Event, environment: Environment) -> Event:
+    """After the payload's folders come those that the host's variables name, and failing all, the hook's own."""
+    named = [*event.folders, *filter(None, map(environment.variables.get, _PROJECT_VARIABLES))]
+    folders = [os.path.normpath(os.path.join(environment.folder, folder)) for folder in named]
+    return event._replace(folders=folders or [environment.folder])
 
 
 def succeeded(event: Event) -> bool:
@@ -142,7 +149,7 @@ def _command_succeeded(result: Any, fields: Payload) -> bool:
     return not re.search(_NONZERO_EXIT_CODE, str(output))
 
 
-def call_of(event: Event) -> ToolCall:
+def call_of(event: Event, environment: Environment) -> ToolCall:
     if not event.tool:
         raise RepolawError("the payload names no tool")
     arguments = _parsed(event.arguments)
@@ -155,18 +162,18 @@ def call_of(event: Event) -> ToolCall:
     if role is None:
         return ToolCall(event.tool)
     if role in ("shell", "foreign shell"):
-        return _shell_call(event.tool, role, arguments, folder)
+        return _shell_call(event.tool, role, arguments, folder, environment)
     given_path = _first(arguments, *_PATH_KEYS)
     if role == "search" and not given_path:
         return ToolCall(event.tool)
     if role == "edit" and given_path is None:
-        return ToolCall(event.tool, _patch_effects(arguments, folder))
-    path = _locate(folder, _required_path(arguments))
+        return ToolCall(event.tool, _patch_effects(arguments, partial(_locate, folder, environment)))
+    path = _locate(folder, environment, _required_path(arguments))
     return ToolCall(event.tool, (_file_effect(role, path, arguments),))
 
 
-def _locate(folder: str, path: str) -> str:
-    return os.path.join(folder, os.path.expanduser(path))
+def _locate(folder: str, environment: Environment, path: str) -> str:
+    return os.path.join(folder, environment.expand_user(path))
 
 
 def _unusable(key: str) -> RepolawError:
@@ -188,7 +195,7 @@ def _required_path(arguments: Payload) -> str:
     return path
 
 
-def _shell_call(tool: str, role: Role, arguments: Payload, folder: str) -> ToolCall:
+def _shell_call(tool: str, role: Role, arguments: Payload, folder: str, environment: Environment) -> ToolCall:
     import shlex
 
     from repolaw.actions.shell.line import follow
@@ -200,12 +207,12 @@ def _shell_call(tool: str, role: Role, arguments: Payload, folder: str) -> ToolC
         raise _unusable("command")
     if role == "foreign shell":
         command = shlex.join([tool, command])
-    return ToolCall(tool, line=follow(command, os.path.normpath(folder)))
+    return ToolCall(tool, line=follow(command, os.path.normpath(folder), environment))
 
 
-def _patch_effects(arguments: Payload, folder: str) -> tuple[Effect, ...]:
+def _patch_effects(arguments: Payload, locate: Callable[[str], str]) -> tuple[Effect, ...]:
     patch = _required_text(arguments, "command", "input", "patch")
-    effects = edits.patch(patch, partial(_locate, folder))
+    effects = edits.patch(patch, locate)
     if not effects:
         raise RepolawError("the patch names no file")
     return tuple(effect for effect in effects if effect.kind != "read")

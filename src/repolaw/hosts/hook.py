@@ -14,6 +14,8 @@ from repolaw.hosts.events import Answer, Event, Payload
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
 from repolaw.model.values import decode
+from repolaw.system import deadlines
+from repolaw.system.environment import Environment
 
 _EVENT_NAME = r'"hook_event_name":\s*"(\w+)"'
 
@@ -30,7 +32,8 @@ class _Hook:
         text = decode(sys.stdin.buffer.read())
         self.guess_event(text)
         self.event = self.host.event(_parse_payload(text))
-        return responses.answer(self.name, self.event, advises_before=self.host.ADVISES_BEFORE)
+        with _environment() as environment:
+            return responses.answer(self.name, self.event, environment, advises_before=self.host.ADVISES_BEFORE)
 
     def guess_event(self, text: str) -> None:
         """A payload that was cut off may still name its event, which decides how the failure is reported."""
@@ -69,6 +72,13 @@ class _Hook:
         self.reply(Answer(notice=message))
 
 
+def _environment() -> Environment:
+    try:
+        return Environment.of_this_process(".")
+    except FileNotFoundError:  # the agent has deleted the folder that it is in
+        return Environment.of_this_process(os.environ.get("PWD", "/"))
+
+
 def _parse_payload(text: str) -> Payload:
     try:
         payload = json.loads(text)
@@ -83,12 +93,12 @@ def serve(name: str, folder: str) -> NoReturn:
     hook = _Hook(name)
     try:
         seconds = float(os.environ.get("REPOLAW_HOOK_SECONDS", limits.HOOK_SECONDS))
-        limits.watch(seconds, hook.fail)
+        deadlines.watch(seconds, hook.fail)
         answer = hook.answer(folder)
     except (RepolawError, OSError) as error:
         hook.fail(str(error))
     except BaseException as error:
         from repolaw.store.crashes import record
 
-        hook.fail(record(error))
+        hook.fail(record(error, _environment()))
     hook.reply(answer)

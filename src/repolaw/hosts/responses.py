@@ -3,34 +3,37 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from repolaw.hosts.events import Answer, Decision, Event, call_of, succeeded
+from repolaw.hosts.events import Answer, Decision, Event, call_of, succeeded, with_absolute_folders
 from repolaw.model.errors import PolicyError, RepolawError
 from repolaw.model.rulings import Report
+from repolaw.model.values import digest
 from repolaw.report import agent, items
 from repolaw.report.items import Item, safe
-from repolaw.session import agents
-from repolaw.session.agents import Conversation, ToolCall
-from repolaw.store.folders import digest
+from repolaw.session import tool_calls
+from repolaw.session.conversation import Conversation, open_conversation
+from repolaw.session.tool_calls import ToolCall
 from repolaw.store.journal import Entry
+from repolaw.system.environment import Environment
 
 MOST_CHARACTERS = 6000
 _ENTRIES_BETWEEN_DIGESTS = 100
 
 
-def answer(host: str, event: Event, advises_before: bool) -> Answer:
+def answer(host: str, event: Event, environment: Environment, *, advises_before: bool) -> Answer:
     if event.moment == "other":
         return Answer()
+    event = with_absolute_folders(event, environment)
     call = None
     if event.moment in ("before", "after"):
-        call = call_of(event)
-    roots = agents.roots(call, event.folders)
+        call = call_of(event, environment)
+    roots = tool_calls.roots(call, event.folders)
     if not roots:
         return _without_policy(event)
     answers = []
     for root in roots:
-        conversation = Conversation(root, host, event.conversation)
-        responder = _Responder(conversation, event, advises_before=advises_before)
-        answers.append(responder.answer(call))
+        with open_conversation(root, host, event.conversation, environment) as conversation:
+            responder = _Responder(conversation, event, advises_before=advises_before)
+            answers.append(responder.answer(call))
     return _merge(answers)
 
 
@@ -125,7 +128,7 @@ class _Responder:
         return response._replace(notice="\n".join(self.notices))
 
     def policy_digest(self) -> str:
-        return agent.digest(self.conversation.repository.policy)
+        return agent.digest(self.conversation.workspace.policy)
 
     def start(self) -> Answer:
         with self.keeping_records():
@@ -146,7 +149,7 @@ class _Responder:
         return self.compact()
 
     def before(self, call: ToolCall) -> Answer:
-        report = self.conversation.before(call)
+        report = self.conversation.judge_call(call)
         found = items.items(report)
         decision = _decide(report)
         advice_now = ""
@@ -183,10 +186,10 @@ class _Responder:
     def stop(self) -> Answer:
         """Each finding blocks the end of a turn once, and a stop that follows a block is never blocked."""
         raised: set[str] = set()
-        for keys in self.journal.of("raised"):
+        for keys in self.journal.words_of("raised"):
             raised.update(keys)
         try:
-            report = self.conversation.finish()
+            report = self.conversation.judge_turn()
         except PolicyError as error:
             return self.stop_with_broken_policy(error, raised)
         self.note_reports()
@@ -224,8 +227,8 @@ class _Responder:
 
     def note_reports(self) -> None:
         """Tell the user of what was done in mode M2 since they were last told."""
-        already_told = len(self.journal.of("reported"))
-        reports = self.journal.of("report")[already_told:]
+        already_told = len(self.journal.words_of("reported"))
+        reports = self.journal.words_of("report")[already_told:]
         self.notices += dict.fromkeys(f"repolaw: {words[0]}" for words in reports)
         self.journal.add([Entry("reported", []) for _ in reports])
 
@@ -234,7 +237,7 @@ class _Responder:
         edited = [target for target in targets if target.startswith(".repolaw/")]
         if not edited:
             return
-        earlier = self.journal.of("policy")
+        earlier = self.journal.words_of("policy")
         if earlier and earlier[-1] == edited:
             return
         paths = safe(", ".join(edited))

@@ -11,7 +11,7 @@ from typing import Any
 from repolaw.hosts.adapters import load_host
 from repolaw.model.errors import RepolawError
 from repolaw.model.values import decode
-from repolaw.store.folders import write_whole
+from repolaw.system.files import write_whole
 
 _DEFAULT_INDENT = "  "
 _INDENT = r"(?m)^[ \t]+"

@@ -1,1 +1,1 @@
-"""One module a language: `scan` finds the import statements in a file, and a resolver says where they lead."""
+"""What repolaw knows of each language, behind the `Language` protocol of `language.py` and listed in `registry.py`."""

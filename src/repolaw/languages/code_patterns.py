@@ -13,55 +13,13 @@ from typing import Any
 from ast_grep_py import SgNode
 
 from repolaw.languages import trees
+from repolaw.languages.language import Grammar
 from repolaw.model import limits
 
+RuleObject = dict[str, Any]
+
 _STRING = r'(?s)"(?:[^"\\]|\\.)*"'
-_CATCH = r"^catch\b"
-_MEMBER = r"^\w+ .*[;}]$"
-_SCRIPTS = (
-    (r"^[\w'\"$]+:", "({ %s })"),
-    (_CATCH, "try {} %s"),
-    (r"\)\s*(:.*)?\{", "class _C { %s }"),
-    (r"^\w+(<.*>|\[\])?$", "let _x: %s"),
-    (r"^[\w$]+\??:", "function _f(%s) {}"),
-    (r"^[\w$-]+=[{\"']", "<a %s />"),
-)
-_GENERIC = r"^[&\w.:$ ]+<.*>$"
-_CLASSES = (
-    ("", "class _C { void _f() { _x = %s; } }"),
-    (_MEMBER, "class _C { %s }"),
-    (_GENERIC, "class _C { %s _x; }"),
-    (_CATCH, "class _C { void _f() { try {} %s } }"),
-)
-# For each grammar: what a pattern looks like, and the surroundings in which such code stands.
-_SURROUNDINGS = {
-    "c": (("", "void _f() { %s; }"),),
-    "cpp": (("", "void _f() { %s; }"), (_CATCH, "void _f() { try {} %s }"), (_GENERIC, "%s _x;")),
-    "go": (("", "func _f() { %s }"),),
-    "rust": ((_GENERIC, "type _T = %s;"), (r"^(&|dyn |impl |\w+(::\w+)*$)", "type _T = %s;")),
-    "kotlin": ((_GENERIC, "val _x: %s"), (_CATCH, "val _x = try {} %s")),
-    "php": ((_CATCH, "try {} %s"),),
-    "ruby": ((r"^(rescue|ensure)\b", "begin\n%s\nend"), (r"^[\w$]+: ", "_f(%s)")),
-    "css": ((r"^[\w$-]+ *:", "a { %s }"),),
-    "json": ((r'^".*:', "{ %s }"),),
-    "java": _CLASSES,
-    "csharp": _CLASSES,
-    "javascript": _SCRIPTS,
-    "typescript": _SCRIPTS,
-    "tsx": _SCRIPTS,
-    "python": ((r"^[\w$]+=[^\s=]", "_f(%s)"), (r"^except\b", "try: pass\n%s"), (r"^['\"].*:", "{%s}")),
-}
-_MACROS = {"any": [{"kind": "macro_invocation"}, {"kind": "macro_rule"}]}
-# The nodes whose inside a grammar leaves unparsed, and what to call them.
-_OPAQUE: dict[str, tuple[dict[str, Any], str]] = {
-    "rust": (
-        {"kind": "token_tree", "inside": _MACROS},
-        "macro",
-    ),
-    "c": ({"kind": "preproc_arg"}, "macro"),
-    "cpp": ({"kind": "preproc_arg"}, "macro"),
-    "html": ({"kind": "raw_text", "inside": {"kind": "script_element"}}, "script"),
-}
+_WORD = r"(?<![$\w])[A-Za-z_]\w*"
 
 
 @cache
@@ -70,9 +28,10 @@ def _word_sets(pattern: str) -> list[set[str]]:
     return _words(json.loads(pattern))
 
 
-def _words(rule: dict[str, Any]) -> list[set[str]]:
-    written = rule.get("pattern")
-    found = [set(re.findall(r"(?<![$\w])[A-Za-z_]\w*", written)) if isinstance(written, str) else set()]
+def _words(rule: RuleObject) -> list[set[str]]:
+    found: list[set[str]] = [set()]
+    if isinstance(written := rule.get("pattern"), str):
+        found = [set(re.findall(_WORD, written))]
     needed = [_words(part) for part in rule.get("all", ())]
     if rule.get("any"):
         needed.append([words for part in rule["any"] for words in _words(part)])
@@ -97,38 +56,45 @@ def _holds(text: str, word: str) -> bool:
 
 
 @cache
-def reading(pattern: str, grammar: str) -> dict[str, Any] | None:
+def reading(pattern: str, grammar: Grammar) -> RuleObject | None:
     """The rule object for this grammar, or None if it means nothing there."""
-    rule: dict[str, Any] = _read(json.loads(pattern), grammar)
-    return rule if _is_valid(rule, grammar) else None
+    rule: RuleObject = _with_other_readings(json.loads(pattern), grammar)
+    if _is_valid(rule, grammar):
+        return rule
+    return None
 
 
-def _is_valid(rule: dict[str, Any], grammar: str) -> bool:
+def _is_valid(rule: RuleObject, grammar: Grammar) -> bool:
     with suppress(Exception):  # ast-grep raises several types, the plain Exception among them
-        trees.parse("", grammar).find(trees.matcher(rule))
+        trees.parse("", grammar.name).find(trees.matcher(rule))
         return True
     return False
 
 
-def _read(rule: Any, grammar: str) -> Any:
+def _with_other_readings(rule: Any, grammar: Grammar) -> Any:
     if isinstance(rule, list):
-        return [_read(item, grammar) for item in rule]
+        return [_with_other_readings(item, grammar) for item in rule]
     if not isinstance(rule, dict):
         return rule
+    read = dict(rule)
+    for key in rule.keys() - {"pattern"}:
+        read[key] = _with_other_readings(rule[key], grammar)
     pattern = rule.get("pattern")
-    read = {key: value if key == "pattern" else _read(value, grammar) for key, value in rule.items()}
-    if isinstance(pattern, str) and (others := _other_readings(pattern, grammar)):
+    if isinstance(pattern, str) and (readings := _other_readings(pattern, grammar)):
         plain = {"pattern": read.pop("pattern")}
-        readings = [plain, *others] if _is_valid(plain, grammar) else others
+        if _is_valid(plain, grammar):
+            readings.insert(0, plain)
         read["all"] = [{"any": readings}, *read.get("all", ())]
     return read
 
 
-def _other_readings(pattern: str, grammar: str) -> list[dict[str, Any]]:
+def _other_readings(pattern: str, grammar: Grammar) -> list[RuleObject]:
     """Put code of the pattern's shape in its usual surroundings. If the pattern misses it, read it as it is there."""
     found = []
-    for shape, surroundings in _SURROUNDINGS.get(grammar, ()):
-        node = _instance(pattern, surroundings, grammar) if re.search(shape, pattern, re.DOTALL) else None
+    for shape, surroundings in grammar.surroundings:
+        if not re.search(shape, pattern, re.DOTALL):
+            continue
+        node = _instance(pattern, surroundings, grammar)
         if node is None:
             continue
         is_missed = not _is_valid({"pattern": pattern}, grammar) or not node.matches(pattern=pattern)
@@ -138,45 +104,51 @@ def _other_readings(pattern: str, grammar: str) -> list[dict[str, Any]]:
     return found
 
 
-def _instance(pattern: str, surroundings: str, grammar: str) -> SgNode | None:
-    """The innermost node that is the whole pattern, with a name in the place of each metavariable."""
+def _instance(pattern: str, surroundings: str, grammar: Grammar) -> SgNode | None:
+    """The node that is the whole pattern, with a name in the place of each metavariable."""
     for filler in ("", "x"):
-        code = re.sub(r"\$+\w*", "X", re.sub(r"\$\$\$\w*", filler, pattern)).strip()
-        root = trees.parse(surroundings % code, grammar)
-        if root.find(kind="ERROR"):
-            continue
-        found, todo = None, root.children()
-        while todo:
-            node = todo.pop()
-            if node.is_named() and node.text() == code:
-                found = node
-            todo += node.children()
-        if found:
-            return found
+        code = re.sub(r"\$\$\$\w*", filler, pattern)
+        code = re.sub(r"\$+\w*", "X", code).strip()
+        root = trees.parse(surroundings % code, grammar.name)
+        if not root.find(kind="ERROR") and (node := _innermost(root, code)):
+            return node
     return None
 
 
-def hiding_place(root: SgNode, pattern: str, grammar: str) -> tuple[str, int] | None:
-    """The first piece of unparsed code that could hold a match: what it is, and its line."""
-    if grammar not in _OPAQUE:
+def _innermost(root: SgNode, code: str) -> SgNode | None:
+    found = None
+    todo = root.children()
+    while todo:
+        node = todo.pop()
+        if node.is_named() and node.text() == code:
+            found = node
+        todo += node.children()
+    return found
+
+
+def hiding_line(root: SgNode, pattern: str, grammar: Grammar) -> int | None:
+    """The line of the first piece of unparsed code that could hold a match."""
+    if grammar.unparsed is None:
         return None
-    rule, name = _OPAQUE[grammar]
-    for node in root.find_all(trees.matcher(rule)):
-        code = node.text() if _has_text(pattern) else re.sub(_STRING, " ", node.text())
+    for node in root.find_all(trees.matcher(grammar.unparsed)):
+        code = node.text()
+        if not _has_text(pattern):
+            code = re.sub(_STRING, " ", code)
         if re.search(r"\w", code) and could_match(pattern, code) and not _lacks_the_kind(node, pattern, grammar):
-            return name, node.range().start.line + 1
+            return node.range().start.line + 1
     return None
 
 
-def _lacks_the_kind(macro: SgNode, pattern: str, grammar: str) -> bool:
-    """Whether a Rust macro's arguments are plain expressions, with no node of the kind that a rule object asks for."""
+def _lacks_the_kind(macro: SgNode, pattern: str, grammar: Grammar) -> bool:
+    """Whether a macro's arguments are plain expressions, with no node of the kind that a rule object asks for."""
     kind = json.loads(pattern).get("kind")
-    if grammar != "rust" or not kind:
+    if not grammar.unparsed_as_code or not kind:
         return False
-    root = trees.parse(f"const _: _ = [{macro.text()[1:-1]}];", grammar)
+    arguments = macro.text()[1:-1]
+    root = trees.parse(grammar.unparsed_as_code % arguments, grammar.name)
     if root.find(kind="ERROR") or root.find(kind=kind):
         return False
-    return hiding_place(root, pattern, grammar) is None
+    return hiding_line(root, pattern, grammar) is None
 
 
 def _has_text(pattern: str) -> bool:

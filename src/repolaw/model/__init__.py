@@ -1,1 +1,1 @@
-"""Actions, rules, rulings and patterns: plain types that every other package shares."""
+"""Plain types that every other package shares: actions, targets, rules, rulings and patterns."""

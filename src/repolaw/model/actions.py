@@ -1,13 +1,47 @@
-"""What can be asked about: an action, its kind, its flags and its parts."""
+"""What can be asked about: an action, its kind and its flags."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple, NewType
 
-UNKNOWN = "?"
+from repolaw.model.targets import Target
+
+BuiltInKind = Literal[
+    "repo",
+    "keep",
+    "import",
+    "write",
+    "delete",
+    "read",
+    "discard",
+    "add-dependency",
+    "commit",
+    "merge",
+    "push",
+    "create-ref",
+    "delete-ref",
+    "shell",
+    "run",
+    "install",
+    "kill",
+    "service",
+    "send",
+    "publish",
+    "deploy",
+    "purchase",
+    "tool",
+    "finish",
+    "consult",  # a lookup in the decision library, which only its entries are about
+]
+# A kind that was read from a policy or typed by a user. It may be built in, or one of the team's own.
+NamedKind = NewType("NamedKind", str)
+Kind = BuiltInKind | NamedKind
+
+# Which patterns fit a kind's target.
+TargetShape = Literal["path", "command", "ref", "name"]
 
 
-class Kind(NamedTuple):
-    target: str  # which patterns fit its target: path, command, ref or name
+class KindInfo(NamedTuple):
+    target: TargetShape
     flags: tuple[str, ...] = ()
 
 
@@ -22,56 +56,72 @@ RUN_FLAGS = (
     "config.change",
     "resource.exhaust",
 )
-_FOLDER = ("folder", "expanded", "partial")
 
-KINDS = {
-    "repo": Kind("name"),
-    "keep": Kind("path"),
-    "import": Kind("path", ("type-only", "dynamic")),
-    "write": Kind("path", ("new", "direct", "folder", "replaces")),
-    "delete": Kind("path", ("direct", "moved", *_FOLDER)),
-    "read": Kind("path", ("direct", "folder")),
-    "discard": Kind("path", ("tracked", "untracked", "ignored", "stash")),
-    "add-dependency": Kind("path"),
-    "commit": Kind("name", ("amend", "merge", "no-verify")),
-    "merge": Kind("name"),
-    "push": Kind("ref", ("forced", "with-lease", "deletes", "no-verify", "tag")),
-    "create-ref": Kind("name", ("tag", "annotated")),
-    "delete-ref": Kind("name", ("tag", "annotated", "forced")),
-    "shell": Kind("command"),
-    "run": Kind("command", ("opaque", "elevated", *RUN_FLAGS)),
-    "install": Kind("name", ("global",)),
-    "kill": Kind("name"),
-    "service": Kind("name", ("stops",)),
-    "send": Kind("name", ("uploads",)),
-    "publish": Kind("name"),
-    "deploy": Kind("name", ("destroys",)),
-    "purchase": Kind("name"),
-    "tool": Kind("name"),
-    "finish": Kind("name"),
+KINDS: dict[str, KindInfo] = {
+    "repo": KindInfo("name"),
+    "keep": KindInfo("path"),
+    "import": KindInfo("path", ("type-only", "dynamic")),
+    "write": KindInfo("path", ("new", "direct", "folder", "replaces")),
+    "delete": KindInfo("path", ("direct", "moved", "folder", "expanded", "partial")),
+    "read": KindInfo("path", ("direct", "folder")),
+    "discard": KindInfo("path", ("tracked", "untracked", "ignored", "stash")),
+    "add-dependency": KindInfo("path"),
+    "commit": KindInfo("name", ("amend", "merge", "no-verify")),
+    "merge": KindInfo("name"),
+    "push": KindInfo("ref", ("forced", "with-lease", "deletes", "no-verify", "tag")),
+    "create-ref": KindInfo("name", ("tag", "annotated")),
+    "delete-ref": KindInfo("name", ("tag", "annotated", "forced")),
+    "shell": KindInfo("command"),
+    "run": KindInfo("command", ("opaque", "elevated", *RUN_FLAGS)),
+    "install": KindInfo("name", ("global",)),
+    "kill": KindInfo("name"),
+    "service": KindInfo("name", ("stops",)),
+    "send": KindInfo("name", ("uploads",)),
+    "publish": KindInfo("name"),
+    "deploy": KindInfo("name", ("destroys",)),
+    "purchase": KindInfo("name"),
+    "tool": KindInfo("name"),
+    "finish": KindInfo("name"),
 }
-OWN_KIND = Kind("name")
-FINDING_KINDS = ("repo", "keep", "import")
+
+# The kinds that describe the repository as it stands, and not something that is done to it.
+FINDING_KINDS: tuple[Kind, ...] = ("repo", "keep", "import")
+
+
+def target_shape(kind: str) -> TargetShape:
+    """A team's own kinds have names for targets."""
+    if kind in KINDS:
+        return KINDS[kind].target
+    return "name"
 
 
 class Action(NamedTuple):
-    kind: str
+    kind: Kind
     target: str
     flags: tuple[str, ...] = ()
     file: str = ""  # the importer, or the manifest that gains a dependency
     line: int = 0
-    parts: tuple["Action", ...] = ()
-    scene: object = None  # what its facts are read from; None takes the scene of the action above
+    # Programs see these two and `walk` in a ruling's action. They are always empty: the ruling has the parts.
+    parts: tuple[()] = ()
+    scene: None = None
 
     def walk(self) -> Iterator["Action"]:
         yield self
-        for part in self.parts:
-            yield from part.walk()
 
     @property
     def path(self) -> str:
         """The file to point at, if there is one."""
-        return self.file or (self.target if KINDS.get(self.kind, OWN_KIND).target == "path" else "")
+        if self.file:
+            return self.file
+        if target_shape(self.kind) == "path":
+            return self.target
+        return ""
+
+    @property
+    def has_unknown_target(self) -> bool:
+        return Target.parse(self.target).is_unknown
 
     def __str__(self) -> str:
-        return f"import {self.target} in {self.file}" if self.kind == "import" else f"{self.kind} {self.target}"
+        if self.kind == "import":
+            return f"import {self.target} in {self.file}"
+        return f"{self.kind} {self.target}"

@@ -5,7 +5,7 @@ from typing import NamedTuple, Union
 from repolaw.model.values import PLACEHOLDER, Value
 
 # The variables that every rule starts with. A team's own are capitalised, and helpers start with `_`.
-OWN = ("action", "kind", "target", "file", "scene")
+OWN = ("action", "kind", "target", "file", "context")
 WHERE = "where"
 
 
@@ -35,6 +35,12 @@ class Lookup(NamedTuple):
     arguments: tuple[Term, ...]
     captures: tuple[tuple[str, str], ...] = ()  # a named group or metavariable, and the variable it binds
     located: bool = False  # its place is the place of the finding
+
+    def constant(self, index: int) -> Value | tuple[str, ...]:
+        """An argument that the checker has made sure is a constant."""
+        argument = self.arguments[index]
+        assert isinstance(argument, Constant)
+        return argument.value
 
 
 class Count(NamedTuple):
@@ -83,7 +89,9 @@ def variables(item: object) -> set[str]:
     if isinstance(item, Template):
         return set(item.names)
     if isinstance(item, Lookup):
-        named = {name for _, name in item.captures} | ({WHERE} if item.located else set())
+        named = {name for _, name in item.captures}
+        if item.located:
+            named.add(WHERE)
         return variables(item.arguments) | named
     if isinstance(item, tuple) and not isinstance(item, Constant):
         return set().union(*map(variables, item))
@@ -94,13 +102,17 @@ def lookups(item: object) -> list[Lookup]:
     """Every fact in a node or a tuple of them, however deep."""
     if isinstance(item, Lookup):
         return [item]
-    return [found for part in item for found in lookups(part)] if isinstance(item, tuple) else []
+    if isinstance(item, tuple):
+        return [found for part in item for found in lookups(part)]
+    return []
 
 
 def counts(expression: Expression) -> list[Count]:
     if isinstance(expression, Arithmetic):
         return counts(expression.left) + counts(expression.right)
-    return [expression] if isinstance(expression, Count) else []
+    if isinstance(expression, Count):
+        return [expression]
+    return []
 
 
 def binds(node: Node) -> set[str]:

@@ -5,13 +5,17 @@ from typing import NamedTuple
 
 from repolaw.model.doubts import Doubt, Weight
 
+_CHOICES_SHOWN = 30
+
 
 class Place(NamedTuple):
     file: str
     line: int = 0
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}" if self.line else self.file
+        if self.line:
+            return f"{self.file}:{self.line}"
+        return self.file
 
 
 class Problem(NamedTuple):
@@ -33,7 +37,10 @@ class RepolawError(Exception):
     """The call or the policy is wrong, or something that repolaw needs is missing."""
 
     def __init__(self, message: str, help: str = "") -> None:
-        super().__init__(f"{message}\n  help: {help}" if help else message)
+        text = message
+        if help:
+            text += f"\n  help: {help}"
+        super().__init__(text)
         self.message = message
         self.help = help
 
@@ -55,9 +62,13 @@ class UndecidedError(Exception):
 
     weight = Weight.FIRM
 
-    def __init__(self, reason: str, help: str = "") -> None:
+    def __init__(self, reason: str, help: str = "", *, unread: str = "") -> None:
         super().__init__(reason)
         self.help = help
+        self.unread = unread  # the file to list as not read, if that is the cause
+
+    def in_reading(self, path: str) -> "UndecidedError":
+        return type(self)(str(self), self.help, unread=path)
 
     def doubt(self, path: str = "") -> Doubt:
         return Doubt(str(self), self.weight, path, self.help)
@@ -90,4 +101,6 @@ def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:
         return f"did you mean `{close[0]}`?"
     if otherwise or not known:
         return otherwise
-    return "choose from " + ", ".join(known[:30]) + (", …" if len(known) > 30 else "")
+    if len(known) > _CHOICES_SHOWN:
+        known = [*known[:_CHOICES_SHOWN], "…"]
+    return "choose from " + ", ".join(known)

@@ -3,44 +3,72 @@
 import json
 import os
 import shlex
+from collections.abc import Sequence
 
-from repolaw.model import patterns
-from repolaw.model.actions import KINDS, OWN_KIND, UNKNOWN, Action
-from repolaw.model.languages import ending_of
+from repolaw.model import patterns, shipped
+from repolaw.model.actions import FINDING_KINDS, Action, target_shape
+from repolaw.model.targets import Target, ending_of
 
-_DANGEROUS = ("forced", "deletes", "no-verify")
 _NAMED_ONE_BY_ONE = 12
 
 
 def exception_keys(action: Action, path: str) -> dict[str, str]:
-    keys = {"file": patterns.exactly(path)} if path and path != UNKNOWN and not path.startswith("pkg:") else {}
-    if action.kind != "repo" and (action.target != path or not keys) and action.target != UNKNOWN:
-        is_path = KINDS.get(action.kind, OWN_KIND).target == "path"
-        keys["target"] = patterns.exactly(action.target) if is_path else action.target
+    keys = {}
+    if path and Target.parse(path).is_path:
+        keys["file"] = patterns.exactly(path)
+    if action.kind == "repo" or action.has_unknown_target:
+        return keys
+    if keys and action.target == path:
+        return keys
+    keys["target"] = action.target
+    if target_shape(action.kind) == "path":
+        keys["target"] = patterns.exactly(action.target)
     return keys
 
 
 def exception_for(rule: str, action: Action, path: str) -> str:
-    pairs = (f"{key}: {json.dumps(value, ensure_ascii=False)}, " for key, value in exception_keys(action, path).items())
-    return f"{{rule: {rule}, {''.join(pairs)}reason: …}}"
+    pairs = [f"rule: {rule}"]
+    for key, value in exception_keys(action, path).items():
+        pairs.append(f"{key}: {json.dumps(value, ensure_ascii=False)}")
+    return "{" + ", ".join(pairs) + ", reason: …}"
 
 
 def gap_patterns(paths: list[str]) -> str:
     """Patterns for some files, as YAML: each by its name if they are few, and else by their endings."""
     named = [patterns.exactly(path) for path in paths]
     if len(named) > _NAMED_ONE_BY_ONE:
-        folder = os.path.commonpath([os.path.dirname(path) for path in paths])
-        start = f"{patterns.escape(folder)}/**/" if folder else ""
-        named = sorted({f"{start}*{patterns.escape(ending_of(path))}" for path in paths})
-    return json.dumps(named[0] if len(named) == 1 else named, ensure_ascii=False)
+        named = _by_endings(paths)
+    if len(named) == 1:
+        return json.dumps(named[0], ensure_ascii=False)
+    return json.dumps(named, ensure_ascii=False)
+
+
+def _by_endings(paths: list[str]) -> list[str]:
+    start = ""
+    if folder := os.path.commonpath([os.path.dirname(path) for path in paths]):
+        start = f"{patterns.escape(folder)}/**/"
+    return sorted({f"{start}*{patterns.escape(ending_of(path))}" for path in paths})
 
 
 def gap_exception_for(rule: str, paths: list[str]) -> str:
     return f"{{rule: {rule}, file: {gap_patterns(paths)}, only: gaps, reason: …}}"
 
 
+def nearest_nameable(trail: Sequence[Action]) -> Action | None:
+    """Of an action and those that it is a part of, the innermost that an instruction can name."""
+    for action in reversed(trail):
+        if action.kind not in FINDING_KINDS and not action.has_unknown_target:
+            return action
+    return None
+
+
 def instruction_for(action: Action, named: Action | None = None) -> str:
-    flags = "".join(f" --flag {flag}" for flag in action.flags if flag in _DANGEROUS)
+    """`named` is the action to name, if that is one that `action` is a part of."""
     named = named or action
-    briefly = " --for 5m" * (named.kind in ("commit", "finish"))  # it covers every one, whatever it holds
-    return f"repolaw instruct allow {named.kind} {shlex.quote(named.target)}{flags}{briefly}"
+    words = ["repolaw instruct allow", named.kind, shlex.quote(named.target)]
+    for flag in action.flags:
+        if (flag,) in shipped.engine_table("bearing.lp", "dangerous"):
+            words.append(f"--flag {flag}")
+    if named.kind in ("commit", "finish"):
+        words.append("--for 5m")  # it covers every one, whatever it holds
+    return " ".join(words)

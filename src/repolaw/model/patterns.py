@@ -5,7 +5,6 @@ and importing pathspec would take a third of the agent hook's time. A test holds
 """
 
 import itertools
-import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
@@ -13,10 +12,11 @@ from functools import cache
 
 from repolaw.model import limits
 from repolaw.model.rules import Member
+from repolaw.model.targets import PACKAGE_PREFIX, Target
 
-PACKAGE = "pkg:"
 _TOKEN = re.compile(r"\\.|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|\{\w+\}|.", re.DOTALL)
-_FILE = r"(?!pkg:)(?:\./(?=pkg:|\?\Z))?+"  # see `values.as_target`
+_FILE = r"(?!pkg:)(?:\./(?=pkg:|\?\Z))?+"  # see `targets.escape_file_name`
+_NO_HOME = "/\0"  # for a caller whose paths all lie inside the root, where `~/` matches nothing
 STAR = "[^/]*"
 _CAPTURE = "([^/]+)"
 _CLASSES = {
@@ -63,6 +63,11 @@ def alternatives(text: str) -> list[str]:
     return done
 
 
+def positive_choices(patterns: Sequence[str]) -> list[str]:
+    """The alternatives of each pattern that does not take something out."""
+    return [choice for pattern in patterns if not pattern.startswith("!") for choice in alternatives(pattern)]
+
+
 def _first_choice(text: str) -> list[str]:
     """The text with its leftmost `{a,b}` replaced by each option in turn. Empty if it has none."""
     cuts = _leftmost_braces(text)
@@ -98,9 +103,10 @@ def escape(path: str) -> str:
 
 def exactly(path: str) -> str:
     """A pattern that names one path, package or folder."""
-    if path.startswith(PACKAGE):
+    target = Target.parse(path)
+    if target.is_package:
         return path
-    if "/" not in path or path.startswith("/"):
+    if target.is_outside or "/" not in path:
         return "/" + escape(path)
     return escape(path)
 
@@ -165,9 +171,9 @@ def _anchor(text: str) -> str:
     return "(?!/)(?:.+/)?"
 
 
-def _path_regex(text: str) -> str:
+def _path_regex(text: str, home: str) -> str:
     if text.startswith("~/"):
-        text = "/" + escape(os.path.expanduser("~")) + text.removeprefix("~")
+        text = "/" + escape(home) + text.removeprefix("~")
     if text in (".", "./", "/"):
         return "(?!/).*"
     *folders, last = _segments(text) or ["*"]
@@ -190,18 +196,18 @@ def _path_regex(text: str) -> str:
 def _package_regex(name: str) -> str:
     parts = name.rstrip("/").split("/")
     segments = [_segment(part).replace("[^/]+", "[^/.]+") for part in parts]  # a capture stops at a dot too
-    return PACKAGE + "/".join(segments) + "(?:[/.].*)?"
+    return PACKAGE_PREFIX + "/".join(segments) + "(?:[/.].*)?"
 
 
 @cache
-def compiled(text: str) -> re.Pattern[str]:
+def compiled(text: str, home: str = _NO_HOME) -> re.Pattern[str]:
     """One pattern, without its `!`. Paths outside the root are absolute, and only `~/` and `//` reach them."""
     regexes = []
     for choice in alternatives(unicodedata.normalize("NFC", text)):
-        if choice.startswith(PACKAGE):
-            regex = _package_regex(choice.removeprefix(PACKAGE))
+        if choice.startswith(PACKAGE_PREFIX):
+            regex = _package_regex(choice.removeprefix(PACKAGE_PREFIX))
         else:
-            regex = _FILE + _path_regex(choice)
+            regex = _FILE + _path_regex(choice, home)
         regexes.append(f"(?:{regex})")
     return re.compile("|".join(regexes), re.DOTALL)
 
@@ -214,7 +220,7 @@ def is_literal(text: str) -> bool:
     return "/" in text and not text.endswith("/") and not re.search(_NOT_LITERAL, text)
 
 
-def winner(patterns: Sequence[str], names: Iterable[str]) -> tuple[str, str] | None:
+def winner(patterns: Sequence[str], names: Iterable[str], home: str = _NO_HOME) -> tuple[str, str] | None:
     """The last pattern that matches one of a thing's names, and what it captured. None if that is a `!`."""
     normalized = []
     for name in names:
@@ -222,7 +228,8 @@ def winner(patterns: Sequence[str], names: Iterable[str]) -> tuple[str, str] | N
             name = unicodedata.normalize("NFC", name)
         normalized.append(name)
     for pattern in reversed(patterns):
-        regex = compiled(pattern.removeprefix("!"))
+        body = pattern.removeprefix("!")
+        regex = compiled(body, home) if "~" in body else compiled(body)
         for name in normalized:
             if found := regex.fullmatch(name):
                 if pattern.startswith("!"):
@@ -286,7 +293,7 @@ def fault(text: str) -> tuple[str, str] | None:
 Classifier = tuple[Callable[[list[str]], str | None], set[str]]
 
 
-def classifier(members: Sequence[Member]) -> Classifier:
+def classifier(members: Sequence[Member], home: str) -> Classifier:
     """A function from a thing's names to the first member that matches, and a word of each package pattern."""
     beginnings = [list(map(beginning, member.patterns)) for member in members]
     by_folder: dict[str, list[Member]] = {}
@@ -306,14 +313,14 @@ def classifier(members: Sequence[Member]) -> Classifier:
         if folder not in by_folder:
             by_folder[folder] = candidates(folder)
         for member in by_folder[folder]:
-            if found := winner(member.patterns, names):
+            if found := winner(member.patterns, names, home):
                 _, captured = found
                 return member.name or captured
         return None
 
     words: set[str] = set()
     for member in members:
-        words.update(_package_word(pattern) for pattern in member.patterns if PACKAGE in pattern)
+        words.update(_package_word(pattern) for pattern in member.patterns if PACKAGE_PREFIX in pattern)
     return classify, words
 
 
@@ -330,3 +337,14 @@ def beginning(pattern: str) -> str:
     if not found or pattern.startswith("//"):
         return ""
     return found[1].rstrip("/")
+
+
+def possible_starts(patterns: Sequence[str]) -> tuple[str, ...]:
+    """A target that has none of these at its start matches none of the patterns."""
+    starts = ["./"]  # an escaped file name
+    for choice in positive_choices(patterns):
+        if choice.startswith("~/"):
+            starts.append("/")
+        else:
+            starts.append(beginning(choice))
+    return tuple(starts)

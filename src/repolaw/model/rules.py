@@ -1,65 +1,32 @@
-"""A checked policy: the vocabulary, the team's decisions and the rules."""
+"""A checked policy: the team's decisions and the rules."""
 
 import re
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict
 
+from repolaw.model.actions import Kind
 from repolaw.model.conditions import Step
 from repolaw.model.errors import Place
-from repolaw.model.values import Value
+from repolaw.model.facts import Fact
+from repolaw.model.values import MINUTES, Value
 
 FOLDER = ".repolaw"
 PROJECT = f"{FOLDER}/project.yaml"
 BASELINE = f"{FOLDER}/baseline.yaml"
-VERBS = ("permit", "forbid", "ask", "advise")
+
+# After the four verbs of a verdict come those of a consequence, a perception rule and a library entry.
+Verb = Literal["permit", "forbid", "ask", "advise", "warn", "lower", "answer"]
+Strength = Literal["strict", "defeasible", "default", "instruction"]
+Status = Literal["active", "under_review", "deprecated"]
+InstructionVerb = Literal["allow", "never"]
+Locale = Literal["en", "zh"]
+
+VERBS: tuple[Verb, ...] = ("permit", "forbid", "ask", "advise")
+STATUSES: tuple[Status, ...] = ("active", "under_review", "deprecated")
+LOCALES: tuple[Locale, ...] = ("en", "zh")
 DIMENSIONS = ("int", "cap", "csq", "rel", "cer", "aut", "rev", "evd", "sov", "ine", "ext")
 LIBRARY_TYPES = ("interpretation", "visualization", "delivery")
 LIBRARY_AGENTS = ("output_ingestion", "visualization", "delivery")
-STATUSES = ("active", "under_review", "deprecated")
-
-# What a fact reads, and how costly that is. Any other scope is live state, which is asked about last.
-SCOPES = {
-    "the action": 0,
-    "the name": 1,
-    "the decisions": 2,
-    "its arguments": 2,
-    "the command": 2,
-    "the commit": 2,
-    "the pull request": 2,
-    "the change": 3,
-    "people": 3,
-    "the journal": 4,
-    "the list of files": 4,
-    "the content": 5,
-    "the imports": 5,
-    "the tests": 5,
-    "the syntax tree": 6,
-    "git": 7,
-    "import cycles": 8,
-    "import chains": 8,
-}
-LIVE = 9
-
-
-class Parameter(NamedTuple):
-    name: str
-    type: str
-    given: bool  # the rule must supply it; otherwise the fact finds it
-    default: str | None = None
-    choices: tuple[str, ...] = ()
-
-
-class Fact(NamedTuple):
-    name: str
-    parameters: tuple[Parameter, ...]
-    says: str
-    scope: str
-    valued: bool = False  # the last parameter is its value, and is not written as an argument
-    located: bool = False
-    undecided: str = ""
-    note: str = ""
-    module: str = ""  # the file of `facts/` that declares it, and the module that collects it
-    can_read: str = ""  # for a fact about what is in a file: the name of its reader in `extract/readers.py`
 
 
 class Member(NamedTuple):
@@ -76,6 +43,10 @@ def as_group(patterns: tuple[str, ...]) -> tuple[Member, ...]:
 class Group(NamedTuple):
     members: tuple[Member, ...]
     named: bool  # `layer(X, Name)` and not `secret(X)`
+
+    @property
+    def patterns(self) -> list[str]:
+        return [pattern for member in self.members for pattern in member.patterns]
 
 
 class Table(NamedTuple):
@@ -95,7 +66,8 @@ class Exemption(NamedTuple):
     only_gaps: bool = False  # it covers what could not be told, and nothing that was seen
 
     def expired(self, now: int) -> bool:
-        return self.until is not None and now >= self.until + 24 * 60
+        """It holds through the whole of its last day."""
+        return self.until is not None and now >= self.until + MINUTES["d"]
 
 
 class Source(NamedTuple):
@@ -119,14 +91,14 @@ class Example(NamedTuple):
 
 class Rule(NamedTuple):
     id: str
-    verb: str  # one of VERBS, or `warn` (a consequence), `lower` (a perception) or `answer` (a library entry)
-    kinds: tuple[str, ...]
+    verb: Verb
+    kinds: tuple[Kind, ...]
     place: Place
     steps: tuple[Step, ...] = ()
     shown: tuple[tuple[str, str], ...] = ()  # the variables of a match, with their types
     reads: tuple[tuple[str, str], ...] = ()  # each fact that it names, and the variable that is its first argument
-    strength: str = "defeasible"
-    status: str = "active"
+    strength: Strength = "defeasible"
+    status: Status = "active"
     overrides: tuple[str, ...] = ()
     message: str = ""
     remedy: str = ""
@@ -142,9 +114,13 @@ class Rule(NamedTuple):
     def in_force(self) -> bool:
         return self.status != "deprecated" and not self.needs
 
-    def may_overrule(self, other: "Rule") -> bool:
-        """By their verbs alone, as `may_overrule` in engine/verdicts.lp has it."""
-        return (self.verb, other.verb) in (("permit", "forbid"), ("permit", "ask"), ("forbid", "permit"))
+    @property
+    def is_unconditional_default(self) -> bool:
+        return self.strength == "default" and not self.reads
+
+    @property
+    def fact_names(self) -> list[str]:
+        return [name for name, _ in self.reads]
 
 
 class Finding(NamedTuple):
@@ -165,9 +141,11 @@ class Finding(NamedTuple):
 
 
 class Instruction(NamedTuple):
+    """A temporary override that a person gives from their own terminal."""
+
     id: str
-    verb: str  # allow or never
-    kind: str
+    verb: InstructionVerb
+    kind: Kind
     target: str
     flags: tuple[str, ...]
     expires: int
@@ -184,6 +162,18 @@ class Fault(NamedTuple):
     witness: str = ""
 
 
+class Settings(TypedDict):
+    """What project.yaml says of consequences and modes."""
+
+    k: int
+    min_relevance: int
+    weights: dict[str, int]
+    tiers: dict[str, str]
+    roots: list[str]
+    language: Locale
+    stakes: str
+
+
 class Policy(NamedTuple):
     rules: tuple[Rule, ...]
     facts: dict[str, Fact]
@@ -192,15 +182,20 @@ class Policy(NamedTuple):
     exceptions: tuple[Exemption, ...]
     kinds: tuple[str, ...]  # the team's own
     ignore: tuple[str, ...]
-    settings: dict[str, Any]
+    settings: Settings
     baseline: tuple[tuple[str, str, str, str, int], ...]  # a finding and how often it is there
     patterns: tuple[tuple[str, Place], ...]  # every path pattern that the team wrote
     faults: tuple[Fault, ...] = ()
 
-    def speaks_of(self, kind: str) -> bool:
+    def rules_in_force(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.in_force]
+
+    def facts_read_by(self, rule: Rule) -> list[Fact]:
+        return [self.facts[name] for name in rule.fact_names]
+
+    def speaks_of(self, kind: Kind) -> bool:
         """Whether a rule other than an unconditional default is about this kind of action."""
-        rules = (rule for rule in self.rules if rule.in_force and kind in rule.kinds)
-        return any(rule.strength != "default" or rule.reads for rule in rules)
+        return any(kind in rule.kinds and not rule.is_unconditional_default for rule in self.rules_in_force())
 
     def baselined(self) -> Counter[Finding]:
         found: Counter[Finding] = Counter()

@@ -1,14 +1,21 @@
 """The answers: a ruling for each action, with its circle, and what was not seen."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from repolaw.model.actions import Action
 from repolaw.model.doubts import Doubt
-from repolaw.model.rules import Finding, Source
+from repolaw.model.rules import Finding, Source, Strength, Verb
 
-VERDICTS = ("permitted", "forbidden", "undetermined", "unknown")
-EXIT_CODES = {"permitted": 0, "forbidden": 1, "undetermined": 3, "unknown": 4}
+Verdict = Literal["permitted", "forbidden", "undetermined", "unknown"]
+# What became of a rule that bore on an action, or might have.
+Outcome = Literal["applied", "blocked", "overruled", "excused", "undecided", "advised", "on-trial"]
+# Why a verdict is undetermined, and why the library has no answer.
+Cause = Literal["suspended", "missing-fact", "conflict", "question", "gap"]
+NoAnswer = Literal["rule-gap", "conflict", "question", "missing-fact", "refused"]
+
+VERDICTS: tuple[Verdict, ...] = ("permitted", "forbidden", "undetermined", "unknown")
+EXIT_CODES: dict[Verdict, int] = {"permitted": 0, "forbidden": 1, "undetermined": 3, "unknown": 4}
 
 
 class Match(NamedTuple):
@@ -25,9 +32,9 @@ class Bearing(NamedTuple):
     """One rule of a circle, and what became of it."""
 
     rule: str
-    verb: str
-    strength: str
-    outcome: str
+    verb: Verb
+    strength: Strength
+    outcome: Outcome
     by: tuple[str, ...] = ()
     matches: tuple[Match, ...] = ()
     remedy: str = ""
@@ -63,9 +70,9 @@ class Judgement(NamedTuple):
 
 class Ruling(NamedTuple):
     action: Action
-    verdict: str
-    own: str
-    cause: str | None = None
+    verdict: Verdict
+    own: Verdict
+    cause: Cause | None = None
     circle: tuple[Bearing, ...] = ()
     parts: tuple["Ruling", ...] = ()
     consequences: tuple[Consequence, ...] = ()
@@ -75,14 +82,20 @@ class Ruling(NamedTuple):
 
     def trails(self, above: tuple[Action, ...] = ()) -> Iterator[tuple["Ruling", tuple[Action, ...]]]:
         """This ruling and those below it, each with the actions from the top down to its own."""
-        yield self, (above := (*above, self.action))
+        trail = (*above, self.action)
+        yield self, trail
         for part in self.parts:
-            yield from part.trails(above)
+            yield from part.trails(trail)
 
     def walk(self) -> Iterator["Ruling"]:
         yield self
         for part in self.parts:
             yield from part.walk()
+
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether no rule at all bore on the action."""
+        return self.own == "undetermined" and not self.circle
 
 
 class Note(NamedTuple):
@@ -116,8 +129,8 @@ class Proof(NamedTuple):
 
 
 class Report(NamedTuple):
-    verdict: str
-    counts: dict[str, int]
+    verdict: Verdict
+    counts: dict[Verdict, int]
     rulings: tuple[Ruling, ...]
     coverage: Coverage
     rules: int = 0
@@ -127,8 +140,14 @@ class Report(NamedTuple):
     proof: tuple[Proof, ...] = ()
     ways_out: tuple[tuple[str, ...], ...] = ()  # each a smallest set of changes that would permit the action
 
+    def walk(self) -> Iterator[Ruling]:
+        for ruling in self.rulings:
+            yield from ruling.walk()
+
     def bearings(self) -> Iterator[tuple[Ruling, Bearing]]:
-        return ((part, bearing) for ruling in self.rulings for part in ruling.walk() for bearing in part.circle)
+        for ruling in self.walk():
+            for bearing in ruling.circle:
+                yield ruling, bearing
 
     @property
     def asks(self) -> bool:
@@ -138,8 +157,9 @@ class Report(NamedTuple):
 
     def exit_code(self, fail_on: str = "undetermined") -> int:
         if self.verdict == "undetermined" and fail_on == "forbidden" and not self.suspended:
-            causes = {part.cause for ruling in self.rulings for part in ruling.walk()}
-            return 3 if self.gate and "missing-fact" in causes else 0
+            lacks_a_fact = any(ruling.cause == "missing-fact" for ruling in self.walk())
+            if not (self.gate and lacks_a_fact):
+                return EXIT_CODES["permitted"]
         return EXIT_CODES[self.verdict]
 
 
@@ -162,11 +182,19 @@ class LibraryEntry(NamedTuple):
 class Consultation(NamedTuple):
     applied: str | None
     action: Any
-    cause: str | None  # rule-gap, conflict, question, missing-fact or refused
+    cause: NoAnswer | None
     questions: tuple[str, ...]
     circle: tuple[Bearing, ...]
     entry: LibraryEntry | None
     delivered: str | None = None
 
+    @property
+    def verdict(self) -> Verdict:
+        if self.applied:
+            return "permitted"
+        if self.cause == "refused":
+            return "forbidden"
+        return "undetermined"
+
     def exit_code(self) -> int:
-        return 0 if self.applied else 1 if self.cause == "refused" else 3
+        return EXIT_CODES[self.verdict]

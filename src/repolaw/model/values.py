@@ -1,8 +1,10 @@
 """Text, numbers, dates and durations, read the same way everywhere."""
 
 import codecs
+import hashlib
 import re
 import time
+from collections.abc import Mapping
 
 from repolaw.model import limits
 
@@ -28,25 +30,26 @@ def encoding_of(data: bytes) -> str:
 def decode(data: bytes, errors: str = "replace", encoding: str = "") -> str:
     """Decode by the byte order mark, else as UTF-8, with every line break as `\\n`."""
     text = data.decode(encoding or encoding_of(data), errors)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\r" in text:
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def is_binary(data: bytes) -> bool:
     return b"\0" in data[:8000] and encoding_of(data) == "utf-8"
 
 
-def as_target(path: str) -> str:
-    """A file named `?` or `pkg:x` gets `./` before it, or it would be an unknown target or a package."""
-    return "./" + path if path == "?" or path.startswith("pkg:") else path
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=12).hexdigest()
 
 
 def as_value(value: Value) -> Value:
     """Plain digits are a number wherever they come from, so `"3"` and `3` can never differ."""
     if isinstance(value, int):
         return max(-limits.NUMBER, min(limits.NUMBER, value))
-    if len(value) > 11:
-        return value
-    return int(value) if _INTEGER.fullmatch(value) and abs(int(value)) <= limits.NUMBER else value
+    if _INTEGER.fullmatch(value) and abs(int(value)) <= limits.NUMBER:
+        return int(value)
+    return value
 
 
 def now() -> int:
@@ -55,8 +58,9 @@ def now() -> int:
 
 
 def parse_duration(text: str) -> int | None:
-    found = re.fullmatch(r"([0-9]{1,9}) ?([mhdw])", text)
-    return int(found[1]) * MINUTES[found[2]] if found else None
+    if found := re.fullmatch(r"([0-9]{1,9}) ?([mhdw])", text):
+        return int(found[1]) * MINUTES[found[2]]
+    return None
 
 
 def parse_date(text: str) -> int | None:
@@ -83,9 +87,18 @@ def show_duration(minutes: int) -> str:
 
 def shown(value: object, type: str) -> object:
     """Dates and durations are minutes inside, and words outside."""
-    show = {"date": show_date, "duration": show_duration}.get(type)
-    return show(value) if show and isinstance(value, int) else value
+    if isinstance(value, int) and type == "date":
+        return show_date(value)
+    if isinstance(value, int) and type == "duration":
+        return show_duration(value)
+    return value
+
+
+def fill_placeholders(text: str, values: Mapping[str, object]) -> str:
+    return PLACEHOLDER.sub(lambda found: str(values.get(found[1], "?")), text)
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {noun}s"

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from repolaw.model.languages import LANGUAGES
+from repolaw.languages.registry import code_grammars
 from repolaw.model.values import PLACEHOLDER
 from repolaw.policy.syntax import QUOTED, ConditionError
 
@@ -47,7 +47,7 @@ def rule_object(rule: Any, what: str, hint: str = "see ast-grep's reference of r
     """The rule in JSON. Its language is not known until it meets a file, so one language that accepts it is enough."""
     from ast_grep_py import SgRoot
 
-    grammars = [language.grammar for language in LANGUAGES.values() if language.grammar and language.is_code]
+    grammars = [grammar.name for grammar in code_grammars()]
     first_reason = ""
     for grammar in grammars:
         try:

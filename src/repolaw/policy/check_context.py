@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from repolaw.model.conditions import Term, Variable
 from repolaw.model.errors import Place, suggest
-from repolaw.model.rules import Fact, Group
+from repolaw.model.facts import Fact
+from repolaw.model.rules import Group
 from repolaw.policy.fields import Fields
 from repolaw.policy.syntax import ConditionError
 from repolaw.policy.value_types import Types

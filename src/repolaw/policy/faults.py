@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from repolaw.model.actions import KINDS
-from repolaw.model.rules import VERBS, Fact, Fault, Rule
+from repolaw.model.facts import Fact
+from repolaw.model.rules import VERBS, Fault, Rule
 from repolaw.policy import stages
 from repolaw.policy.impossible_paths import impossible_paths
 from repolaw.policy.syntax import Tree
@@ -25,7 +26,7 @@ def rule_faults(rule: Rule, facts: dict[str, Fact]) -> Iterator[Fault]:
 
 
 def _unenforced(rule: Rule, facts: dict[str, Fact]) -> Fault:
-    names = {f"`{name}`" for name, _ in rule.reads if facts[name].scope in stages.SOMETIMES_KNOWN}
+    names = {f"`{name}`" for name, _ in rule.reads if facts[name].known != "always"}
     needed = " and ".join(sorted(names)) or "its conditions"
     kinds = "` or `".join(rule.kinds)
     message = f"it is enforced nowhere: no stage that judges `{kinds}` can meet {needed}"

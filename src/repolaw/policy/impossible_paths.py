@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from repolaw.model.actions import FINDING_KINDS, KINDS, OWN_KIND
+from repolaw.model.actions import FINDING_KINDS, target_shape
 from repolaw.model.conditions import Comparison, Constant, Node, Variable, lookups
 from repolaw.model.errors import Place
 from repolaw.model.rules import Fault, Rule
@@ -74,7 +74,7 @@ def impossible_paths(rule: Rule) -> Iterator[Fault]:
 def _path_variables(rule: Rule) -> dict[str, _PathSort]:
     nodes = tuple(step.node for step in rule.steps)
     sorts: dict[str, _PathSort] = {"file": "file"}
-    if all(KINDS.get(kind, OWN_KIND).target == "path" for kind in rule.kinds):
+    if all(target_shape(kind) == "path" for kind in rule.kinds):
         if "import" in rule.kinds:
             sorts["target"] = "import target"
         else:

@@ -2,6 +2,7 @@
 
 from repolaw.model import shipped
 from repolaw.model.errors import Place, PolicyError, Problem, suggest
+from repolaw.model.facts import Fact
 from repolaw.model.rules import BASELINE, FOLDER, PROJECT, Exemption, Policy, Rule
 from repolaw.model.values import decode
 from repolaw.policy import baseline, faults, references, rule_files, settings, unread_names
@@ -12,10 +13,10 @@ _RULES_FOLDER = f"{FOLDER}/rules/"
 _LONGEST_EXCERPT = 200
 
 
-def load(files: dict[str, bytes]) -> Policy:
+def load(files: dict[str, bytes], built_in: dict[str, Fact]) -> Policy:
     """Raises PolicyError with every problem at once."""
     fields = Fields()
-    project = read_project(fields, fields.documents(PROJECT, files.get(PROJECT, b"")))
+    project = read_project(fields, fields.documents(PROJECT, files.get(PROJECT, b"")), built_in)
     files = files | _pack_files(project)
     policy = _read_policy(fields, project, files)
     if fields.problems:

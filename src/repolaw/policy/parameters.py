@@ -6,7 +6,7 @@ from typing import NamedTuple
 from repolaw.model.actions import KINDS
 from repolaw.model.conditions import Constant, Template, Term
 from repolaw.model.errors import suggest
-from repolaw.model.rules import Fact, Parameter
+from repolaw.model.facts import Fact, Parameter
 from repolaw.policy import arguments
 from repolaw.policy.check_context import NO_CHOICE, CheckContext, InertError, Names
 from repolaw.policy.syntax import ConditionError, Tree

@@ -14,7 +14,9 @@ from repolaw.model.conditions import (
     lookups,
     variables,
 )
-from repolaw.model.rules import Fact, Group
+from repolaw.model.facts import Fact
+from repolaw.model.rules import Group
+from repolaw.model.targets import PACKAGE_PREFIX
 
 
 def picks(steps: Sequence[Step], kinds: tuple[str, ...], facts: dict[str, Fact]) -> bool:
@@ -36,7 +38,7 @@ def patterns(steps: Sequence[Step], groups: dict[str, Group]) -> tuple[str, ...]
     for node in _required([step.node for step in steps]):
         if isinstance(node, Lookup):
             found += _patterns_asked_about(node, groups)
-    return tuple(text for text in found if not text.startswith(("!", "pkg:")))
+    return tuple(text for text in found if not text.startswith(("!", PACKAGE_PREFIX)))
 
 
 def _required(nodes: Sequence[Node]) -> Iterator[Lookup | Comparison]:
@@ -58,17 +60,16 @@ def _narrows(node: Lookup | Comparison, subjects: set[str], kinds: tuple[str, ..
         compared = {side.name for side in (node.left, node.right) if isinstance(side, Variable)}
         return node.operator == "==" and not compared.isdisjoint(subjects)
     fact = facts[node.fact]
-    if kinds == ("import",) and fact.scope == "the name" and node.arguments[0] == Variable("target"):
+    if kinds == ("import",) and fact.reads == "name" and node.arguments[0] == Variable("target"):
         # A group or a fixed pattern does not count here: each gap is weighed by how likely it is to lead into it.
         return node.fact == "path.matches" and _fixed_patterns(node) is None
     is_about_a_subject = not variables(node).isdisjoint(subjects)
-    return fact.scope in ("the name", "its arguments", "the decisions") and is_about_a_subject
+    return fact.reads in ("name", "arguments", "decisions") and is_about_a_subject
 
 
 def _patterns_asked_about(lookup: Lookup, groups: dict[str, Group]) -> list[str]:
     if lookup.fact in groups:
-        members = groups[lookup.fact].members
-        return [text for member in members for text in member.patterns]
+        return groups[lookup.fact].patterns
     if lookup.fact == "path.matches":
         return _fixed_patterns(lookup) or []
     return []

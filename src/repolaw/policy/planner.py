@@ -24,7 +24,7 @@ from repolaw.model.conditions import (
     lookups,
     variables,
 )
-from repolaw.model.rules import LIVE, SCOPES, Fact
+from repolaw.model.facts import Fact
 
 _EVERY_FILE = 20  # the cost of a path that nothing else binds
 _CROSS_PRODUCT = 2
@@ -124,7 +124,7 @@ class _Planner:
 
     def reading_cost(self, lookup: Lookup) -> int:
         fact = self.facts[lookup.fact]
-        return SCOPES.get(fact.scope, LIVE)
+        return fact.cost
 
     def lookup_cost(self, lookup: Lookup, bound: set[str]) -> int:
         fact = self.facts[lookup.fact]

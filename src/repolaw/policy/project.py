@@ -9,7 +9,8 @@ from repolaw.formats.nodes import Node, Pairs, Text
 from repolaw.model import patterns
 from repolaw.model.actions import KINDS
 from repolaw.model.errors import Place, suggest
-from repolaw.model.rules import Fact, Group, Member, Table
+from repolaw.model.facts import Fact
+from repolaw.model.rules import Group, Member, Table
 from repolaw.model.values import Value, as_value
 from repolaw.policy import keys, vocabulary
 from repolaw.policy.check_context import NO_CHOICE
@@ -31,11 +32,11 @@ class Project(NamedTuple):
     kinds: tuple[str, ...]
 
 
-def read_project(fields: Fields, documents: list[Node]) -> Project:
+def read_project(fields: Fields, documents: list[Node], built_in: dict[str, Fact]) -> Project:
     top = _merge_documents(fields, documents)
     fields.version(top.get("version"))
     used_packs = fields.choices(top.get("use"), keys.PACK)
-    facts = vocabulary.built_in()
+    facts = dict(built_in)
     groups: dict[str, Group] = {}
     tables: dict[str, Table] = {}
     places: dict[str, Place] = {}
@@ -50,13 +51,13 @@ def read_project(fields: Fields, documents: list[Node]) -> Project:
 
     for name, node in declarations("groups", keys.GROUPS):
         groups[name] = _read_group(fields, name, node)
-        facts[name] = vocabulary.of_group(name, groups[name])
+        facts[name] = vocabulary.group_fact(name, groups[name])
     for name, node in declarations("orders", keys.ORDERS):
         tables[name], choices = _read_order(fields, name, node, groups)
-        facts[name] = vocabulary.of_table(name, tables[name], choices)
+        facts[name] = vocabulary.order_fact(name, choices)
     for name, node in declarations("tables", keys.TABLES):
         tables[name] = _read_table(fields, name, node)
-        facts[name] = vocabulary.of_table(name, tables[name])
+        facts[name] = vocabulary.table_fact(name, tables[name])
     return Project(
         top=top,
         packs=tuple(dict.fromkeys(("base", *used_packs))),

@@ -3,7 +3,8 @@
 import graphlib
 
 from repolaw.formats.nodes import Node
-from repolaw.model.actions import KINDS, OWN_KIND
+from repolaw.model import shipped
+from repolaw.model.actions import target_shape
 from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import VERBS, Exemption, Rule
 from repolaw.policy import keys, rule_reader
@@ -34,7 +35,7 @@ def _why_cannot_override(rule: Rule, other: Rule) -> str:
         return "only defeasible rules take part in `overrides`"
     if set(rule.kinds).isdisjoint(other.kinds):
         return "they share no kind of action"
-    if not rule.may_overrule(other):
+    if (rule.verb, other.verb) not in shipped.engine_table("verdicts.lp", "may_overrule"):
         return f"`{rule.verb}` does not overrule `{other.verb}`"
     return ""
 
@@ -100,7 +101,7 @@ def _exception(fields: Fields, rule: Rule, entry: Mapping, place: Place) -> Exem
     for key in ("file", "target"):
         if key in entry and not fields.items(entry[key]):
             fields.refuse(entry[key].place, f"`{key}` has no patterns", "add one, or remove the key")
-    targets_paths = any(KINDS.get(kind, OWN_KIND).target == "path" for kind in rule.kinds)
+    targets_paths = any(target_shape(kind) == "path" for kind in rule.kinds)
     with fields.patterns_unlisted():
         file = fields.path_patterns(entry.get("file"), "`file`")
         target = fields.path_patterns(entry.get("target"), "`target`", paths=targets_paths)

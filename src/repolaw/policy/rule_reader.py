@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from repolaw.formats import nodes
-from repolaw.model.actions import FINDING_KINDS, KINDS, OWN_KIND
+from repolaw.model.actions import FINDING_KINDS, KINDS, Kind, NamedKind, target_shape
 from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Step, Variable, binds, lookups
 from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import Rule, Source
@@ -36,16 +36,17 @@ class RuleReader:
             self.fields.refuse(node.place, f"`{text}` cannot be a rule's id", "use letters, digits, `-` and `_`")
         return text
 
-    def kinds(self, node: nodes.Node) -> tuple[str, ...]:
+    def kinds(self, node: nodes.Node) -> tuple[Kind, ...]:
         if not self.fields.items(node):
             self.fields.refuse(node.place, "no kind of action is named", "name one, such as `write`")
-        return self.fields.choices(node, keys.KIND.including(self.names.kinds))
+        named = self.fields.choices(node, keys.KIND.including(self.names.kinds))
+        return tuple(map(NamedKind, named))
 
-    def kinds_or_types(self, node: nodes.Node | None) -> tuple[tuple[str, ...], list[Written]]:
+    def kinds_or_types(self, node: nodes.Node | None) -> tuple[tuple[Kind, ...], list[Written]]:
         """The kinds that are meant, and the condition that a type such as `fs.overwrite` puts on them."""
         if node is None:
             every_kind = (*KINDS, *self.names.kinds)
-            return tuple(kind for kind in every_kind if kind not in FINDING_KINDS), []
+            return tuple(NamedKind(kind) for kind in every_kind if kind not in FINDING_KINDS), []
         if not self.fields.items(node):
             self.fields.refuse(node.place, "no kind of action is named", "name one, such as `delete`")
         named = self.fields.choices(node, keys.KIND_OR_TYPE.including(self.names.kinds))
@@ -53,7 +54,7 @@ class RuleReader:
         alternatives = []
         for text in action_types.alternatives(meanings):
             alternatives += written.parsed(self.fields, text, node.place)
-        kinds = tuple(dict.fromkeys(meaning.kind for meaning in meanings))
+        kinds = tuple(dict.fromkeys(NamedKind(meaning.kind) for meaning in meanings))
         return kinds, written.joined("or", alternatives)
 
     def completed(
@@ -136,7 +137,7 @@ class RuleReader:
         """`target:` is a condition whose kind of pattern depends on the kind of action."""
         if node is None or not kinds:
             return []
-        matchers = {kind: _MATCHERS[KINDS.get(kind, OWN_KIND).target] for kind in kinds}
+        matchers = {kind: _MATCHERS[target_shape(kind)] for kind in kinds}
         patterns = self.fields.path_patterns(node, "`target`", paths="path.matches" in matchers.values())
         if not self.fields.items(node):
             self.fields.refuse(node.place, "`target` has no patterns", "add one, or remove the key")

@@ -1,16 +1,14 @@
 """The settings in `project.yaml` that go with consequence and perception rules."""
 
-import re
-from typing import Any
-
 from repolaw.formats.nodes import Node, Text
 from repolaw.model import shipped
 from repolaw.model.errors import Place
+from repolaw.model.rules import Settings
 from repolaw.policy import keys
 from repolaw.policy.fields import Fields, Mapping
 
 
-def read(fields: Fields, top: Mapping) -> dict[str, Any]:
+def read(fields: Fields, top: Mapping) -> Settings:
     selection = fields.mapping(top.get("consequences"), keys.CONSEQUENCE_SELECTION)
     min_relevance = selection.get("min_relevance")
     weights, tiers = _read_interests(fields, top.get("interests"))
@@ -25,10 +23,10 @@ def read(fields: Fields, top: Mapping) -> dict[str, Any]:
     }
 
 
-def _read_interests(fields: Fields, section: Node | None) -> tuple[dict[str, int], dict[str, keys.Tier]]:
+def _read_interests(fields: Fields, section: Node | None) -> tuple[dict[str, int], dict[str, str]]:
     """The weights and the tiers that the team gives."""
     weights = {}
-    tiers: dict[str, keys.Tier] = {}
+    tiers: dict[str, str] = {}
     for name, node in fields.mapping(section, keys.INTERESTS).items():
         if isinstance(node, Text):
             entry: Mapping = {"weight": node}
@@ -45,8 +43,6 @@ def _read_interests(fields: Fields, section: Node | None) -> tuple[dict[str, int
 
 def _refuse_change_of_tier(fields: Fields, interest: str, tier: keys.Tier, place: Place) -> None:
     """The engine fixes the tiers of the interests that it knows."""
-    row_of_the_engine = rf'[(;] ?"{re.escape(interest)}", "(?P<tier>[\d-]+)"'
-    fixed = re.search(row_of_the_engine, shipped.read("engine/consequences.lp"))
-    if fixed and fixed["tier"] != tier:
-        message = f"`{interest}` has the tier {fixed['tier']}, which cannot be changed"
-        fields.refuse(place, message, "give a weight only")
+    for name, fixed, _ in shipped.engine_table("consequences.lp", "built_in"):
+        if name == interest and fixed != tier:
+            fields.refuse(place, f"`{interest}` has the tier {fixed}, which cannot be changed", "give a weight only")

@@ -3,12 +3,13 @@
 import os
 import re
 
+from repolaw.languages.registry import language_of
 from repolaw.model.errors import Place, PolicyError, Problem, UndecidedError
-from repolaw.model.languages import sort_of
 from repolaw.model.rules import FOLDER
-from repolaw.repo import checkout
 from repolaw.repo.git import Git, GitError
 from repolaw.repo.snapshots import Edited, Snapshot, Stored
+from repolaw.repo.work_tree import whole_work_tree
+from repolaw.system.environment import Environment
 
 ENDINGS = (".yaml", ".yml")
 _EDITORS_OWN = r"^(\.#|\._|#.*#$)|^\..*\.(sw[a-p]|tmp)$"
@@ -19,10 +20,10 @@ _YAML_IN_NAME = r"(?i)\.ya?ml\b"
 _PROJECT_OR_BASELINE = rf"{FOLDER}/(project|baseline)(\.\w+)?"
 
 
-def in_work_tree(root: str) -> dict[str, bytes]:
-    if git := Git.at(root):
+def in_work_tree(root: str, environment: Environment) -> dict[str, bytes]:
+    if git := Git.at(root, environment):
         _require_checkouts(git)
-    return read(checkout.work_tree(root, git))
+    return read(whole_work_tree(root, git))
 
 
 def read(snapshot: Snapshot) -> dict[str, bytes]:
@@ -91,7 +92,7 @@ def _looks_like_policy(snapshot: Snapshot, path: str, name: str) -> bool:
     if re.search(_YAML_IN_NAME, base_name) or re.fullmatch(_PROJECT_OR_BASELINE, name):
         return True
     is_hidden = "/." in name
-    if re.search(_FOR_PEOPLE, base_name) or is_hidden or sort_of(name) in ("code", "binary"):
+    if re.search(_FOR_PEOPLE, base_name) or is_hidden or language_of(name).sort in ("code", "binary"):
         return False
     return re.search(_STARTS_A_RULE, snapshot.text(path) or "") is not None
 
@@ -103,10 +104,10 @@ def _read_submodule(snapshot: Snapshot, path: str, shown_as: str) -> dict[str, b
     if isinstance(snapshot, Stored):
         commit = snapshot.object_id(path)
     home = os.path.join(snapshot.root, path)
-    if not commit or not os.path.exists(os.path.join(home, ".git")):
+    if not commit or not snapshot.git or not os.path.exists(os.path.join(home, ".git")):
         raise _not_checked_out(shown_as)
     try:
-        return _read_below(Stored(Git(home, home), commit), "", shown_as)
+        return _read_below(Stored(Git(home, home, snapshot.git.environment), commit), "", shown_as)
     except GitError:
         hint = f"run `git -C {path} fetch origin {commit}`"
         raise _refusal(shown_as, f"this submodule does not hold the commit {commit}", hint) from None

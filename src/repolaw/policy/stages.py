@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple
 
 from repolaw.model.actions import FINDING_KINDS, KINDS
 from repolaw.model.conditions import OWN, AnyOf, Constant, Lookup, Node, Not, lookups, variables
-from repolaw.model.rules import VERBS, Fact, Rule
+from repolaw.model.facts import Fact, Known
+from repolaw.model.rules import VERBS, Rule
 
 StageName = Literal["check", "commit", "CI", "agent"]
 
@@ -12,24 +13,25 @@ StageName = Literal["check", "commit", "CI", "agent"]
 class _Stage(NamedTuple):
     name: StageName
     kinds: tuple[str, ...]  # that it judges
-    never_knows: tuple[str, ...]  # scopes
+    never_knows: tuple[Known, ...]
 
 
 _IN_A_DIFF = (*FINDING_KINDS, "write", "delete", "add-dependency", "commit")
 _OF_REFS = ("push", "create-ref", "delete-ref")
 _ALL_BUT_MERGE = tuple(kind for kind in KINDS if kind != "merge")
 _STAGES = (
-    _Stage("check", FINDING_KINDS, never_knows=("the change", "the commit", "the pull request", "the journal")),
-    _Stage("commit", (*_IN_A_DIFF, *_OF_REFS), never_knows=("the pull request", "the journal")),
-    _Stage("CI", (*_IN_A_DIFF, "merge"), never_knows=("the journal",)),
-    _Stage("agent", _ALL_BUT_MERGE, never_knows=("the pull request",)),
+    _Stage(
+        "check", FINDING_KINDS, never_knows=("in-a-change", "in-a-commit", "in-a-pull-request", "in-a-conversation")
+    ),
+    _Stage("commit", (*_IN_A_DIFF, *_OF_REFS), never_knows=("in-a-pull-request", "in-a-conversation")),
+    _Stage("CI", (*_IN_A_DIFF, "merge"), never_knows=("in-a-conversation",)),
+    _Stage("agent", _ALL_BUT_MERGE, never_knows=("in-a-pull-request",)),
 )
 # The kinds that are ever part of a change, or of a commit.
-_KNOWN_OF = {
-    "the change": (*_IN_A_DIFF, "merge", "push", "create-ref", "finish", "read"),
-    "the commit": (*_IN_A_DIFF, "merge", "push", "create-ref"),
+_KNOWN_OF: dict[Known, tuple[str, ...]] = {
+    "in-a-change": (*_IN_A_DIFF, "merge", "push", "create-ref", "finish", "read"),
+    "in-a-commit": (*_IN_A_DIFF, "merge", "push", "create-ref"),
 }
-SOMETIMES_KNOWN = ("the change", "the commit", "the pull request", "the journal", "the command")
 _AGENTS_ONLY = (Lookup("is", (Constant("direct"),)), Lookup("actor.is_agent", ()))
 
 
@@ -67,7 +69,7 @@ class _Situation:
             return self.knows(node)
         if node.fact == "kind":
             return node.arguments[0] == Constant(self.kind)
-        if node in _AGENTS_ONLY or self.facts[node.fact].scope == "the command":
+        if node in _AGENTS_ONLY or self.facts[node.fact].known == "in-a-command":
             return self.stage.name == "agent"
         return self.knows(node)
 
@@ -92,7 +94,7 @@ class _Situation:
         return unknown - set(OWN)
 
     def knows(self, node: Node) -> bool:
-        scopes = {self.facts[lookup.fact].scope for lookup in lookups(node)}
-        if not scopes.isdisjoint(self.stage.never_knows):
+        needs = {self.facts[lookup.fact].known for lookup in lookups(node)}
+        if not needs.isdisjoint(self.stage.never_knows):
             return False
-        return all(self.kind in _KNOWN_OF.get(scope, KINDS) for scope in scopes)
+        return all(self.kind in _KNOWN_OF.get(need, KINDS) for need in needs)

@@ -7,7 +7,7 @@ import re
 
 from repolaw.model import limits
 from repolaw.model.conditions import Constant, Lookup, Node, Template, Term, Variable
-from repolaw.model.rules import Fact, Parameter
+from repolaw.model.facts import Fact, Parameter
 from repolaw.model.values import PLACEHOLDER, as_value, parse_date, parse_duration
 from repolaw.policy import arguments, parameters
 from repolaw.policy.check_context import OWN_WORDS, CheckContext, Names, Scope

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from repolaw.model.conditions import Comparison, Constant, Count, Expression, Variable
 from repolaw.model.errors import Place, suggest
-from repolaw.model.rules import Parameter
+from repolaw.model.facts import Parameter
 from repolaw.policy.fields import Fields
 from repolaw.policy.syntax import ConditionError
 

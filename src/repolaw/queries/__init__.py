@@ -1,0 +1,1 @@
+"""`check`, `why`, `consult` and the git stages, each as a request. Answering one writes nothing."""

@@ -3,30 +3,36 @@
 import os
 import re
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from repolaw.actions import files, history
-from repolaw.evaluate.judging import Case, judge
+from repolaw.evaluate.judging import judge, overall
+from repolaw.evaluate.request import Request
 from repolaw.facts.collectors.pull_request import is_approved
-from repolaw.facts.scene import Scene
-from repolaw.formats import pull_request
+from repolaw.facts.context import FactContext
+from repolaw.formats.pull_request import PullRequest
 from repolaw.model.errors import RepolawError
 from repolaw.model.rules import FOLDER, PROJECT
-from repolaw.model.rulings import Note, Report
+from repolaw.model.rulings import Coverage, Note, Report, Ruling
+from repolaw.model.targets import is_within
 from repolaw.policy import quotes, sources
-from repolaw.queries.workspace import Workspace, git_of
+from repolaw.queries.policies import PolicyFiles
+from repolaw.queries.workspace import Workspace
 from repolaw.repo import merging
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Snapshot, Stored
-
-File = str | os.PathLike[str] | None
-_WORST_FIRST = ("forbidden", "undetermined", "permitted")
+from repolaw.system.environment import Environment
 
 
-def root_at(start: str, base: str) -> str | None:
+def root_at(start: str, base: str, environment: Environment) -> str | None:
     """The nearest root at or above `start` that the base has. A change can neither delete it nor add a nearer one."""
-    git = Git.at(folder := os.path.realpath(start))
-    if git is None or not (commit := git.resolve_here_or_at_origin(base)):
+    folder = os.path.realpath(start)
+    git = Git.at(folder, environment)
+    if git is None:
+        return None
+    commit = git.resolve_here_or_at_origin(base)
+    if not commit:
         return None
     while not git.run("ls-tree", "--full-tree", commit, "--", os.path.relpath(f"{folder}/{FOLDER}", git.top)):
         if folder == git.top:
@@ -35,86 +41,93 @@ def root_at(start: str, base: str) -> str | None:
     return folder
 
 
-class Gate:
-    def __init__(self, repository: Workspace, base: str, request: File, actor: str | None, facts: list[str]) -> None:
-        self.repository = repository
-        self.base_name = base
-        self.actor = actor
-        self.facts = facts
-        self.git = git_of(repository.scene("merge"))
-        self.base, head, fork = _commits(self.git, base)
-        self.pull_request = None if request is None else pull_request.read(os.fspath(request))
-        values = self.pull_request.values if self.pull_request else {}
-        claimed = values.get("tip")
-        self.tip = merging.real_tip(self.git, head, self.base, claimed)
-        if claimed and claimed != self.tip:
-            values.pop("checks", None)  # they ran on another commit
-        values["tip"] = self.tip  # an approval counts only for the commit that is judged
-        self.branch = _branch_name(self.git, base, self.base, values.get("base"))
-        self.merge = merging.trial(self.git, self.base, head, fork)
-        self.at_base = Stored(self.git, self.base)
+class Gate(NamedTuple):
+    workspace: Workspace
+    git: Git
+    base_name: str  # as it was typed
+    branch: str  # the base's own name
+    base: str
+    at_base: Snapshot
+    tip: str  # of the work that is judged
+    merge: merging.Merge
+    pull_request: PullRequest | None
+    actor: str | None
+    facts: Sequence[str]
 
-    def check(self, everything: bool) -> Report:
+    def check(self, *, everything: bool) -> Report:
         """The base's policy judges, so that a change cannot loosen the rules that it is judged by."""
-        if self.git.is_ancestor(self.tip, self.base):
-            hint = "check out the branch to be merged; a `pull_request_target` workflow checks out the base"
-            what = "of the pull request" if self.pull_request else "to merge"
-            raise RepolawError(f"HEAD holds nothing {what}: all of it is in `{self.base_name}`", hint)
+        self._require_something_to_merge()
         new_files = sources.read(self.merge.change.after)
-        merged = self.repository.under(new_files)
-        base = self._base_policy(new_files)
+        merged = self.workspace.under(new_files)
+        base = self._under_base_policy(new_files)
         if base is None or base.policy_files == new_files:
-            return judge(self._case(merged, merged)).report(everything)
+            return judge(self._request(merged, cited=merged), everything=everything)
+
         changed = {path for path, _ in base.policy_files.items() ^ new_files.items()}
         if new_files and self._is_approved(base, changed):
-            return judge(self._case(merged, merged, earlier=base)).report(everything)
-        report = judge(self._case(base, merged)).report(everything)
+            return judge(self._request(merged, cited=merged, earlier=base), everything=everything)
+
+        report = judge(self._request(base, cited=merged), everything=everything)
         if new_files:
             return _joined(report, self._as_it_will_stand(merged, base))
         deleted = Note("this change deletes the policy, so nothing will be checked by it afterwards", FOLDER)
         return report._replace(coverage=report.coverage._replace(left_out=(deleted, *report.coverage.left_out)))
 
-    def by_own_policy(self) -> Case:
+    def by_own_policy(self) -> Request:
         """For `why merge`, which asks what the work tree's policy says."""
-        return self._case(self.repository, self.repository, documents=self.repository.scene("why").snapshot)
+        return self._request(self.workspace, cited=self.workspace, documents=self.workspace.work_tree())
 
-    def _base_policy(self, new_files: dict[str, bytes]) -> Workspace | None:
+    def _require_something_to_merge(self) -> None:
+        if self.git.is_ancestor(self.tip, self.base):
+            hint = "check out the branch to be merged; a `pull_request_target` workflow checks out the base"
+            what = "of the pull request" if self.pull_request else "to merge"
+            raise RepolawError(f"HEAD holds nothing {what}: all of it is in `{self.base_name}`", hint)
+
+    def _under_base_policy(self, new_files: PolicyFiles) -> Workspace | None:
         """None if the merged policy is the first, or is an approved repair of one that does not load."""
         try:
-            old_files = sources.read(self.at_base)
-            base = self.repository.under(old_files) if old_files else None
+            if old_files := sources.read(self.at_base):
+                return self.workspace.under(old_files)
         except RepolawError as error:
-            changed = {path for path in self.merge.change.paths if f"{path}/".startswith(f"{FOLDER}/")}
-            if new_files and self._is_approved(self.repository.under({PROJECT: b""}), changed):
+            changed = {path for path in self.merge.change.paths if is_within(path, FOLDER)}
+            if new_files and self._is_approved(self.workspace.under({PROJECT: b""}), changed):
                 return None
             hint = f"mend it, and have a login that CODEOWNERS names for {FOLDER}/ approve"
             raise RepolawError(f"the policy of `{self.base_name}` does not load:\n{error}", hint) from None
-        if base is None and not new_files:
+        if not new_files:
             raise RepolawError(f"neither HEAD nor `{self.base_name}` holds a policy", f"commit {FOLDER}/ first")
-        return base
+        return None
 
-    def _is_approved(self, policy: Workspace, paths: set[str]) -> bool:
+    def _is_approved(self, workspace: Workspace, paths: set[str]) -> bool:
         """A policy that git could not merge would lack what the base has added."""
         if any(path.startswith(FOLDER) for path in self.merge.unmerged):
             return False
-        scene = self._scene(policy)
-        return bool(paths) and all(is_approved(scene, path) for path in paths)
+        context = self._context(workspace)
+        return bool(paths) and all(is_approved(context, path) for path in paths)
 
-    def _scene(self, policy: Workspace) -> Scene:
+    def _context(self, workspace: Workspace) -> FactContext:
         change = self.merge.change
-        scene = policy.scene("merge", change.after, self.actor, self.facts)
-        return scene._replace(pull_request=self.pull_request, change=change, owned=scene.view.on(self.at_base))
+        context = workspace.context("merge", change.after, self.actor, self.facts)
+        return context._replace(
+            pull_request=self.pull_request, change=change, owners_view=context.view.on(self.at_base)
+        )
 
-    def _case(
-        self, policy: Workspace, cited: Workspace, earlier: Workspace | None = None, documents: Snapshot | None = None
-    ) -> Case:
+    def _request(
+        self,
+        judging: Workspace,
+        *,
+        cited: Workspace,
+        earlier: Workspace | None = None,
+        documents: Snapshot | None = None,
+    ) -> Request:
         """The quotations are those of the policy that will stand, so the change that breaks one fails."""
-        scene = self._scene(policy)
-        action = history.merge(scene, self.git, self.branch, self.base, self.tip, every_file=earlier is not None)
-        assert isinstance(action.scene, Scene)
-        quoted, broken = quotes.verify(cited.policy.rules, documents or self.merge.change.after)
-        case = Case(policy.program, [action], action.scene, (), broken, quoted, left_out=self._left_out())
-        return case._replace(earlier=earlier.program) if earlier else case
+        context = self._context(judging)
+        tree = history.merge(context, self.git, self.branch, self.base, self.tip, every_file=earlier is not None)
+        lines, broken = quotes.verify(cited.policy.rules, documents or self.merge.change.after)
+        request = Request(judging.program, [tree], tree.own_context, (), broken, lines, left_out=self._left_out())
+        if earlier:
+            return request._replace(earlier_program=earlier.program)
+        return request
 
     def _left_out(self) -> tuple[Note, ...]:
         if not self.merge.why_not:
@@ -124,29 +137,42 @@ class Gate:
 
     def _as_it_will_stand(self, merged: Workspace, base: Workspace) -> Report:
         """A policy that nobody approved still judges the base from now on, so it must not turn the base red."""
-        scene = self._scene(merged)
-        actions = [files.REPO, *files.keeps(scene.view, scene.snapshot.files)]
-        quoted, _ = quotes.verify(merged.policy.rules, scene.snapshot)
-        return judge(Case(merged.program, actions, scene, quoted=quoted, earlier=base.program)).report()
+        context = self._context(merged)
+        trees = [files.REPO, *files.keeps(context.view, context.snapshot.files)]
+        lines, _ = quotes.verify(merged.policy.rules, context.snapshot)
+        return judge(Request(merged.program, trees, context, quote_lines=lines, earlier_program=base.program))
 
 
-def _joined(report: Report, later: Report) -> Report:
-    """One report, with those rulings of the later policy that say something new."""
-    said = {(ruling.action, bearing.rule, bearing.outcome) for ruling, bearing in report.bearings()}
-    new = []
-    for top in later.rulings:
-        failing = [part for part in top.walk() if part.own != "permitted"]
-        against = [(part, each) for part in failing for each in part.circle if each.verb != "permit"]
-        if any((part.action, each.rule, each.outcome) not in said for part, each in against):
-            new.append(top)
-    counts = Counter(report.counts)
-    counts.update(ruling.verdict for ruling in new)
-    verdict = min([report.verdict, *(ruling.verdict for ruling in new)], key=_WORST_FIRST.index)
-    coverage = report.coverage._replace(faults=later.coverage.faults)
-    for field in ("undecided", "unread", "unresolved", "left_out"):
-        notes: Any = tuple(dict.fromkeys((*getattr(coverage, field), *getattr(later.coverage, field))))
-        coverage = coverage._replace(**{field: notes})
-    return report._replace(verdict=verdict, counts=dict(counts), rulings=(*report.rulings, *new), coverage=coverage)
+def open_gate(
+    workspace: Workspace, base_name: str, pull_request: PullRequest | None, actor: str | None, facts: Sequence[str]
+) -> Gate:
+    git = workspace.git()
+    base, head, fork = _commits(git, base_name)
+    claims = pull_request.values if pull_request else {}
+    tip = merging.real_tip(git, head, base, claims.get("tip"))
+    if pull_request:
+        pull_request = _about_commit(pull_request, tip)
+    return Gate(
+        workspace=workspace,
+        git=git,
+        base_name=base_name,
+        branch=_branch_name(git, base_name, base, claims.get("base")),
+        base=base,
+        at_base=Stored(git, base),
+        tip=tip,
+        merge=merging.trial(git, base, head, fork),
+        pull_request=pull_request,
+        actor=actor,
+        facts=facts,
+    )
+
+
+def _about_commit(pull_request: PullRequest, tip: str) -> PullRequest:
+    """An approval counts only for the commit that is judged, and so do the checks."""
+    values = pull_request.values | {"tip": tip}
+    if (pull_request.values.get("tip") or tip) != tip:
+        values.pop("checks", None)
+    return pull_request._replace(values=values)
 
 
 def _commits(git: Git, base: str) -> tuple[str, str, str]:
@@ -154,18 +180,56 @@ def _commits(git: Git, base: str) -> tuple[str, str, str]:
     if git.is_shallow:
         hint = "run `git fetch --unshallow`; in GitHub Actions set `fetch-depth: 0`, in GitLab `GIT_DEPTH: 0`"
         raise RepolawError("this is a shallow clone, so what the change holds cannot be told", hint)
-    if not (commit := git.resolve_here_or_at_origin(base)):
+    commit = git.resolve_here_or_at_origin(base)
+    if not commit:
         hint = f"run `git fetch origin {base.removeprefix('origin/')}`; in GitHub Actions set `fetch-depth: 0`"
         raise RepolawError(f"the base `{base}` is not a commit here", hint)
-    if not (head := git.resolve("HEAD")) or not (fork := git.line("merge-base", commit, head)):
+    head = git.resolve("HEAD")
+    fork = head and git.line("merge-base", commit, head)
+    if not head or not fork:
         raise RepolawError(f"HEAD and `{base}` have no commit in common", "name the branch that this work started from")
     return commit, head, fork
 
 
 def _branch_name(git: Git, base: str, commit: str, claimed: str | None) -> str:
-    full = git.line("rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", base)
-    if not full and not claimed and git.resolve(base):
-        full = git.line(
-            "for-each-ref", "--count=1", "--format=%(refname)", f"--points-at={commit}", "refs/heads", "refs/remotes"
-        )
-    return re.sub(r"^refs/(heads|tags|remotes/[^/]+)/", "", full) or claimed or base
+    ref = git.line("rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", base)
+    if not ref and not claimed and git.resolve(base):
+        options = ("--count=1", "--format=%(refname)", f"--points-at={commit}")
+        ref = git.line("for-each-ref", *options, "refs/heads", "refs/remotes")
+    return re.sub(r"^refs/(heads|tags|remotes/[^/]+)/", "", ref) or claimed or base
+
+
+def _joined(report: Report, later: Report) -> Report:
+    """One report, with those rulings of the later policy that say something new."""
+    said = {(ruling.action, bearing.rule, bearing.outcome) for ruling, bearing in report.bearings()}
+    new = [ruling for ruling in later.rulings if not _objections(ruling) <= said]
+    verdicts = [ruling.verdict for ruling in new]
+    counts = Counter(report.counts)
+    counts.update(verdicts)
+    return report._replace(
+        verdict=overall([report.verdict, *verdicts]),
+        counts=dict(counts),
+        rulings=(*report.rulings, *new),
+        coverage=_joined_coverage(report.coverage, later.coverage),
+    )
+
+
+def _objections(top: Ruling) -> set[object]:
+    found: set[object] = set()
+    for ruling in top.walk():
+        if ruling.own != "permitted":
+            found.update((ruling.action, each.rule, each.outcome) for each in ruling.circle if each.verb != "permit")
+    return found
+
+
+def _joined_coverage(first: Coverage, later: Coverage) -> Coverage:
+    def once(notes: tuple[Note, ...]) -> tuple[Note, ...]:
+        return tuple(dict.fromkeys(notes))
+
+    return first._replace(
+        undecided=once(first.undecided + later.undecided),
+        unread=once(first.unread + later.unread),
+        unresolved=once(first.unresolved + later.unresolved),
+        left_out=once(first.left_out + later.left_out),
+        faults=later.faults,
+    )

@@ -2,42 +2,50 @@
 
 from collections.abc import Sequence
 
-from repolaw.api.repository import Repository
 from repolaw.model import limits, patterns
-from repolaw.model.actions import KINDS, OWN_KIND
+from repolaw.model.actions import KINDS, NamedKind
 from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rules import Instruction
-from repolaw.model.values import parse_duration
+from repolaw.model.rules import Instruction, InstructionVerb
+from repolaw.model.targets import Target, as_package
+from repolaw.model.values import now, parse_duration
 from repolaw.queries import questions
-from repolaw.store import instructions
+from repolaw.queries.workspace import Workspace
 
 
-def give(
-    repository: Repository,
-    verb: str,
-    kind: str,
-    target: str,
-    flags: Sequence[str],
-    lasts: str,
-    reason: str,
-    folder: str,
+def instruction_from(
+    workspace: Workspace, verb: InstructionVerb, kind: str, target: str, flags: Sequence[str], lasts: str, reason: str
 ) -> Instruction:
-    if kind not in (kinds := (*KINDS, *repository.policy.kinds)):
+    """From what a person typed. It gets its id when it is stored."""
+    kinds = (*KINDS, *workspace.policy.kinds)
+    if kind not in kinds:
         raise RepolawError(f"`{kind}` is not a kind of action", suggest(kind, kinds))
     questions.check_flags(kind, flags)
-    if not (minutes := parse_duration(lasts)) or minutes > limits.NUMBER:
+    minutes = parse_duration(lasts)
+    if not minutes or minutes > limits.NUMBER:
         raise RepolawError(f"`{lasts}` is not a duration", "write `30m`, `8h`, `2d` or `1w`")
     if kind == "add-dependency":
-        target = "pkg:" + target.removeprefix("pkg:")
-    elif KINDS.get(kind, OWN_KIND).target == "path" and not (kind == "discard" and "stash" in target):
-        scene = repository.scene("why")
-        path = questions.located(scene, target, folder)
-        if scene.snapshot.exists(path) or not set("*?{") & set(target):
-            target = patterns.exactly(path) if path != "." else path
-        elif "/" in target:
-            target = "/" * (path.startswith("/") or "/" not in path) + path + "/" * target.endswith("/")
+        target = as_package(target)
+    elif questions.names_a_path(kind, target):
+        target = _pattern_from_root(workspace, target)
         if fault := patterns.fault(target):
-            raise RepolawError(f"the pattern `{target}` {fault[0]}", fault[1])
-    return instructions.give(
-        repository.root, verb, kind, target, tuple(sorted(questions.implied(flags))), minutes, reason
-    )
+            message, help = fault
+            raise RepolawError(f"the pattern `{target}` {message}", help)
+    all_flags = tuple(sorted(questions.with_implied(flags)))
+    return Instruction("", verb, NamedKind(kind), target, all_flags, now() + minutes, reason)
+
+
+def _pattern_from_root(workspace: Workspace, typed: str) -> str:
+    """What was typed is a path from the user's folder, or a pattern."""
+    context = workspace.context("why")
+    path = questions.locate(context, typed, workspace.environment.folder)
+    if path == ".":
+        return path
+    if context.snapshot.exists(path) or set("*?{").isdisjoint(typed):
+        return patterns.exactly(path)
+    if "/" not in typed:
+        return typed
+    if Target.parse(path).is_outside or "/" not in path:
+        path = f"/{path}"
+    if typed.endswith("/"):
+        path += "/"
+    return path

@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from repolaw.actions import files
-from repolaw.facts.scene import Scene
-from repolaw.model.actions import KINDS, OWN_KIND, UNKNOWN, Action
+from repolaw.actions.tree import ActionTree
+from repolaw.facts.context import FactContext
+from repolaw.languages.registry import WITH_IMPORTS
+from repolaw.model.actions import KINDS, Action, NamedKind, target_shape
 from repolaw.model.errors import RepolawError, suggest
+from repolaw.model.rulings import Ruling
+from repolaw.model.targets import Target, as_package
 from repolaw.repo.changes import Change
 from repolaw.repo.snapshots import Edited, relative
+
+_MOST_FILES_TO_SUGGEST_FROM = 5000
 
 
 class Question(NamedTuple):
@@ -25,109 +31,148 @@ class UnknownError(Exception):
     """The question is outside the domain, which must never look like a gap in the rules."""
 
     def __init__(self, action: Action, reason: str, help: str) -> None:
-        self.action = action
-        self.help = f"{reason}; {help}" if help else reason
+        self.help = "; ".join(filter(None, [reason, help]))
+        self.ruling = Ruling(action, "unknown", "unknown", help=self.help)
 
 
-def located(scene: Scene, path: str, folder: str = "") -> str:
+def locate(context: FactContext, path: str, folder: str = "") -> str:
     """Tried from `folder`, then from the root, so that a path copied from a report works anywhere."""
-    if path.startswith("pkg:") or path == UNKNOWN:
+    if not Target.parse(path).is_path:
         return path
-    root = scene.snapshot.root
-    choices = []
-    for start in (folder or root, root):
-        full = os.path.abspath(os.path.join(start, os.path.expanduser(path)))
-        inside = relative(root, full)
-        real = os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full))
-        choices.append(relative(root, real) if inside.startswith("/") else inside)
-    return next(filter(scene.snapshot.exists, choices), choices[0])
+    root = context.snapshot.root
+    path = context.environment.expand_user(path)
+    choices = [_from_root(root, os.path.join(start, path)) for start in (folder or root, root)]
+    return next(filter(context.snapshot.exists, choices), choices[0])
 
 
-def existing(scene: Scene, action: Action, path: str) -> str:
-    if path != UNKNOWN and not path.startswith("pkg:") and not scene.snapshot.exists(path):
-        name = path.rpartition("/")[2]
-        files = [each for each in scene.snapshot.files if each.endswith(name)] or list(scene.snapshot.files)[:5000]
-        otherwise = "give --content to ask about a new file" * (action.kind == "write") or "check the spelling"
-        raise UnknownError(action, f"{path} does not exist", suggest(path, files, otherwise))
-    return path
+def _from_root(root: str, path: str) -> str:
+    """The root may be reached through a link."""
+    name = relative(root, path)
+    if not Target.parse(name).is_outside:
+        return name
+    folder, last = os.path.split(os.path.normpath(path))
+    return relative(root, os.path.join(os.path.realpath(folder), last))
 
 
-def implied(flags: Sequence[str]) -> tuple[str, ...]:
+def require_existing(context: FactContext, action: Action, path: str) -> None:
+    if not Target.parse(path).is_path or context.snapshot.exists(path):
+        return
+    listed = list(context.snapshot.files)
+    same_name = [each for each in listed if each.endswith(os.path.basename(path))]
+    otherwise = "check the spelling"
+    if action.kind == "write":
+        otherwise = "give --content to ask about a new file"
+    hint = suggest(path, same_name or listed[:_MOST_FILES_TO_SUGGEST_FROM], otherwise)
+    raise UnknownError(action, f"{path} does not exist", hint)
+
+
+def with_implied(flags: Sequence[str]) -> tuple[str, ...]:
     """A push with a lease is forced too."""
-    return tuple(dict.fromkeys([*flags, *["forced"] * ("with-lease" in flags)]))
+    if "with-lease" in flags:
+        flags = [*flags, "forced"]
+    return tuple(dict.fromkeys(flags))
 
 
 def check_flags(kind: str, flags: Sequence[str]) -> None:
-    for flag in flags if kind in KINDS else ():
-        if flag not in KINDS[kind].flags:
+    """A team's own kinds take any flag."""
+    for flag in flags:
+        if kind in KINDS and flag not in KINDS[kind].flags:
             raise RepolawError(f"`{flag}` is not a flag of {kind}", suggest(flag, KINDS[kind].flags, ""))
 
 
-def action_of(scene: Scene, question: Question) -> Action:
-    kind, target = "shell" if question.kind == "run" else question.kind, question.target
-    flags = implied(question.flags)
-    action = Action(kind, target, flags, question.file)
-    if kind not in (kinds := (*KINDS, *scene.policy.kinds)):
-        raise UnknownError(action, f"`{kind}` is not a kind of action", suggest(kind, kinds))
-    check_flags(kind, flags)
-    if question.content is not None and kind not in ("write", "keep"):
-        raise RepolawError(f"--content means nothing to {kind}", "it goes with `write` and `keep`")
-    if kind == "repo":
+def names_a_path(kind: str, target: str) -> bool:
+    return target_shape(kind) == "path" and not (kind == "discard" and "stash" in target)
+
+
+def action_for(context: FactContext, question: Question) -> ActionTree:
+    action = _checked(context, question)
+    if action.kind == "repo":
         return files.REPO
-    if not target and kind not in ("commit", "finish"):
-        raise RepolawError(
-            f"`{kind}` needs a target", f"write `repolaw why {kind} {'FILE ' * (kind == 'import')}TARGET`"
-        )
-    if kind == "shell":
+    if action.kind == "shell":
         from repolaw.actions import commands
         from repolaw.actions.shell.line import follow
 
-        return commands.shell(scene, follow(target, question.folder or scene.snapshot.root))
-    if kind == "finish":
-        from repolaw.session import turns
+        line = follow(action.target, question.folder or context.snapshot.root, context.environment)
+        return commands.shell(context, line)
+    if action.kind == "finish":
+        from repolaw.actions import turns
 
-        return turns.finish(scene)
-    if kind == "add-dependency":
-        return action._replace(target=target if target == UNKNOWN else "pkg:" + target.removeprefix("pkg:"))
-    if KINDS.get(kind, OWN_KIND).target != "path" or (kind == "discard" and "stash" in target):
-        return action
-    action = action._replace(target=located(scene, target, question.folder))
-    if action.target == UNKNOWN and kind != "import":
-        return action._replace(flags=(*flags, *["direct"] * ("direct" in KINDS[kind].flags)))
+        return turns.finish(context)
+    if action.kind == "add-dependency" and not action.has_unknown_target:
+        return ActionTree(action._replace(target=as_package(action.target)))
+    if not names_a_path(action.kind, action.target):
+        return ActionTree(action)
+    return _on_a_path(context, action._replace(target=locate(context, action.target, question.folder)), question)
+
+
+def _checked(context: FactContext, question: Question) -> Action:
+    kind = "shell" if question.kind == "run" else question.kind
+    action = Action(NamedKind(kind), question.target, with_implied(question.flags), question.file)
+    kinds = (*KINDS, *context.policy.kinds)
+    if kind not in kinds:
+        raise UnknownError(action, f"`{kind}` is not a kind of action", suggest(kind, kinds))
+    check_flags(kind, action.flags)
+    if question.content is not None and kind not in ("write", "keep"):
+        raise RepolawError(f"--content means nothing to {kind}", "it goes with `write` and `keep`")
+    if not action.target and kind not in ("repo", "commit", "finish"):
+        arguments = "FILE TARGET" if kind == "import" else "TARGET"
+        raise RepolawError(f"`{kind}` needs a target", f"write `repolaw why {kind} {arguments}`")
+    return action
+
+
+def _on_a_path(context: FactContext, action: Action, question: Question) -> ActionTree:
     if question.content is None:
-        existing(scene, action, action.target)
-    return _import(scene, action, question) if kind == "import" else _on_file(scene, action, question.content)
+        require_existing(context, action, action.target)
+    if action.kind == "import":
+        return ActionTree(_import(context, action, question))
+    direct = action
+    if "direct" in KINDS[action.kind].flags:
+        direct = action._replace(flags=(*action.flags, "direct"))
+    if action.has_unknown_target or action.kind == "discard":
+        return ActionTree(direct)
+    if action.kind in ("write", "keep") and context.snapshot.is_folder(action.target):
+        raise UnknownError(action, f"{action.target} is a folder", "name a file, or run `repolaw check` on the folder")
+    return _on_a_file(context, direct, question.content)
 
 
-def _import(scene: Scene, action: Action, question: Question) -> Action:
+def _import(context: FactContext, action: Action, question: Question) -> Action:
+    """With the line and the flags of the real import, if the file has it."""
     if not question.file:
         raise RepolawError("`import` needs the importer too", "write `repolaw why import FILE TARGET`")
-    file = existing(scene, action, located(scene, question.file, question.folder))
-    target = action.target + "/" * scene.snapshot.is_folder(action.target)
-    if scene.snapshot.is_file(package := f"{target}__init__.py") and target.endswith("/"):
-        target = package
-    real = next((found for found in scene.view.graph.of(file) if found.target == target), None)
-    return Action("import", target, action.flags or (real.flags if real else ()), file, real.line if real else 0)
+    file = locate(context, question.file, question.folder)
+    require_existing(context, action, file)
+    target = _as_imported(context, action.target)
+    for real in context.view.graph.imports(file):
+        if real.target == target:
+            return Action("import", target, action.flags or real.flags, file, real.line)
+    return Action("import", target, action.flags, file)
 
 
-def _on_file(scene: Scene, action: Action, content: bytes | None) -> Action:
-    kind, path, snapshot = action.kind, action.target, scene.snapshot
-    if kind in ("write", "keep") and snapshot.is_folder(path):
-        raise UnknownError(action, f"{path} is a folder", "name a file, or run `repolaw check` on the folder")
-    if kind == "discard":
-        return action
-    if kind != "keep":
-        action = action._replace(flags=(*action.flags, "direct"))
-    if kind == "keep":
-        view = scene.view if content is None else scene.view.on(Edited(snapshot, {path: content}))
-        return files.keep(view, path)._replace(scene=scene._replace(view=view))
-    if kind == "write" and content is None:
-        scene = scene.after(Change.of(snapshot, snapshot, [path]))
-        return files.write(scene, path, action.flags)._replace(scene=scene)
+def _as_imported(context: FactContext, path: str) -> str:
+    """A folder is imported as the file that stands for it, if it has one."""
+    if not context.snapshot.is_folder(path):
+        return path
+    for language in WITH_IMPORTS:
+        if language.folder_file and context.snapshot.is_file(file := f"{path}/{language.folder_file}"):
+            return file
+    return Target.folder(path).text
+
+
+def _on_a_file(context: FactContext, action: Action, content: bytes | None) -> ActionTree:
+    snapshot = context.snapshot
+    path = action.target
+    if action.kind == "keep":
+        if content is not None:
+            context = context.on(Edited(snapshot, {path: content}))
+        return files.keep(context.view, path).in_context(context)
+    if action.kind == "write" and content is None:
+        context = context.after(Change.to_paths(snapshot, snapshot, [path]))
+        return files.write(context, path, action.flags).in_context(context)
+
     from repolaw.actions.effects import Effect
     from repolaw.actions.proposals import Proposal
 
     # The hook's own way. A link is judged under two names, and here the second is a part of the first.
-    effect = Effect(kind, os.path.join(snapshot.root, path), action.flags, content)
-    first, *others = Proposal(scene).actions(scene, [effect])
-    return first._replace(parts=(*first.parts, *others))
+    effect = Effect(action.kind, os.path.join(snapshot.root, path), action.flags, content)
+    first, *others = Proposal(snapshot).actions(context, [effect])
+    return first.with_parts(*others)

@@ -6,16 +6,18 @@ It is slow and plain on purpose. Tests hold each quicker way to it, and a change
 from collections import Counter
 
 from repolaw.actions import files
-from repolaw.evaluate.judging import Case, judge
+from repolaw.evaluate.judging import evaluate
+from repolaw.evaluate.request import Request
 from repolaw.model.rules import Finding
-from repolaw.queries.workspace import Workspace
+from repolaw.queries.workspace import load_workspace
 from repolaw.store.cache import Cache
+from repolaw.system.environment import Environment
 
 
-def findings(root: str) -> Counter[Finding]:
+def findings(root: str, environment: Environment) -> Counter[Finding]:
     """The findings and gaps in a folder, by its own policy, but for those that an exception or the baseline excuses."""
-    workspace = Workspace(root, Cache(root, enabled=False))
-    scene = workspace.scene("check")
-    actions = [files.REPO, *files.keeps(scene.view, scene.snapshot.files)]
-    solved = judge(Case(workspace.program, actions, scene, exhaustive=True))
-    return Counter(finding for _, finding in solved.findings())
+    workspace = load_workspace(root, environment, Cache(root, environment, enabled=False))
+    context = workspace.context("check")
+    trees = [files.REPO, *files.keeps(context.view, context.snapshot.files)]
+    evaluation = evaluate(Request(workspace.program, trees, context, is_exhaustive=True))
+    return Counter(finding for _, finding in evaluation.findings())

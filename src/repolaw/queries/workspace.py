@@ -1,130 +1,122 @@
-"""A root and its policy: what every question starts from."""
+"""A root and its policy, in one environment: what every question starts from."""
 
 from __future__ import annotations
 
-import os
-import threading
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from typing import Self
+from typing import NamedTuple
 
-from repolaw.actions import files
-from repolaw.evaluate.judging import Case
+from repolaw.actions.tree import ActionTree
+from repolaw.evaluate.request import Request
+from repolaw.facts.context import FactContext, Stage, SuppliedFact
 from repolaw.facts.scanning import Scans
-from repolaw.facts.scene import Scene, View
-from repolaw.model.actions import KINDS, Action
-from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.rules import FOLDER
-from repolaw.policy import quotes, sources, supposed
-from repolaw.queries import policies
-from repolaw.repo import checkout
+from repolaw.facts.view import View
+from repolaw.model.actions import KINDS
+from repolaw.model.errors import RepolawError
+from repolaw.model.rules import Policy
+from repolaw.policy import quotes, sources
+from repolaw.queries.policies import PolicyFiles, compile_cached, compile_whole
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Snapshot
-from repolaw.solve import grounding
+from repolaw.repo.work_tree import git_for, whole_work_tree
 from repolaw.solve.program import Program
 from repolaw.store import instructions
 from repolaw.store.cache import Cache
+from repolaw.store.folders import state_folder
+from repolaw.system.environment import Environment
 
 AGENTS = ("agent", "claude", "codex", "gemini", "cursor", "copilot")
 
 
-class Workspace:
-    """The policy is read once; every question reads the files afresh."""
+class Workspace(NamedTuple):
+    """The policy is read once. Each context reads the files afresh."""
 
-    def __init__(self, root: str, cache: Cache, policy_files: dict[str, bytes] | None = None) -> None:
-        self.root = root
-        self.cache = cache
-        self.policy_files = sources.in_work_tree(root) if policy_files is None else policy_files
-        self.program = policies.cached(self.policy_files, cache)
-        self.policy = self.program.policy
-        self.scans = Scans(cache)
+    root: str
+    environment: Environment
+    policy_files: PolicyFiles
+    program: Program
+    scans: Scans
 
     @property
-    def prefix(self) -> str:
-        """From git's top level to the root."""
-        return git.prefix if (git := Git.at(self.root)) else ""
+    def policy(self) -> Policy:
+        return self.program.policy
 
-    def under(self, policy_files: dict[str, bytes]) -> Self:
+    @property
+    def state(self) -> str:
+        """The folder of this root's instructions, log and journals."""
+        return state_folder(self.root, self.environment)
+
+    def under(self, policy_files: PolicyFiles) -> Workspace:
         """The same repository under another version of its policy."""
         if policy_files == self.policy_files:
             return self
-        other = type(self)(self.root, Cache(self.root, enabled=False), policy_files)
-        other.scans = self.scans
-        return other
+        return self._replace(policy_files=policy_files, program=compile_whole(policy_files))
 
-    def whole(self) -> Program:
-        return self.program if any(rule.steps for rule in self.policy.rules) else policies.whole(self.policy_files)
+    def whole_program(self) -> Program:
+        """With each rule's conditions and examples, which a program from the cache lacks."""
+        if any(rule.steps for rule in self.policy.rules):
+            return self.program
+        return compile_whole(self.policy_files)
 
-    def scene(
-        self, stage: str, snapshot: Snapshot | None = None, actor: str | None = None, facts: Iterable[str] = ()
-    ) -> Scene:
-        view = View(snapshot or checkout.work_tree(self.root, checkout.git_for(self.root)), self.policy, self.scans)
-        given = tuple(supposed.parse(text, self.policy.facts) for text in facts)
-        spoken = {kind for rule in self.policy.rules if rule.strength != "default" for kind in rule.kinds}
-        spoken |= {each.kind for each in instructions.in_force(self.root)} if stage != "merge" else set()
-        spoken |= set(KINDS) - self._permitted_anyway()
-        actor = actor and actor.removeprefix("@")
-        if actor in AGENTS:
-            spoken.add("create-ref")  # a suspended policy asks an agent about a new branch
-        return Scene(view, stage, actor, actor in AGENTS, supposed=given, spoken=frozenset(spoken))
+    def work_tree(self) -> Snapshot:
+        return whole_work_tree(self.root, git_for(self.root, self.environment))
 
-    def _permitted_anyway(self) -> set[str]:
-        """The kinds that a default without conditions permits."""
-        defaults = (rule for rule in self.policy.rules if rule.strength == "default" and not rule.reads)
-        return {kind for rule in defaults if rule.in_force and rule.status == "active" for kind in rule.kinds}
+    def git(self) -> Git:
+        return require_git(self.work_tree())
 
-    def require_files(self, scene: Scene, kind: str = "keep") -> None:
-        """Refuse a check of the whole repository that has no policy file to go by, or no file to judge."""
-        if not self.policy_files:
-            raise RepolawError(f"{FOLDER}/ holds no policy file", "run `repolaw init`, or write project.yaml")
-        listed = scene.snapshot.files
-        if any(map(scene.view.judges, listed)) or self._is_new_project():
-            return
-        if not listed or scene.view.speaks_of(kind) or scene.view.speaks_of("import"):
-            hint = "add some, or see whether .gitignore, or `ignore` in project.yaml, covers too much"
-            raise RepolawError(f"there is no file in {self.root} for the rules to judge", hint)
+    def context(
+        self, stage: Stage, snapshot: Snapshot | None = None, actor: str | None = None, facts: Iterable[str] = ()
+    ) -> FactContext:
+        """Over the work tree, unless another snapshot is given. `facts` are as `--fact` spells them."""
+        view = View(snapshot or self.work_tree(), self.policy, self.scans, self.environment)
+        supplied = tuple(map(self._supplied, facts))
+        if actor:
+            actor = actor.removeprefix("@")
+        is_agent = actor in AGENTS
+        kinds = self._kinds_in_play(stage, is_agent=is_agent)
+        return FactContext(view, stage, actor, is_agent, supplied=supplied, kinds_in_play=kinds)
 
-    def _is_new_project(self) -> bool:
-        """What `init` leaves in an empty folder: no file, and no rule of the team's own yet."""
-        return set(os.listdir(self.root)) <= {FOLDER, ".git"} and all(rule.pack for rule in self.policy.rules)
+    def request(
+        self, actions: Sequence[ActionTree], context: FactContext, documents: Snapshot | None = None
+    ) -> Request:
+        """With the instructions in force, and the rules' quotations checked against `documents`."""
+        lines, broken = quotes.verify(self.policy.rules, documents or context.snapshot)
+        return Request(self.program, actions, context, instructions.in_force(self.state), broken, lines)
 
-    def case(self, actions: Sequence[Action], scene: Scene, documents: Snapshot | None = None) -> Case:
-        quoted, broken = quotes.verify(self.policy.rules, documents or scene.snapshot)
-        return Case(self.program, actions, scene, instructions.in_force(self.root), broken, quoted)
+    def _supplied(self, text: str) -> SuppliedFact:
+        from repolaw.facts import supplied
 
-    def survey(self, scene: Scene, paths: Sequence[str] = (), action: str = "keep", sparing: bool = False) -> Case:
-        """The question that `check` asks."""
-        if action not in (kinds := ("keep", "write", "delete", "read")):
-            raise RepolawError(f"`check --action` cannot take `{action}`", suggest(action, kinds))
-        listed = _listed(scene.snapshot)
-        if paths:
-            below = tuple("" if path == "." else path + "/" for path in paths)
-            listed = [path for path in listed if (path + "/").startswith(below)]
-        if action == "keep":
-            keeps = files.keeps(scene.view, listed, sparing=sparing and "import" not in scene.spoken)
-            return self.case([*[files.REPO] * (not paths or "." in paths), *keeps], scene)
-        if action != "write":
-            return self.case([Action(action, path, ("direct",)) for path in listed], scene)
-        scene.view.graph.read(listed)
-        return self.case([files.write(scene, path, ("direct",)) for path in listed], scene)
+        return supplied.parse(text, self.policy.facts)
+
+    def _kinds_in_play(self, stage: Stage, *, is_agent: bool) -> frozenset[str]:
+        """All but those of which nothing speaks except a default that permits them."""
+        kinds: set[str] = set(KINDS)
+        for rule in self.policy.rules_in_force():
+            if rule.is_unconditional_default and rule.status == "active":
+                kinds.difference_update(rule.kinds)
+        for rule in self.policy.rules:
+            if rule.strength != "default":
+                kinds.update(rule.kinds)
+        if stage != "merge":
+            kinds.update(each.kind for each in instructions.in_force(self.state))
+        if is_agent:
+            kinds.add("create-ref")  # a suspended policy asks an agent about a new branch
+        return frozenset(kinds)
 
 
-def git_of(scene: Scene) -> Git:
-    if scene.snapshot.git is None:
-        message = f"{scene.snapshot.root} is not in a git repository, or git ignores it"
+def load_workspace(
+    root: str, environment: Environment, cache: Cache, policy_files: PolicyFiles | None = None
+) -> Workspace:
+    """Under the work tree's policy, unless the files of another are given. The cache holds only the work tree's."""
+    if policy_files is None:
+        policy_files = sources.in_work_tree(root, environment)
+        program = compile_cached(policy_files, cache)
+    else:
+        program = compile_whole(policy_files)
+    return Workspace(root, environment, policy_files, program, Scans(cache))
+
+
+def require_git(snapshot: Snapshot) -> Git:
+    if snapshot.git is None:
+        message = f"{snapshot.root} is not in a git repository, or git ignores it"
         raise RepolawError(message, "plain `repolaw check` works without git")
-    return scene.snapshot.git
-
-
-def _listed(snapshot: Snapshot) -> list[str]:
-    """git takes about as long to list the files as clingo does to load, so the two go side by side."""
-
-    def fetch() -> None:
-        with suppress(Exception):  # it is raised again below
-            len(snapshot.files)
-
-    lister = threading.Thread(target=fetch)
-    lister.start()
-    grounding.warm_up()
-    lister.join()
-    return list(snapshot.files)
+    return snapshot.git

@@ -1,85 +1,128 @@
 """The difference between two snapshots."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
 from repolaw.model.errors import UndecidedError
 from repolaw.model.values import decode, is_binary
 from repolaw.repo import placeholders
-from repolaw.repo.git import Git
-from repolaw.repo.snapshots import Empty, Snapshot, Stored
+from repolaw.repo.git import Difference, Git
+from repolaw.repo.snapshots import Snapshot, Stored, commit_or_empty
+
+_LONG_FILE_LINES = 2000  # past this, lines that recur very often are not matched, which keeps the comparison quick
+
+
+class ChangedLines(NamedTuple):
+    removed: set[int]  # their numbers in the old file
+    added: set[int]  # and in the new
 
 
 class Change:
-    """A rename is a delete and a write, and is remembered so that findings can follow it."""
+    """A rename counts as a delete and a write, and is remembered so that findings can follow it."""
 
-    def __init__(self, before: Snapshot, after: Snapshot, differences: Iterable[tuple[str, str, str]]) -> None:
+    def __init__(
+        self,
+        before: Snapshot,
+        after: Snapshot,
+        differences: Iterable[Difference],
+        renames: Mapping[str, str] | None = None,
+    ) -> None:
         self.before = before
         self.after = after
         self._source = differences  # read late: most commits of a range are never asked what they changed
-        self._lines: dict[str, tuple[set[int], set[int]]] = {}
+        self._known_renames = renames or {}
+        self._lines: dict[str, ChangedLines] = {}
+
+    @classmethod
+    def between(cls, git: Git, old: str | None, new: str | None) -> Change:
+        """From a commit, or from nothing, to a commit or the index."""
+        after = Stored(git, new)
+
+        def differences() -> Iterator[Difference]:
+            if not old:
+                yield from (Difference("A", path, path) for path in after.files)
+            elif new:
+                yield from git.differences(old, new)
+            else:
+                yield from git.differences("--cached", old)
+
+        return cls(commit_or_empty(git, old), after, differences())
+
+    @classmethod
+    def to_paths(
+        cls, before: Snapshot, after: Snapshot, paths: Iterable[str], renames: Mapping[str, str] | None = None
+    ) -> Change:
+        """A file that moved with its content unchanged is a rename. `renames` has others, from new name to old."""
+        differences = {}
+        for path in sorted(paths):
+            if state := _state(before, after, path):
+                differences[path] = Difference(state, path, path)
+        gone = {_content(before, each.old): each.old for each in differences.values() if each.state == "D"}
+        added = [each.new for each in differences.values() if each.state == "A"]
+        for path in added:
+            if gone and (content := _content(after, path)) and content in gone:
+                old = gone.pop(content)
+                differences[path] = Difference("R", old, path)
+                del differences[old]
+        return cls(before, after, differences.values(), renames)
 
     @cached_property
-    def _differences(self) -> list[tuple[str, str, str]]:
+    def _differences(self) -> list[Difference]:
         return list(self._source)
 
     @cached_property
     def written(self) -> dict[str, bool]:
         """Each path that is written, and whether it is new."""
-        return {new: state in "ARC" for state, _, new in self._differences if state != "D"}
+        return {each.new: each.state in "ARC" for each in self._differences if each.state != "D"}
+
+    @property
+    def added(self) -> list[str]:
+        return [path for path, is_new in self.written.items() if is_new]
 
     @cached_property
     def deleted(self) -> list[str]:
-        return [old for state, old, _ in self._differences if state in "DR"]
+        return [each.old for each in self._differences if each.state in "DR"]
 
     @cached_property
     def renamed(self) -> dict[str, str]:
         """From the new name to the old."""
-        return {new: old for state, old, new in self._differences if state == "R"}
-
-    @classmethod
-    def between(cls, git: Git, old: str | None, new: str | None) -> "Change":
-        """From a commit, or from nothing, to a commit or the index."""
-        before, after = Stored(git, old) if old else Empty(git.root, git), Stored(git, new)
-
-        def differences() -> Iterator[tuple[str, str, str]]:
-            if not old:
-                yield from (("A", path, path) for path in after.files)
-            else:
-                yield from git.differences(old, new) if new else git.differences("--cached", old)
-
-        return cls(before, after, differences())
-
-    @classmethod
-    def of(cls, before: Snapshot, after: Snapshot, paths: Iterable[str]) -> "Change":
-        """The change to these paths. A file that moved with its content unchanged is a rename."""
-        states = {path: "DAM"[after.exists(path) * (1 + before.exists(path))] for path in sorted(paths)}
-        gone = {_content(before, path): path for path, state in states.items() if state == "D"}
-        differences = {
-            path: (state, path, path) for path, state in states.items() if state != "D" or before.exists(path)
-        }
-        for path, state in states.items():
-            if gone and state == "A" and (content := _content(after, path)) and (old := gone.pop(content, None)):
-                differences[path] = ("R", old, path)
-                del differences[old]
-        return cls(before, after, differences.values())
+        known = {new: old for new, old in self._known_renames.items() if new in self.written}
+        return renames_in(self._differences) | known
 
     @property
     def paths(self) -> list[str]:
         return sorted({*self.written, *self.deleted})
 
+    def touches(self, path: str) -> bool:
+        return path in self.written or path in self.deleted
+
     def old_name(self, path: str) -> str:
         return self.renamed.get(path, path)
 
-    def lines(self, path: str) -> tuple[set[int], set[int]]:
-        """The numbers of the lines that were removed from the old file, and added to the new."""
+    def lines(self, path: str) -> ChangedLines:
         if path not in self._lines:
-            if path in self.renamed.values() or not (path in self.written or path in self.deleted):
-                return set(), set()
-            old, new = _split(self.before, self.old_name(path)), _split(self.after, path)
-            self._lines[path] = _differing(old, new)
+            if path in self.renamed.values() or not self.touches(path):
+                return ChangedLines(set(), set())
+            old = _split(self.before, self.old_name(path))
+            self._lines[path] = _differing(old, _split(self.after, path))
         return self._lines[path]
+
+
+def renames_in(differences: Iterable[Difference]) -> dict[str, str]:
+    """From the new name to the old."""
+    return {each.new: each.old for each in differences if each.state == "R"}
+
+
+def _state(before: Snapshot, after: Snapshot, path: str) -> str | None:
+    if before.exists(path):
+        return "M" if after.exists(path) else "D"
+    if after.exists(path):
+        return "A"
+    return None
 
 
 def _content(snapshot: Snapshot, path: str) -> bytes | None:
@@ -90,26 +133,35 @@ def _content(snapshot: Snapshot, path: str) -> bytes | None:
 
 def _split(snapshot: Snapshot, path: str) -> list[str]:
     """A binary file has no lines, even if it is too large to be read."""
-    if snapshot.link(path) or is_binary(data := snapshot.raw(path) or b""):
+    if snapshot.link(path):
+        return []
+    data = snapshot.raw(path) or b""
+    if is_binary(data):
         return []
     if placeholders.lfs_size(data) is None:  # a pointer's lines are the ones that a reviewer is shown
         data = snapshot.read(path) or b""
-    return decode(data).removesuffix("\n").split("\n") if data else []
+    if not data:
+        return []
+    return decode(data).removesuffix("\n").split("\n")
 
 
-def _differing(old: list[str], new: list[str]) -> tuple[set[int], set[int]]:
+def _differing(old: list[str], new: list[str]) -> ChangedLines:
     from difflib import SequenceMatcher
 
-    start, end, shorter = 0, 0, min(len(old), len(new))
+    shorter = min(len(old), len(new))
+    start = end = 0  # how many lines the two share at each end
     while start < shorter and old[start] == new[start]:
         start += 1
     while start + end < shorter and old[-1 - end] == new[-1 - end]:
         end += 1
-    old, new = old[start : len(old) - end], new[start : len(new) - end]
-    removed: set[int] = set()
-    added: set[int] = set()
-    for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=len(old) > 2000).get_opcodes():
+    old = old[start : len(old) - end]
+    new = new[start : len(new) - end]
+
+    lines = ChangedLines(set(), set())
+    first = start + 1
+    matcher = SequenceMatcher(None, old, new, autojunk=len(old) > _LONG_FILE_LINES)
+    for tag, old_from, old_to, new_from, new_to in matcher.get_opcodes():
         if tag != "equal":
-            removed.update(range(start + a + 1, start + b + 1))
-            added.update(range(start + c + 1, start + d + 1))
-    return removed, added
+            lines.removed.update(range(first + old_from, first + old_to))
+            lines.added.update(range(first + new_from, first + new_to))
+    return lines

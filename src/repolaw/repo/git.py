@@ -6,21 +6,26 @@ import os
 import re
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import IO, NamedTuple
 
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
-from repolaw.model.values import as_target
+from repolaw.model.targets import escape_file_name
+from repolaw.system.environment import Command, Environment, run
 
-if TYPE_CHECKING:
-    import subprocess
+STAGED = "staged"  # stands for the hash of a commit that is yet to be made
 
 # A hook's GIT_DIR makes git take a subfolder for the top level. GIT_INDEX_FILE stays: `commit -a` needs it.
 _DROPPED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+_EMPTY = "REPOLAW_EMPTY"
+_FAILING = "REPOLAW_FAILING"
+_OWN_VARIABLES = {_EMPTY: "", _FAILING: "false", "LANGUAGE": "en"}
+
 # A repository's own configuration may name programs for git to run.
-_COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks")
-_EMPTY, _FAILING = "REPOLAW_EMPTY", "REPOLAW_FAILING"
-_OWN_ENVIRONMENT = {_EMPTY: "", _FAILING: "false", "LANGUAGE": "en"}
+_GIT = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks")
+_CAT_FILE = (*_GIT, "cat-file", "--batch")
+_CHECK_IGNORE = (*_GIT, "check-ignore", "--no-index", "--stdin", "-z", "-v", "-n")
+
 _UNREADABLE = r"could not open directory '(.*)'"  # git only warns, and lists the rest
 _MISSING = RepolawError("git is not installed, and this folder is a git repository", "install git and put it on PATH")
 
@@ -36,52 +41,64 @@ class Commit(NamedTuple):
     email: str
     message: str | None  # None until `commit-msg`
 
+    @property
+    def first_parent(self) -> str | None:
+        return next(iter(self.parents), None)
+
+
+class Difference(NamedTuple):
+    state: str  # git's letter: A for added, M modified, D deleted, R renamed, C copied
+    old: str
+    new: str
+
 
 def find_top(folder: str) -> str | None:
-    while not (os.path.isfile(os.path.join(folder, ".git")) or os.path.exists(os.path.join(folder, ".git", "HEAD"))):
-        if (parent := os.path.dirname(folder)) == folder:
+    while not _is_top(folder):
+        parent = os.path.dirname(folder)
+        if parent == folder:
             return None
         folder = parent
     return folder
 
 
+def _is_top(folder: str) -> bool:
+    own = os.path.join(folder, ".git")
+    return os.path.isfile(own) or os.path.exists(os.path.join(own, "HEAD"))
+
+
 class Git:
-    def __init__(self, root: str, top: str) -> None:
+    def __init__(self, root: str, top: str, environment: Environment) -> None:
         self.root = root
         self.top = top
-        self.prefix = "" if root == top else os.path.relpath(root, top) + "/"
-        self.environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
-        self.environment |= _OWN_ENVIRONMENT
-        if index := self.environment.get("GIT_INDEX_FILE"):
-            self.environment["GIT_INDEX_FILE"] = os.path.join(top, index)
-        self._servers: dict[str, subprocess.Popen[bytes]] = {}
+        self.environment = environment
+        self.prefix = ""  # from the top level to the root
+        if root != top:
+            self.prefix = os.path.relpath(root, top) + "/"
 
     @classmethod
-    def at(cls, root: str) -> Git | None:
-        top = find_top(root)
-        return cls(root, top) if top else None
+    def at(cls, root: str, environment: Environment) -> Git | None:
+        if top := find_top(root):
+            return cls(root, top, environment)
+        return None
 
-    def __del__(self) -> None:
-        for server in self._servers.values():
-            with server:
-                server.kill()
+    def at_top(self) -> Git:
+        return Git(self.top, self.top, self.environment)
+
+    @cached_property
+    def _variables(self) -> dict[str, str]:
+        variables = {name: value for name, value in self.environment.variables.items() if name not in _DROPPED}
+        if index := variables.get("GIT_INDEX_FILE"):
+            variables["GIT_INDEX_FILE"] = os.path.join(self.top, index)
+        return variables | _OWN_VARIABLES
 
     def run(self, *arguments: str, seconds: float = limits.GIT_SECONDS, fine: tuple[int, ...] = (0,)) -> bytes:
-        import subprocess
-
+        """`fine` are the exit codes that are no failure."""
         verb = next(argument for argument in arguments if not argument.startswith("-"))
         try:
-            done = subprocess.run(
-                (*_COMMAND, "--literal-pathspecs", *arguments),
-                cwd=self.root,
-                env=self.environment,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=seconds,
-            )
+            done = run((*_GIT, "--literal-pathspecs", *arguments), self.root, self._variables, seconds)
         except FileNotFoundError:
             raise _MISSING from None
-        except subprocess.TimeoutExpired:
+        except TimeoutError:
             raise GitError(f"git {verb} gave no answer in {seconds:g} seconds") from None
         if verb == "ls-files" and (unread := re.search(_UNREADABLE, os.fsdecode(done.stderr))):
             raise GitError(f"the folder {unread[1]} cannot be read", "make it readable, or list it in .gitignore")
@@ -96,58 +113,61 @@ class Git:
     def fields(self, *arguments: str, seconds: float = limits.GIT_SECONDS) -> list[str]:
         return os.fsdecode(self.run(*arguments, seconds=seconds)).split("\0")[:-1]
 
-    def _ask(self, question: bytes, *arguments: str) -> subprocess.Popen[bytes]:
-        """Put a question to a git process that stays up for the next one."""
-        import subprocess
-
-        if arguments[0] not in self._servers:
-            pipe = subprocess.PIPE
-            try:
-                self._servers[arguments[0]] = subprocess.Popen(
-                    (*_COMMAND, *arguments), cwd=self.root, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe
-                )
-            except FileNotFoundError:
-                raise _MISSING from None
-        server = self._servers[arguments[0]]
-        assert server.stdin
+    def _ask(self, command: Command, question: bytes) -> IO[bytes]:
+        """Put a question to a git process that stays up for the next one. Returns where its answer comes."""
+        try:
+            server = self.environment.server(command, self.root, self._variables)
+        except FileNotFoundError:
+            raise _MISSING from None
+        assert server.stdin is not None
+        assert server.stdout is not None
         with suppress(BrokenPipeError):  # it has died, and the missing answer says so
             os.write(server.stdin.fileno(), question)
-        return server
+        return server.stdout
 
     def blob(self, name: str) -> bytes:
         """An object's content, cut off just past the size limit."""
-        answer = self._ask(name.encode() + b"\n", "cat-file", "--batch").stdout
-        assert answer
+        answer = self._ask(_CAT_FILE, name.encode() + b"\n")
         header = answer.readline().split()
         if len(header) != 3:
             raise GitError(f"git does not hold the object {name}", "fetch the whole repository")
-        size = int(header[2])
+        size = int(header[-1])
         data = answer.read(min(size, limits.FILE_BYTES + 1))
         left = size + 1 - len(data)
-        while left and (skipped := len(answer.read(min(left, 1 << 20)))):
+        while left:
+            skipped = len(answer.read(min(left, 1 << 20)))
+            if not skipped:
+                raise GitError(f"git stopped in the middle of the object {name}", "run `git fsck`")
             left -= skipped
-        if left:
-            raise GitError(f"git stopped in the middle of the object {name}", "run `git fsck`")
         return data
 
     def size(self, name: str) -> int:
         size = len(self.blob(name))
-        return size if size <= limits.FILE_BYTES else int(self.line("cat-file", "-s", name))
+        if size <= limits.FILE_BYTES:
+            return size
+        return int(self.line("cat-file", "-s", name))
 
     def ignores(self, path: str) -> bool:
-        # Reading a large index is slow, so it is asked only about what the ignore files name.
-        server = self._ask(b"./" + os.fsencode(path) + b"\0", "check-ignore", "--no-index", "--stdin", "-z", "-v", "-n")
-        assert server.stdout
+        stream = self._ask(_CHECK_IGNORE, b"./" + os.fsencode(path) + b"\0")
         answer = b""
         while answer.count(b"\0") < 4:
-            if not (more := os.read(server.stdout.fileno(), 65536)):
-                said = self._servers.pop("check-ignore").communicate()[1]
-                if os.path.realpath(folder := os.path.dirname(f"{self.root}/{path}")) != folder:
-                    return True  # it gives up on a path behind a link
-                raise GitError(f"git check-ignore failed: {said.decode(errors='replace').strip()}")
+            more = os.read(stream.fileno(), 65536)
+            if not more:
+                self._require_a_link_above(path)
+                return True
             answer += more
-        pattern = answer.split(b"\0")[2]
-        return bool(pattern) and not pattern.startswith(b"!") and not self.run("ls-files", "-z", "--", path)
+        _source, _line, pattern, *_ = answer.split(b"\0")
+        if not pattern or pattern.startswith(b"!"):
+            return False
+        # Reading a large index is slow, so it is asked only about what the ignore files name.
+        return not self.run("ls-files", "-z", "--", path)
+
+    def _require_a_link_above(self, path: str) -> None:
+        """`check-ignore` gives up on a path behind a link. If it has died of anything else, that is an error."""
+        errors = self.environment.last_words(_CHECK_IGNORE, self.root)
+        folder = os.path.dirname(f"{self.root}/{path}")
+        if os.path.realpath(folder) == folder:
+            raise GitError(f"git check-ignore failed: {errors.decode(errors='replace').strip()}")
 
     def resolve(self, name: str) -> str | None:
         return self.line("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}") or None
@@ -181,23 +201,33 @@ class Git:
 
     def commits(self, *revisions: str) -> list[Commit]:
         """Oldest first."""
-        raw = self.run("log", "-z", "--reverse", "--format=%H%n%P%n%an%n%ae%n%B", *revisions, "--")
-        records = [record.split("\n", 4) for record in raw.decode(errors="replace").split("\0") if record]
-        return [Commit(id, tuple(parents.split()), name, email, text) for id, parents, name, email, text in records]
+        log = self.run("log", "-z", "--reverse", "--format=%H%n%P%n%an%n%ae%n%B", *revisions, "--")
+        commits = []
+        for record in filter(None, log.decode(errors="replace").split("\0")):
+            hash, parents, name, email, message = record.split("\n", 4)
+            commits.append(Commit(hash, tuple(parents.split()), name, email, message))
+        return commits
 
     def commits_by_path(self, commits: list[Commit], tip: str, base: str) -> dict[str, tuple[Commit, ...]]:
         """Which of these commits touched each path. A merge touches only what differs from all its parents."""
         by_hash = {commit.hash: commit for commit in commits}
         options = ("-z", "--reverse", "--format=%H", "--name-only", "--no-renames", "--no-relative", "-c")
         found: dict[str, list[Commit]] = {}
-        commit, is_first = None, False
+        commit = None
+        follows_a_hash = False
         for field in self.fields("log", *options, tip, "--not", base, "--"):
-            path = field.removeprefix("\n") if is_first else field
-            if is_first := field in by_hash:
+            path = field
+            if follows_a_hash:
+                path = field.removeprefix("\n")
+            follows_a_hash = field in by_hash
+            if follows_a_hash:
                 commit = by_hash[field]
             elif commit and path and path.startswith(self.prefix):
-                found.setdefault(as_target(path.removeprefix(self.prefix)), []).append(commit)
+                found.setdefault(self._from_root(path), []).append(commit)
         return {path: tuple(touching) for path, touching in found.items()}
+
+    def _from_root(self, path: str) -> str:
+        return escape_file_name(path.removeprefix(self.prefix))
 
     def refs(self) -> list[str]:
         return os.fsdecode(self.run("for-each-ref", "--format=%(refname)")).split()
@@ -206,25 +236,27 @@ class Git:
         """The commit that `git commit` would make now."""
         author = self.run("var", "GIT_AUTHOR_IDENT", fine=(0, 128)).decode(errors="replace")
         name, _, rest = author.partition(" <")
-        parents = (self.resolve("HEAD"), self.resolve("MERGE_HEAD"))
-        return Commit("staged", tuple(filter(None, parents)), name, rest.partition(">")[0], message)
+        email, _, _ = rest.partition(">")
+        parents = filter(None, (self.resolve("HEAD"), self.resolve("MERGE_HEAD")))
+        return Commit(STAGED, tuple(parents), name, email, message)
 
     def _own_keys(self, regex: str) -> list[str]:
         """The settings of this name in the repository's own configuration."""
         listed = self.run("config", "-z", "--show-scope", "--name-only", "--get-regexp", regex, fine=(0, 1))
         fields = os.fsdecode(listed).split("\0")[:-1]
-        return [key for scope, key in zip(fields[::2], fields[1::2], strict=True) if scope in ("local", "worktree")]
+        settings = zip(fields[::2], fields[1::2], strict=True)
+        return [key for scope, key in settings if scope in ("local", "worktree")]
 
     @cached_property
-    def _filters_off(self) -> tuple[str, ...]:
+    def _filters_off(self) -> list[str]:
         """Options that keep git from running the filters that the repository's own configuration names."""
-        return tuple(f"--config-env={key}={_EMPTY}" for key in self._own_keys(r"^filter\."))  # `-c` splits at a `=`
+        return [f"--config-env={key}={_EMPTY}" for key in self._own_keys(r"^filter\.")]  # `-c` splits at a `=`
 
     def merged_tree(self, base: str, head: str) -> tuple[str, list[str]]:
         """The tree that merging gives, and the files in conflict. git stores that tree, and changes nothing else."""
-        drivers = (f"--config-env={key}={_FAILING}" for key in self._own_keys(r"^merge\..*\.driver$"))
+        drivers_off = [f"--config-env={key}={_FAILING}" for key in self._own_keys(r"^merge\..*\.driver$")]
         options = ("--write-tree", "-z", "--name-only", "--no-messages")
-        answer = self.run(*self._filters_off, *drivers, "merge-tree", *options, base, head, fine=(0, 1))
+        answer = self.run(*self._filters_off, *drivers_off, "merge-tree", *options, base, head, fine=(0, 1))
         tree, *conflicts = os.fsdecode(answer).removesuffix("\0").split("\0")
         if not tree:
             raise GitError("git merge-tree gave no tree")
@@ -234,11 +266,16 @@ class Git:
         """Each changed, untracked or ignored path below the root, with its two status letters."""
         options = ("--porcelain", "-z", "-uall", "--no-renames", "--ignored=matching")
         lines = self.fields(*self._filters_off, "status", *options, "--", below, seconds=seconds)
-        return {as_target(line[3:].removeprefix(self.prefix)): line[:2] for line in lines}
+        return {self._from_root(line[3:]): line[:2] for line in lines}
 
-    def differences(self, *between: str) -> list[tuple[str, str, str]]:
-        """A status letter, the old path and the new path for each file that differs."""
+    def differences(self, *between: str) -> list[Difference]:
         options = ("--name-status", "-z", "-M", "--relative", "--no-ext-diff", "--no-textconv")
         fields = iter(self.fields("diff", *options, "--ignore-submodules=dirty", *between, "--"))
-        names = map(as_target, fields)
-        return [(state[0], old := next(names), next(names) if state[0] in "RC" else old) for state in fields]
+        found = []
+        for status in fields:
+            state = status[0]
+            old = new = escape_file_name(next(fields))
+            if state in "RC":
+                new = escape_file_name(next(fields))
+            found.append(Difference(state, old, new))
+        return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from repolaw.repo.changes import Change
 from repolaw.repo.git import Git, GitError
-from repolaw.repo.snapshots import Content, Edited
+from repolaw.repo.snapshots import Edited, as_in
 
 _SHOWN = 3
 
@@ -24,32 +24,39 @@ def trial(git: Git, base: str, head: str, fork: str) -> Merge:
     try:
         tree, conflicts = git.merged_tree(base, head)
     except GitError as error:
-        is_old = "usage:" in error.message or "unknown" in error.message
-        return _by_file(git, base, head, fork, "that needs git 2.38 or newer" if is_old else error.message)
+        why_not = error.message
+        if "usage:" in why_not or "unknown" in why_not:
+            why_not = "that needs git 2.38 or newer"
+        return _by_file(git, base, head, fork, why_not)
     if conflicts:
-        more = f" and {len(conflicts) - _SHOWN} more" if len(conflicts) > _SHOWN else ""
-        return _by_file(git, base, head, fork, f"there is a conflict in {', '.join(conflicts[:_SHOWN])}{more}")
+        why_not = f"there is a conflict in {', '.join(conflicts[:_SHOWN])}"
+        if len(conflicts) > _SHOWN:
+            why_not += f" and {len(conflicts) - _SHOWN} more"
+        return _by_file(git, base, head, fork, why_not)
     return Merge(Change.between(git, base, tree))
 
 
 def _by_file(git: Git, base: str, head: str, fork: str, why_not: str) -> Merge:
     """The base's tip, with each file that the branch changed as the branch has it."""
-    ours, theirs = Change.between(git, fork, head), Change.between(git, fork, base)
+    ours = Change.between(git, fork, head)
+    theirs = Change.between(git, fork, base)
     contested = sorted(set(ours.paths) & set(theirs.paths))
-    at_fork: dict[str, Content] = {path: ours.before if ours.before.is_file(path) else None for path in contested}
-    at_head: dict[str, Content] = {path: ours.after if ours.after.is_file(path) else None for path in ours.paths}
-    before, after = Edited(theirs.after, at_fork), Edited(theirs.after, at_head)
+    before = Edited(theirs.after, {path: as_in(ours.before, path) for path in contested})
+    after = Edited(theirs.after, {path: as_in(ours.after, path) for path in ours.paths})
     return Merge(Change(before, after, git.differences(fork, head)), tuple(contested), why_not)
 
 
 def real_tip(git: Git, head: str, base: str, claimed: str | None) -> str:
     """CI checks out a merge that it made itself. The work that is judged ends at that merge's second parent."""
     [commit] = git.commits("-1", head)
-    if claimed == head or len(commit.parents) != 2 or not git.is_ancestor(commit.parents[0], base):
+    if claimed == head or len(commit.parents) != 2:
+        return head
+    onto, branch = commit.parents
+    if not git.is_ancestor(onto, base):
         return head
     is_said = re.match(r"Merge [0-9a-f]{7,} into [0-9a-f]{7,}\s*$", commit.message or "")
-    if (is_said or claimed == commit.parents[1]) and _adds_nothing(git, head, *commit.parents):
-        return commit.parents[1]
+    if (is_said or claimed == branch) and _adds_nothing(git, head, onto, branch):
+        return branch
     return head
 
 

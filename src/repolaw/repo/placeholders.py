@@ -12,8 +12,9 @@ def lfs_size(data: bytes) -> int | None:
     """The size of the real content, if this is a Git LFS pointer."""
     if len(data) > POINTER_BYTES or not data.startswith(b"version "):
         return None
-    pointer = re.fullmatch(_LFS, data)
-    return int(pointer[1]) if pointer else None
+    if pointer := re.fullmatch(_LFS, data):
+        return int(pointer[1])
+    return None
 
 
 def refuse(data: bytes) -> None:

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterable
 
 from repolaw.model.rules import BASELINE
-from repolaw.model.values import as_target
-from repolaw.repo.changes import Change
+from repolaw.model.targets import Target, escape_file_name
+from repolaw.repo.changes import Change, renames_in
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Edited, Snapshot, Stored
 
@@ -14,15 +14,15 @@ _AT_ONCE = 500  # paths on one command line
 Names = dict[str, str]  # from the old name to the new. A folder's name ends with a slash
 
 
-def of_change(change: Change) -> Names:
+def made_by(change: Change) -> Names:
     return _with_folders({old: new for new, old in change.renamed.items()}, change.after)
 
 
 def _with_folders(names: Names, after: Snapshot) -> Names:
-    """A folder that has lost all its files has gone where they went. Go imports folders."""
+    """A folder that has lost all its files has gone where they went. Some languages import folders."""
     folders = {posixpath.dirname(old): posixpath.dirname(new) for old, new in names.items()}
     emptied = (old for old in folders if not after.children(old, folders=False))
-    return names | {f"{old}/": f"{folders[old]}/" for old in emptied}
+    return names | {Target.folder(old).text: Target.folder(folders[old]).text for old in emptied}
 
 
 def leading_to(snapshot: Snapshot, paths: Iterable[str], change: Change | None = None) -> Names:
@@ -31,12 +31,16 @@ def leading_to(snapshot: Snapshot, paths: Iterable[str], change: Change | None =
     if not missing:
         return {}
     if change:
-        earlier, last = leading_to(change.before, missing), of_change(change)
+        earlier, last = leading_to(change.before, missing), made_by(change)
     else:
         earlier, last = _through_git(snapshot, missing)
-    names = {path: earlier.get(path, path) for path in missing}
-    names = {path: last.get(name, name) for path, name in names.items()}
-    return {path: name for path, name in names.items() if name != path and _has(snapshot, name)}
+    names = {}
+    for path in missing:
+        name = earlier.get(path, path)
+        name = last.get(name, name)
+        if name != path and _has(snapshot, name):
+            names[path] = name
+    return names
 
 
 def _has(snapshot: Snapshot, path: str) -> bool:
@@ -63,7 +67,9 @@ def _in_history(git: Git, commit: str, paths: list[str]) -> Names:
     names: Names = {}
     for follow in (_by_merges, _by_commits, _since_the_baseline):
         lost = {path for path in paths if path not in names and not _has(tip, path)}
-        found = follow(git, tip, lost) if lost else {}
+        if not lost:
+            break
+        found = follow(git, tip, lost)
         names |= {path: found[path] for path in lost if path in found and _has(tip, found[path])}
     return names
 
@@ -73,8 +79,9 @@ def _by_merges(git: Git, tip: Stored, paths: set[str]) -> Names:
 
 
 def _since_the_baseline(git: Git, tip: Stored, paths: set[str]) -> Names:
-    written = git.line("rev-list", "-1", str(tip.commit), "--", BASELINE)
-    return of_change(Change.between(git, written, tip.commit)) if written else {}
+    if written := git.line("rev-list", "-1", str(tip.commit), "--", BASELINE):
+        return made_by(Change.between(git, written, tip.commit))
+    return {}
 
 
 def _by_commits(git: Git, tip: Stored, paths: set[str], *options: str) -> Names:
@@ -87,9 +94,9 @@ def _by_commits(git: Git, tip: Stored, paths: set[str], *options: str) -> Names:
             lost.difference_update(asked)
             continue
         change = Change.between(git, parent, last)
-        folders = {posixpath.dirname(path) + "/" for path in change.deleted}
+        folders = {Target.folder(posixpath.dirname(path)).text for path in change.deleted}
         ended = lost & {*change.deleted, *folders} or set(asked)
-        renames = {old: new for old, new in of_change(change).items() if old in ended}
+        renames = {old: new for old, new in made_by(change).items() if old in ended}
         steps |= renames
         lost -= ended
         lost |= {new for new in renames.values() if new not in steps and not _has(tip, new)}
@@ -107,8 +114,8 @@ def _end_of(path: str, steps: Names) -> str:
 def _uncommitted(git: Git, head: str, snapshot: Snapshot) -> Names:
     """git pairs the files that it tracks. An untracked one is paired if its content is the same."""
     differences = git.differences(head)
-    gone = [old for state, old, _ in differences if state == "D"]
-    untracked = map(as_target, git.fields("ls-files", "-z", "--others", "--exclude-standard")) if gone else ()
-    change = Change.of(Stored(git, head), snapshot, [*gone, *untracked])
-    change.renamed.update({new: old for state, old, new in differences if state == "R"})
-    return of_change(change)
+    paths = [each.old for each in differences if each.state == "D"]
+    if paths:
+        paths += map(escape_file_name, git.fields("ls-files", "-z", "--others", "--exclude-standard"))
+    renamed = Change.to_paths(Stored(git, head), snapshot, paths).renamed | renames_in(differences)
+    return _with_folders({old: new for new, old in renamed.items()}, snapshot)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from repolaw.model.actions import UNKNOWN
 from repolaw.model.rulings import Coverage, Note
+from repolaw.model.targets import UNKNOWN
 from repolaw.model.values import counted
 
 _REASONS_SHOWN = 3

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 
-from repolaw.model.actions import UNKNOWN, Action
+from repolaw.model.actions import Action
 from repolaw.model.lifting import instruction_for
 from repolaw.model.rules import PROJECT, Finding, Source
 from repolaw.model.rulings import Bearing, Consequence, Match, Report, Ruling
-from repolaw.model.values import counted
+from repolaw.model.targets import Target
+from repolaw.model.values import counted, digest
 from repolaw.report import coverage, lifts
 from repolaw.report.lifts import Trail
-from repolaw.store.folders import digest
 
 Level = Literal["forbidden", "undetermined", "unknown", "suspended", "advice", "on-trial"]
 
@@ -199,7 +199,7 @@ def _matches(action: Action, bearing: Bearing) -> tuple[Match, ...]:
 
 def _match_item(level: Level, ruling: Ruling, bearing: Bearing, match: Match) -> Item:
     path = match.path
-    if path.startswith("pkg:") or path == UNKNOWN:
+    if not Target.parse(path).is_path:
         path = ""
     return Item(
         level=level,

@@ -3,10 +3,18 @@
 A `trail` is the actions from the top of a ruling down to the one that the rule is about.
 """
 
-from repolaw.model.actions import FINDING_KINDS, UNKNOWN, Action
-from repolaw.model.lifting import exception_for, exception_keys, gap_exception_for, gap_patterns, instruction_for
+from repolaw.model.actions import FINDING_KINDS, Action
+from repolaw.model.lifting import (
+    exception_for,
+    exception_keys,
+    gap_exception_for,
+    gap_patterns,
+    instruction_for,
+    nearest_nameable,
+)
 from repolaw.model.rules import PROJECT
 from repolaw.model.rulings import Bearing, Report
+from repolaw.model.targets import UNKNOWN
 
 Trail = tuple[Action, ...]
 
@@ -57,7 +65,6 @@ def gap_acceptance(report: Report, bearing: Bearing, paths: list[str]) -> str:
 
 def _instruction(trail: Trail) -> str:
     """An instruction for the innermost action that one can name, if there is any."""
-    for action in reversed(trail):
-        if action.kind not in FINDING_KINDS and action.target != UNKNOWN:
-            return f"a person can run `{instruction_for(trail[-1], action)}`"
+    if action := nearest_nameable(trail):
+        return f"a person can run `{instruction_for(trail[-1], action)}`"
     return ""

@@ -6,323 +6,279 @@ A step's last argument is its doubt: 0 while every condition so far is true (see
 
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from repolaw.model import limits
 from repolaw.model.conditions import (
     OWN,
     WHERE,
     AnyOf,
-    Arithmetic,
     Comparison,
     Constant,
-    Count,
-    Expression,
     Lookup,
     Node,
     Not,
     Variable,
     binds,
-    counts,
     lookups,
     variables,
 )
-from repolaw.model.doubts import Weight
-from repolaw.model.patterns import PACKAGE
+from repolaw.model.facts import Reads
 from repolaw.model.rules import VERBS, Policy, Rule
-from repolaw.solve import families
-from repolaw.solve.program import Compiled, Program, Query
-from repolaw.solve.terms import UNKNOWN, group, quote, term
+from repolaw.model.targets import PACKAGE_PREFIX
+from repolaw.solve import comparisons, families, terms
+from repolaw.solve.program import Compiled, Program, Query, behind_gap, by_unread_package
+from repolaw.solve.steps import DOUBT, MORE, SURE, VAGUE, Output, State, Way, atom_over, plain_term, variable
+from repolaw.solve.terms import ANYTHING, UNKNOWN, Term, atom, comparison, negation
 
-VAGUE = Weight.VAGUE.value
-_MANY = 1_000_000  # the upper bound of a count that nothing bounds
-_ON_ACTION = {"is": "flag", "instructed": "instructed"}
-_SCENELESS = ("its arguments", "the decisions", "the name")
+_ACTION = variable("action")
+_KIND = variable("kind")
+_ENGINE_PREDICATES = {"is": "flag", "instructed": "instructed"}  # the facts about an action that the engine has
+_SAME_IN_ANY_CONTEXT: tuple[Reads, ...] = ("action", "arguments", "decisions", "name")
 
 
 def compile_policy(policy: Policy) -> Program:
-    in_force = [rule for rule in policy.rules if rule.in_force]
-    return Program(
-        policy, {rule.id: _Compiler(policy, rule, number).compiled() for number, rule in enumerate(in_force)}
-    )
+    compiled = {}
+    for number, rule in enumerate(policy.rules_in_force()):
+        compiled[rule.id] = _Compiler(policy, rule, number).compile()
+    return Program(policy, compiled)
 
 
-def name_of(variable: str) -> str:
-    """A team's variables get a prime, so that they cannot meet the compiler's own."""
-    return (
-        f"V{variable}" if variable[0] == "_" else f"{variable}'" if variable[0].isupper() else f"The{variable.title()}"
-    )
-
-
-def _atom(predicate: str, names: Sequence[str], *more: str) -> str:
-    return f"{predicate}({', '.join([*map(name_of, names), *more])})"
-
-
-class State(NamedTuple):
-    """What holds so far: a literal, the variables that it binds, and its doubt."""
-
-    literal: str
-    bound: tuple[str, ...]
-    doubt: str = "Doubt"
+def declarations(rule: Rule) -> list[str]:
+    """What the engine is told of a rule, beside its conditions."""
+    lines = [terms.fact("rule", rule.id, terms.symbol(rule.verb), terms.symbol(rule.strength))]
+    lines += families.declarations(rule)
+    lines += [terms.fact("overrides", rule.id, other) for other in rule.overrides]
+    if rule.status == "under_review":
+        lines.append(terms.fact("on_trial", rule.id))
+    if rule.verb in VERBS and not rule.picks:
+        lines.append(terms.fact("sweeps", rule.id))
+    return lines
 
 
 class _Compiler:
     def __init__(self, policy: Policy, rule: Rule, number: int) -> None:
         self.policy = policy
         self.rule = rule
-        self.prefix = f"r{number}"
         self.number = number
-        self.lines: list[str] = []
+        self.meets_gaps = "keep" in rule.kinds or "import" in rule.kinds
+        self.output = Output(f"r{number}")
         self.queries: list[Query] = []
         self.bulk: dict[str, Lookup] = {}
-        self.stages: list[tuple[int, str]] = []
-        self.serial = 0
-        self.meets_gaps = not {"keep", "import"}.isdisjoint(rule.kinds)
+        self.passed: list[str] = []
 
-    def fresh(self, role: str) -> str:
-        self.serial += 1
-        return f"{self.prefix}_{role}{self.serial}"
-
-    def emit(self, head: str, *body: str) -> None:
-        self.lines.append(f"{head} :- {', '.join(body)}.")
-
-    def compiled(self) -> Compiled:
-        rule, id = self.rule, quote(self.rule.id)
-        self.lines = [
-            f"% {id}",
-            f"rule({id}, {rule.verb}, {rule.strength}).",
-            *families.declarations(rule),
-        ]
-        self.lines += [f"overrides({id}, {quote(other)})." for other in rule.overrides]
-        self.lines += [f"on_trial({id})."] * (rule.status == "under_review")
-        if rule.verb in VERBS and not rule.picks:
-            self.lines.append(f"sweeps({id}).")
-        nodes = [step.node for step in rule.steps]
-        if not nodes and rule.verb == "permit":
-            self.lines += [f"everywhere({id}, {quote(kind)})." for kind in rule.kinds]
+    def compile(self) -> Compiled:
+        rule = self.rule
+        lines = self.output.lines
+        lines += [terms.comment(rule.id), *declarations(rule)]
+        if not rule.steps and rule.verb == "permit":
+            lines += [terms.fact("everywhere", rule.id, kind) for kind in rule.kinds]
         else:
-            shown = [name for name, _ in rule.shown]
-            state = self.body(nodes, self.start(nodes), {"action", WHERE, *shown}, top=True)
-            where = name_of(WHERE) if WHERE in state.bound else "0"
-            self.emit(
-                f"holds({id}, TheAction, {where}, {group(list(map(name_of, shown)))}, {state.doubt})", state.literal
-            )
-        text = "\n".join(self.lines) + "\n"
-        return Compiled(text, tuple(self.queries), tuple(self.bulk.items()), tuple(self.stages))
+            self._conditions()
+        return Compiled("\n".join(lines) + "\n", tuple(self.queries), tuple(self.bulk.items()), tuple(self.passed))
 
-    def start(self, nodes: list[Node]) -> State:
-        kinds = "; ".join(map(quote, self.rule.kinds))
-        action = "action(TheAction, Whole, {}, TheTarget, TheFile, TheScene)"
-        if len(self.rule.kinds) == 1 and "kind" not in self.uses(tuple(nodes)):
-            return State(action.format(kinds), tuple(name for name in OWN if name != "kind"), "0")
-        self.emit(head := _atom(self.fresh("start"), OWN), action.format("TheKind"), f"TheKind = ({kinds})")
-        return State(head, OWN, "0")
+    def _conditions(self) -> None:
+        nodes = tuple(step.node for step in self.rule.steps)
+        shown = [name for name, _ in self.rule.shown]
+        state = self._start(nodes)
+        for index, step in enumerate(self.rule.steps):
+            self.output.lines.append(terms.comment(step.text))
+            state = self._step(step.node, state, {"action", WHERE, *shown} | self._uses(nodes[index + 1 :]))
+            self.passed.append(state.literal)
+        where = variable(WHERE) if WHERE in state.bound else 0
+        holds = atom("holds", self.rule.id, _ACTION, where, tuple(map(variable, shown)), state.doubt)
+        self.output.derive(holds, state.literal)
 
-    def uses(self, item: object) -> set[str]:
+    def _start(self, nodes: tuple[Node, ...]) -> State:
+        """Every action of the rule's kinds."""
+
+        def action(kind: str) -> Term:
+            return atom("action", _ACTION, Term("Whole"), kind, *map(variable, ("target", "file", "context")))
+
+        kinds = self.rule.kinds
+        if len(kinds) == 1 and "kind" not in self._uses(nodes):
+            bound = tuple(name for name in OWN if name != "kind")
+            return State(action(kinds[0]), bound, SURE, is_every_action=True)
+        start = atom_over(self.output.new_predicate("start"), OWN)
+        self.output.derive(start, action(_KIND), comparison(_KIND, "=", terms.pool(kinds)))
+        return State(start, OWN, SURE)
+
+    def _uses(self, item: object) -> set[str]:
         """The variables of a node, with those that its facts read without naming them."""
         found = variables(item)
         for lookup in lookups(item):
-            if lookup.fact in _ON_ACTION or lookup.fact == "kind":
-                found.add("kind" if lookup.fact == "kind" else "action")
-            elif self.policy.facts[lookup.fact].scope not in _SCENELESS and lookup.fact != "always":
-                found.add("scene")
-            elif self.meets_gaps and self.policy.facts[lookup.fact].scope == "the name":
+            reads = self.policy.facts[lookup.fact].reads
+            if lookup.fact == "kind":
+                found.add("kind")
+            elif lookup.fact in _ENGINE_PREDICATES or (reads == "name" and self.meets_gaps):
                 found.add("action")
+            elif reads not in _SAME_IN_ANY_CONTEXT:
+                found.add("context")
         return found
 
-    def body(self, nodes: Sequence[Node], state: State, keep: set[str], top: bool = False) -> State:
+    def _body(self, nodes: Sequence[Node], state: State, keep: set[str]) -> State:
+        """Conditions inside another. `keep` are the variables that are wanted after them."""
         for index, node in enumerate(nodes):
-            later = keep | self.uses(tuple(nodes[index + 1 :]))
-            kept = tuple(name for name in dict.fromkeys([*state.bound, *sorted(binds(node))]) if name in later)
-            predicate = self.fresh("step")
-            if top:
-                self.lines.append(f"% {quote(self.rule.steps[index].text)}")
-            for doubt, *literals in self.ways(node, state, later):
-                total = "?".join(part for part in (state.doubt, doubt) if part != "0") or "0"
-                self.emit(_atom(predicate, kept, total), state.literal, *literals)
-            state = State(_atom(predicate, kept, "Doubt"), kept)
-            self.stages += [(index, state.literal)] * top
+            state = self._step(node, state, keep | self._uses(tuple(nodes[index + 1 :])))
         return state
 
-    def ways(self, node: Node, state: State, later: set[str]) -> list[list[str]]:
-        """Each way to pass a step: the doubt that it adds, then its literals."""
-        negated = isinstance(node, Not)
-        inner = node.body[0] if isinstance(node, Not) and len(node.body) == 1 else node
-        if isinstance(inner, Lookup) and (ways := self.direct(inner, state, negated)) is not None:
-            return ways
-        if isinstance(node, Comparison) and node.operator in ("==", "!=") and not _is_measured(node):
-            return _equality(node, state.bound)
-        # A fact that is asked for is given its arguments, and never the action: many actions share one answer.
-        used = self.uses(node) - {"action"} if isinstance(node, Lookup) else self.uses(node)
-        keys = tuple(name for name in state.bound if name in used)
-        outputs = tuple(sorted((binds(node) & later) - set(state.bound)))
-        self.emit(need := _atom(self.fresh("need"), keys), state.literal)
-        start, rows = State(need, keys, "0"), self.fresh("rows")
-        if isinstance(node, Lookup):
-            self.ask(node, start, outputs, rows)
-        elif isinstance(node, Comparison):
-            self.measure(node, start, outputs, rows)
-        else:
-            for branch in node.branches if isinstance(node, AnyOf) else [node.body]:
-                end = self.body(branch, start, {*keys, *outputs})
-                self.emit(_atom(rows, keys + outputs, end.doubt), end.literal)
-        found = _atom(rows, keys + outputs, "More")
-        if negated:
-            return [["0", f"not {_atom(rows, keys, '_')}"], ["More", found, f"not {_atom(rows, keys, '0')}"]]
-        return [["More", found]]
+    def _step(self, node: Node, state: State, wanted_later: set[str]) -> State:
+        bound = dict.fromkeys([*state.bound, *sorted(binds(node))])
+        kept = tuple(name for name in bound if name in wanted_later)
+        predicate = self.output.new_predicate("step")
+        for way in self._ways(node, state, wanted_later):
+            self.output.derive(atom_over(predicate, kept, _both(state.doubt, way.doubt)), state.literal, *way.literals)
+        return State(atom_over(predicate, kept, DOUBT), kept)
 
-    def direct(self, lookup: Lookup, state: State, negated: bool) -> list[list[str]] | None:
-        """Facts that are in the program before grounding starts need no question."""
-        sign = "not " * negated
-        if lookup.fact == "always":
-            return [["0", f"{sign}#true"]]
-        if lookup.fact == "kind" or lookup.fact in _ON_ACTION:
-            word = quote(str(lookup.arguments[0][0]))
-            return [
-                [
-                    "0",
-                    f"{sign}TheKind = {word}"
-                    if lookup.fact == "kind"
-                    else f"{sign}{_ON_ACTION[lookup.fact]}(TheAction, {word})",
-                ]
-            ]
-        if self.policy.facts[lookup.fact].scope != "the name":
-            return None
-        subject, second = (*lookup.arguments, Constant(""))[:2]
-        free = isinstance(second, Variable) and second.name not in state.bound and lookup.fact != "path.matches"
-        if not (
-            isinstance(subject, Variable)
-            and subject.name in ("target", "file")
-            and (free or isinstance(second, Constant))
-        ):
-            return None
-        key = lookup if lookup.fact == "path.matches" else Lookup(lookup.fact, ())
-        identity = repr((key.fact, key.arguments[1:])).encode(errors="backslashreplace")
-        predicate = f"{'pattern' if key.arguments else 'group'}_{zlib.crc32(identity):08x}{zlib.adler32(identity):08x}"
-        self.bulk[predicate] = key
-        path = name_of(subject.name)
-        if isinstance(second, Variable):
-            member = "_" if negated else name_of(second.name)
+    def _ways(self, node: Node, state: State, wanted_later: set[str]) -> list[Way]:
+        inner = node
+        if isinstance(node, Not) and len(node.body) == 1:
+            [inner] = node.body
+        if isinstance(inner, Lookup) and (ways := self._without_asking(inner, state, negated=inner is not node)):
+            return ways
+        if isinstance(node, Comparison) and comparisons.is_plain_equality(node):
+            return comparisons.equality(node, state.bound)
+
+        used = self._uses(node)
+        if isinstance(node, Lookup):
+            used.discard("action")  # a fact is given its arguments, so that many actions share one answer
+        keys = tuple(name for name in state.bound if name in used)
+        outputs = tuple(sorted((binds(node) & wanted_later) - set(state.bound)))
+        need = atom_over(self.output.new_predicate("need"), keys)
+        self.output.derive(need, state.literal)
+        rows = self.output.new_predicate("rows")
+        self._derive_rows(node, State(need, keys, SURE), outputs, rows)
+
+        found = atom_over(rows, keys + outputs, MORE)
+        if not isinstance(node, Not):
+            return [Way(MORE, [found])]
+        return [
+            Way(SURE, [negation(atom_over(rows, keys, ANYTHING))]),
+            Way(MORE, [found, negation(atom_over(rows, keys, SURE))]),
+        ]
+
+    def _derive_rows(self, node: Node, start: State, outputs: tuple[str, ...], rows: str) -> None:
+        """For each key that is needed: the outputs, and a doubt."""
+        if isinstance(node, Lookup):
+            self._ask(node, start, outputs, rows)
+        elif isinstance(node, Comparison):
+            comparisons.measure(self.output, self._body, node, start, outputs, rows)
         else:
-            member = '""' if key.arguments else term(str(second[0]))
-        known = f"{predicate}({path}, {member})"
-        unread = f"{predicate}_unread({path}, {member}, More)"  # by a package that is not read
-        if negated:
-            outside, unknown = [f"not {known}", f"{path} != {UNKNOWN}"], [str(VAGUE), f"{path} = {UNKNOWN}"]
-            if not self.asks_for_packages(lookup):
-                return [["0", *outside], unknown]
-            is_read = f"not {predicate}_unread({path}, {member}, _)"
-            return [["0", *outside, is_read], ["More", *outside, unread], unknown]
-        if not free and state.literal.startswith("action("):
+            branches = node.branches if isinstance(node, AnyOf) else [node.body]
+            for branch in branches:
+                end = self._body(branch, start, {*start.bound, *outputs})
+                self.output.derive(atom_over(rows, start.bound + outputs, end.doubt), end.literal)
+
+    def _ask(self, lookup: Lookup, start: State, outputs: tuple[str, ...], rows: str) -> None:
+        """Asking in a rule of its own makes clingo call once for each key that a rule reaches, and no more."""
+        which = (self.number, len(self.queries))
+        self.queries.append(Query(lookup, start.bound, outputs))
+        key = tuple(map(variable, start.bound))
+        reply = self.output.new_predicate("reply")
+        self.output.derive(atom(reply, key, atom("@ask", which, key)), start.literal)
+        row = (*map(variable, outputs), MORE)
+        self.output.derive(atom_over(rows, start.bound + outputs, MORE), atom(reply, key, row))
+
+    def _without_asking(self, lookup: Lookup, state: State, *, negated: bool) -> list[Way] | None:
+        """Facts that are in the program before grounding starts need no question."""
+        reads = self.policy.facts[lookup.fact].reads
+        if reads == "action":
+            literal = _about_the_action(lookup)
+            return [Way(SURE, [negation(literal) if negated else literal])]
+        if reads != "name":
+            return None
+        subject, member = lookup.arguments[0], self._member(lookup, state)
+        if member is None or not isinstance(subject, Variable) or subject.name not in ("target", "file"):
+            return None
+        predicate = self._load_in_bulk(lookup)
+        if not negated:
+            return self._inside(lookup, predicate, subject.name, member, state)
+        if isinstance(member, Variable):
+            return self._outside(lookup, predicate, subject.name, ANYTHING)
+        return self._outside(lookup, predicate, subject.name, plain_term(member))
+
+    def _member(self, lookup: Lookup, state: State) -> Variable | Constant | None:
+        """What a bulk predicate's second argument is to be. None if that is known only while grounding."""
+        if len(lookup.arguments) == 1:
+            return Constant("")
+        _, second = lookup.arguments
+        if lookup.fact not in self.policy.groups:
+            return Constant("") if isinstance(second, Constant) else None
+        if isinstance(second, Constant) or (isinstance(second, Variable) and second.name not in state.bound):
+            return second
+        return None
+
+    def _load_in_bulk(self, lookup: Lookup) -> str:
+        """The predicate is named for what it holds, so that all rules share it."""
+        name = "pattern"
+        if lookup.fact in self.policy.groups:
+            name = "group"
+            lookup = Lookup(lookup.fact, ())
+        identity = repr((lookup.fact, lookup.arguments[1:])).encode(errors="backslashreplace")
+        predicate = f"{name}_{zlib.crc32(identity):08x}{zlib.adler32(identity):08x}"
+        self.bulk[predicate] = lookup
+        return predicate
+
+    def _outside(self, lookup: Lookup, predicate: str, subject: str, member: Term) -> list[Way]:
+        path = variable(subject)
+        outside = [negation(atom(predicate, path, member)), comparison(path, "!=", UNKNOWN)]
+        unknown = Way(VAGUE, [comparison(path, "=", UNKNOWN)])
+        if not self._picks_by_package(lookup):
+            return [Way(SURE, outside), unknown]
+        unread = by_unread_package(predicate)
+        return [
+            Way(SURE, [*outside, negation(atom(unread, path, member, ANYTHING))]),
+            Way(MORE, [*outside, atom(unread, path, member, MORE)]),
+            unknown,
+        ]
+
+    def _inside(
+        self, lookup: Lookup, predicate: str, subject: str, wanted: Variable | Constant, state: State
+    ) -> list[Way]:
+        path = variable(subject)
+        member = plain_term(wanted)
+        inside = atom(predicate, path, member)
+        unknown = [comparison(path, "=", UNKNOWN)]
+        if isinstance(wanted, Variable):
+            unknown.append(comparison(member, "=", UNKNOWN))
+        elif state.is_every_action:
             # clingo starts a join from the atom with the most constants. Without these zeros it would go
             # through every action for every rule, and not through the few paths that match.
-            self.emit(few := f"{self.fresh('paths')}({path}, 0, 0, 0, 0, 0)", known)
-            known = few
-        vague = [str(VAGUE), f"{path} = {UNKNOWN}", *([f"{member} = {UNKNOWN}"] if free else [])]
-        ways = [["0", known]]
-        if self.asks_for_packages(lookup):
-            ways.append(["More", unread])
-        if not self.meets_gaps:
-            return [*ways, vague]
-        possible = ["More", f"{predicate}_may(TheAction, {subject.name}, {member}, More)"]
-        return [*ways, [*vague, "not gap(TheAction, _)"], possible]
+            few = atom(self.output.new_predicate("paths"), path, 0, 0, 0, 0, 0)
+            self.output.derive(few, inside)
+            inside = few
 
-    def asks_for_packages(self, lookup: Lookup) -> bool:
+        ways = [Way(SURE, [inside])]
+        if self._picks_by_package(lookup):
+            ways.append(Way(MORE, [atom(by_unread_package(predicate), path, member, MORE)]))
+        if not self.meets_gaps:
+            return [*ways, Way(VAGUE, unknown)]
+        return [
+            *ways,
+            Way(VAGUE, [*unknown, negation(atom("gap", _ACTION, ANYTHING))]),
+            Way(MORE, [atom(behind_gap(predicate), _ACTION, terms.symbol(subject), member, MORE)]),
+        ]
+
+    def _picks_by_package(self, lookup: Lookup) -> bool:
         """Whether a group or a pattern picks the file that is acted on by a `pkg:` name."""
         if self.rule.kinds == ("import",):
             return False
-        if lookup.fact == "path.matches":
-            return PACKAGE in str(lookup.arguments[1])
-        return any(PACKAGE in text for member in self.policy.groups[lookup.fact].members for text in member.patterns)
-
-    def ask(self, lookup: Lookup, start: State, outputs: tuple[str, ...], rows: str) -> None:
-        """Asking in a rule of its own makes clingo call once for each key that a rule reaches, and no more."""
-        self.queries.append(Query(lookup, start.bound, outputs))
-        key, reply = group(list(map(name_of, start.bound))), self.fresh("reply")
-        self.emit(f"{reply}({key}, @ask(({self.number}, {len(self.queries) - 1}), {key}))", start.literal)
-        self.emit(
-            _atom(rows, start.bound + outputs, "More"), f"{reply}({key}, {group([*map(name_of, outputs), 'More'])})"
-        )
-
-    def measure(self, node: Comparison, start: State, outputs: tuple[str, ...], rows: str) -> None:
-        """Numbers. A count has a lower and an upper bound, and the comparison is tried at each."""
-        keys = start.bound
-        doubt, usable, gap, may, may_not = (self.fresh(role) for role in ("doubt", "usable", "gap", "may", "may_not"))
-        assigns = isinstance(node.left, Variable) and node.left.name not in keys
-        whole: Expression = node.right if assigns else Arithmetic("-", node.left, node.right)
-        sizes = {
-            id(count): (f"Size{index}", self.count(count, start, doubt)) for index, count in enumerate(counts(whole))
-        }
-        guards: list[str] = []
-        value = _arithmetic(whole, sizes, guards, top=not assigns)
-        numbers = [f"{name_of(name)} <= {limits.NUMBER}" for name in _operands(whole)]
-        self.emit(_atom(usable, keys), start.literal, *numbers)
-        corner = [_atom(usable, keys), *(_atom(size, keys, name) for name, size in sizes.values())]
-        self.emit(_atom(gap, keys, value), *corner, *guards)
-        for murky in ([start.literal, f"not {_atom(usable, keys)}"], *([*corner, f"not {guard}"] for guard in guards)):
-            for head in (_atom(may, keys), _atom(may_not, keys), _atom(doubt, keys, str(VAGUE))):
-                self.emit(head, *murky)
-        one, other = _atom(gap, keys, "Gap"), _atom(gap, keys, "Other")
-        if assigns:
-            self.emit(_atom(may, keys), one)
-            self.emit(_atom(may_not, keys), one, other, "Gap != Other")
-        elif node.operator in ("==", "!="):
-            equal, unequal = (may, may_not) if node.operator == "==" else (may_not, may)
-            self.emit(_atom(equal, keys), one, other, "Gap <= 0", "Other >= 0")
-            self.emit(_atom(unequal, keys), one, "Gap != 0")
-        else:
-            self.emit(_atom(may, keys), one, f"Gap {node.operator} 0")
-            self.emit(_atom(may_not, keys), one, f"not Gap {node.operator} 0")
-        self.emit(_atom(rows, keys, *["Gap"] * len(outputs), "0"), one, _atom(may, keys), f"not {_atom(may_not, keys)}")
-        unsure = (_atom(may, keys), _atom(may_not, keys), _atom(doubt, keys, "Doubt"))
-        self.emit(_atom(rows, keys, *[UNKNOWN] * len(outputs), "Doubt"), *unsure)
-
-    def count(self, count: Count, start: State, doubt: str) -> str:
-        keys, rows, size = start.bound, self.fresh("counted"), self.fresh("size")
-        end = self.body(count.body, start, {*keys, *count.counted})
-        self.emit(_atom(rows, keys + count.counted, end.doubt), end.literal)
-        row = _atom(rows, keys + count.counted, "Doubt")
-        for bound in (_atom(rows, keys + count.counted, "0"), row):
-            items = ", ".join(map(name_of, count.counted))
-            self.emit(_atom(size, keys, "Size"), start.literal, f"Size = #count {{ {items} : {bound} }}")
-        for name in count.counted:
-            self.emit(_atom(size, keys, str(_MANY)), row, "Doubt > 0", f"{name_of(name)} = {UNKNOWN}")
-        self.emit(_atom(doubt, keys, "Doubt"), row, "Doubt > 0")
-        return size
+        if lookup.fact in self.policy.groups:
+            return any(PACKAGE_PREFIX in pattern for pattern in self.policy.groups[lookup.fact].patterns)
+        return PACKAGE_PREFIX in str(lookup.constant(1))
 
 
-def _is_measured(node: Comparison) -> bool:
-    return any(isinstance(side, Arithmetic | Count) for side in (node.left, node.right))
+def _about_the_action(lookup: Lookup) -> Term:
+    if lookup.fact == "always":
+        return terms.TRUE
+    word = str(lookup.constant(0))
+    if lookup.fact == "kind":
+        return comparison(_KIND, "=", word)
+    return atom(_ENGINE_PREDICATES[lookup.fact], _ACTION, word)
 
 
-def _plain(side: Expression) -> str:
-    return name_of(side.name) if isinstance(side, Variable) else term(str(side[0]))
-
-
-def _equality(node: Comparison, bound: tuple[str, ...]) -> list[list[str]]:
-    left, right = _plain(node.left), _plain(node.right)
-    if isinstance(node.left, Variable) and node.left.name not in bound:
-        return [["0", f"{left} = {right}"]]
-    names = [name_of(name) for name in _operands(Arithmetic("-", node.left, node.right))]
-    sure = ["0", *(f"{name} != {UNKNOWN}" for name in names), f"{left} {node.operator.replace('==', '=')} {right}"]
-    return [sure, *([str(VAGUE), f"{name} = {UNKNOWN}"] for name in names)]
-
-
-def _operands(expression: Expression) -> list[str]:
-    if isinstance(expression, Arithmetic):
-        return _operands(expression.left) + _operands(expression.right)
-    return [expression.name] if isinstance(expression, Variable) else []
-
-
-def _arithmetic(expression: Expression, sizes: dict[int, tuple[str, str]], guards: list[str], top: bool = False) -> str:
-    """The term. `guards` gets what must hold for it not to overflow, which clingo would let it do unnoticed."""
-    if isinstance(expression, Count):
-        return sizes[id(expression)][0]
-    if not isinstance(expression, Arithmetic):
-        return _plain(expression)
-    left, right = (_arithmetic(side, sizes, guards) for side in (expression.left, expression.right))
-    if expression.operator == "*":
-        guards.append(f"|{left}| <= {2 * limits.NUMBER} / (|{right}| + 1)")
-    if not top:
-        guards.append(f"|{left} {expression.operator} {right}| <= {limits.NUMBER}")
-    return f"({left} {expression.operator} {right})"
+def _both(one: Term, other: Term) -> Term:
+    """Doubts are bits, and `?` is clingo's bitwise or."""
+    if one == SURE:
+        return other
+    if other == SURE:
+        return one
+    return terms.operation(one, "?", other)

@@ -1,37 +1,43 @@
 """The numbers of consequence, perception and library rules, as facts for the engine."""
 
+from collections.abc import Iterator
+
 from repolaw.model.rules import Policy, Rule
-from repolaw.solve.terms import quote
+from repolaw.solve.terms import fact, symbol
 
 
-def declarations(rule: Rule) -> list[str]:
-    id, details = quote(rule.id), rule.details
+def declarations(rule: Rule) -> Iterator[str]:
+    details = rule.details
     if rule.verb == "warn":
-        numbers = ", ".join(
-            str(details[key]) for key in ("severity", "recoverability", "confidence", "non_obviousness")
+        loss = (symbol(details["severity"]), symbol(details["recoverability"]))
+        yield fact(
+            "consequence", rule.id, details["dimension"], *loss, details["confidence"], details["non_obviousness"]
         )
-        return [f"consequence({id}, {quote(details['dimension'])}, {numbers})."]
-    if rule.verb == "lower":
-        return [f"lowers({id}, {quote(name)}, {value})." for name, value in details["lower"].items()]
-    if rule.verb != "answer":
-        return []
-    return [
-        f"entry({id}, {quote(details['domain'].casefold())}, {details.get('declared_date', 0)}).",
-        *(f"serves({id}, {key}, {quote(details[key])})." for key in ("type", "agent")),
-        *(f"condition({id}, {quote(prose)})." for prose in details["conditions"]),
-        *(
-            f"audience({id}, {key}, {quote(tier.casefold())})."
-            for key in ("allowed", "restricted")
-            for tier in details[key]
-        ),
-        *[f"checks_clearance({id})."] * details["clearance"],
-    ]
+    elif rule.verb == "lower":
+        for dimension, value in details["lower"].items():
+            yield fact("lowers", rule.id, dimension, value)
+    elif rule.verb == "answer":
+        yield from _library_entry(rule)
 
 
-def interests(policy: Policy) -> list[str]:
+def _library_entry(rule: Rule) -> Iterator[str]:
+    details = rule.details
+    yield fact("entry", rule.id, details["domain"].casefold(), details.get("declared_date", 0))
+    for key in ("type", "agent"):
+        yield fact("serves", rule.id, symbol(key), details[key])
+    for prose in details["conditions"]:
+        yield fact("condition", rule.id, prose)
+    for key in ("allowed", "restricted"):
+        for tier in details[key]:
+            yield fact("audience", rule.id, symbol(key), tier.casefold())
+    if details["clearance"]:
+        yield fact("checks_clearance", rule.id)
+
+
+def interests(policy: Policy) -> Iterator[str]:
     settings = policy.settings
-    return [
-        f"selection({settings['k']}, {settings['min_relevance']}).",
-        *(f"team_weight({quote(name)}, {weight})." for name, weight in settings["weights"].items()),
-        *(f"team_tier({quote(name)}, {quote(tier)})." for name, tier in settings["tiers"].items()),
-    ]
+    yield fact("selection", settings["k"], settings["min_relevance"])
+    for dimension, weight in settings["weights"].items():
+        yield fact("team_weight", dimension, weight)
+    for dimension, tier in settings["tiers"].items():
+        yield fact("team_tier", dimension, tier)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from repolaw.model import shipped
 from repolaw.model.conditions import (
     OWN,
     WHERE,
@@ -23,10 +22,10 @@ from repolaw.model.conditions import (
     lookups,
     variables,
 )
-from repolaw.model.rules import Fact
+from repolaw.model.facts import Fact, Reads
 from repolaw.model.values import Value, shown
-from repolaw.solve import grounding
-from repolaw.solve.terms import quote, term
+from repolaw.solve import solver, terms
+from repolaw.solve.terms import Term, fact
 
 _OPERATORS = {
     "==": operator.eq,
@@ -39,7 +38,7 @@ _OPERATORS = {
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _PRIME = "'"
 _HELPER_PREFIX = r"^_\d+_?"
-_STATIC_SCOPES = ("the action", "the name", "the decisions", "its arguments")
+_STATIC: tuple[Reads, ...] = ("action", "name", "decisions", "arguments")
 
 
 class Witness(NamedTuple):
@@ -50,7 +49,7 @@ class Witness(NamedTuple):
 class _Test(NamedTuple):
     """A formula that compares a quantity with a constant."""
 
-    formula: str
+    formula: Term
     sign: str
     constant: Constant
 
@@ -62,7 +61,7 @@ class _Test(NamedTuple):
 def is_static(node: Node, facts: dict[str, Fact]) -> bool:
     """Whether the action's name and the team's decisions settle it."""
     for lookup in lookups(node):
-        if facts[lookup.fact].scope not in _STATIC_SCOPES or lookup.fact in ("now", "instructed"):
+        if facts[lookup.fact].reads not in _STATIC or lookup.fact in ("now", "instructed"):
             return False
     return True
 
@@ -74,7 +73,7 @@ def witness(
     formulas = _Formulas(facts)
     formulas.require("wanted", wanted)
     formulas.require("unwanted", unwanted)
-    answer = grounding.search(formulas.program())
+    answer = solver.search(formulas.program())
     if answer is None:
         return None
 
@@ -164,15 +163,15 @@ class _Formulas:
     def require(self, role: Literal["wanted", "unwanted"], rules: Sequence[Sequence[Step]]) -> None:
         for number, steps in enumerate(rules):
             formula = self._rule(steps, mark=_PRIME * number)
-            self.lines.append(f"{role}({formula}).")
+            self.lines.append(fact(role, formula))
 
     def program(self) -> str:
-        lines = [shipped.read("engine/possible.lp"), *self.lines]
+        lines = list(self.lines)
         for quantity, tests in self.tests.items():
             lines += _quantity_lines(quantity, tests)
-        return "\n".join(lines)
+        return solver.program_text(["possible.lp"], lines)
 
-    def _rule(self, steps: Sequence[Step], mark: str) -> str:
+    def _rule(self, steps: Sequence[Step], mark: str) -> Term:
         nodes = tuple(step.node for step in steps)
         all_lookups = tuple(lookups(nodes))
         self.speller = _Speller(self.facts, mark)
@@ -185,14 +184,14 @@ class _Formulas:
                 self.speller.aliases[value.name] = self.speller.spell(lookup)
         return self._all_of(nodes)
 
-    def _all_of(self, nodes: Sequence[Node]) -> str:
+    def _all_of(self, nodes: Sequence[Node]) -> Term:
         parts = []
         for node in nodes:
             if formula := self._formula(node):
                 parts.append(formula)
         return self._join("all_of", parts)
 
-    def _formula(self, node: Node) -> str | None:
+    def _formula(self, node: Node) -> Term | None:
         """None for a node that only names a value, and so is always true."""
         if isinstance(node, Not):
             return self._join("none_of", [self._all_of(node.body)])
@@ -209,7 +208,7 @@ class _Formulas:
             return self._test(node, "==", Constant(value.text))
         return self._test(node, "==", Constant(value.value))
 
-    def _comparison(self, comparison: Comparison) -> str | None:
+    def _comparison(self, comparison: Comparison) -> Term | None:
         sign, left, right = comparison
         if isinstance(left, Constant) and not isinstance(right, Constant):
             left, right = right, left
@@ -226,35 +225,35 @@ class _Formulas:
         text = f"{self.speller.spell(left)} {sign} {self.speller.spell(right)}"
         return self._atom(text, None)
 
-    def _join(self, connective: Literal["all_of", "any_of", "none_of"], parts: Sequence[str]) -> str:
+    def _join(self, connective: Literal["all_of", "any_of", "none_of"], parts: Sequence[Term]) -> Term:
         formula = self._new_formula()
-        self.lines.append(f"{connective}({formula}).")
-        self.lines += [f"part({formula}, {part})." for part in parts]
+        self.lines.append(fact(connective, formula))
+        self.lines += [fact("part", formula, part) for part in parts]
         return formula
 
-    def _atom(self, text: str, lookup: Lookup | None) -> str:
+    def _atom(self, text: str, lookup: Lookup | None) -> Term:
         self.atoms[text] = lookup
-        formula = quote(text)
-        self.lines.append(f"free({formula}).")
+        formula = terms.term(text)
+        self.lines.append(fact("free", formula))
         return formula
 
-    def _test(self, subject: Expression | Lookup, sign: str, constant: Constant) -> str:
+    def _test(self, subject: Expression | Lookup, sign: str, constant: Constant) -> Term:
         quantity = self.speller.spell(subject)
         formula = self._new_formula()
         self.tests.setdefault(quantity, []).append(_Test(formula, sign, constant))
         return formula
 
-    def _new_formula(self) -> str:
+    def _new_formula(self) -> Term:
         self.last_number += 1
-        return str(self.last_number)
+        return terms.term(self.last_number)
 
 
 def _quantity_lines(quantity: str, tests: list[_Test]) -> Iterator[str]:
     for value in _telling_values(tests):
-        yield f"may_be({quote(quantity)}, {term(value)})."
+        yield fact("may_be", quantity, terms.value(value))
         for test in tests:
             if test.holds_for(value):
-                yield f"true_at({test.formula}, {quote(quantity)}, {term(value)})."
+                yield fact("true_at", test.formula, quantity, terms.value(value))
 
 
 def _telling_values(tests: list[_Test]) -> set[Value]:

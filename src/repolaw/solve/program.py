@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from repolaw.model import conditions, errors, rules
+from repolaw.model import conditions, errors, facts, rules
 from repolaw.model.conditions import Lookup
 
 
@@ -20,8 +20,8 @@ class Query(NamedTuple):
 class Compiled(NamedTuple):
     text: str
     queries: tuple[Query, ...]
-    bulk: tuple[tuple[str, Lookup], ...]  # groups and patterns that are loaded for every path beforehand
-    stages: tuple[tuple[int, str], ...]  # the literal that holds once each of its steps is passed
+    bulk: tuple[tuple[str, Lookup], ...]  # groups and patterns that are loaded for every path beforehand, by predicate
+    passed: tuple[str, ...]  # for each step, the atom that holds once it is passed
 
 
 class Program(NamedTuple):
@@ -29,9 +29,27 @@ class Program(NamedTuple):
     compiled: dict[str, Compiled]
 
 
+def behind_gap(predicate: str) -> str:
+    """For a bulk predicate: the one for what an unseen import may lead into."""
+    return f"{predicate}_may"
+
+
+def by_unread_package(predicate: str) -> str:
+    """For a bulk predicate: the one for the files that may be in it by a package that is not read."""
+    return f"{predicate}_unread"
+
+
+def slim(program: Program) -> Program:
+    """Without what only the tools for a policy's authors need."""
+    kept = tuple(rule._replace(steps=(), examples=()) for rule in program.policy.rules)
+    compiled = {id: each._replace(passed=()) for id, each in program.compiled.items()}
+    return Program(program.policy._replace(rules=kept), compiled)
+
+
+# The named tuples that a program is made of.
 _TYPES: dict[str, Any] = {
     name: kind
-    for module in (vars(conditions), vars(errors), vars(rules), globals())
+    for module in (vars(conditions), vars(errors), vars(facts), vars(rules), globals())
     for name, kind in module.items()
     if isinstance(kind, type) and hasattr(kind, "_fields")
 }
@@ -58,13 +76,16 @@ class _Lazy(Mapping[str, object]):
 
 
 def to_json(value: object) -> object:
-    if isinstance(value, dict) and value and all(isinstance(item, Compiled | rules.Fact) for item in value.values()):
-        return {"#lazy": [[key, json.dumps(to_json(item))] for key, item in value.items()]}
+    """Each tuple and dictionary becomes an object with one key, which names its type."""
     if isinstance(value, tuple):
-        return {f"#{type(value).__name__}": [to_json(item) for item in value]}
-    if isinstance(value, dict):
-        return {"#dict": [[key, to_json(item)] for key, item in value.items()]}
-    return [to_json(item) for item in value] if isinstance(value, list) else value
+        return {f"#{type(value).__name__}": list(map(to_json, value))}
+    if isinstance(value, list):
+        return list(map(to_json, value))
+    if not isinstance(value, dict):
+        return value
+    if value and all(isinstance(item, Compiled | facts.Fact) for item in value.values()):
+        return {"#lazy": [[key, json.dumps(to_json(item))] for key, item in value.items()]}
+    return {"#dict": [[key, to_json(item)] for key, item in value.items()]}
 
 
 def from_json(tagged: dict[str, Any]) -> object:
@@ -72,12 +93,6 @@ def from_json(tagged: dict[str, Any]) -> object:
     [(tag, items)] = tagged.items()
     if tag == "#lazy":
         return _Lazy(items)
-    return dict(items) if tag == "#dict" else tuple.__new__(_TYPES.get(tag[1:], tuple), items)
-
-
-def slim(program: Program) -> Program:
-    """Without what only the tools for a policy's authors need."""
-    kept = tuple(rule._replace(steps=(), examples=()) for rule in program.policy.rules)
-    return Program(
-        program.policy._replace(rules=kept), {id: c._replace(stages=()) for id, c in program.compiled.items()}
-    )
+    if tag == "#dict":
+        return dict(items)
+    return tuple.__new__(_TYPES.get(tag.removeprefix("#"), tuple), items)

@@ -1,19 +1,34 @@
 """Retells a ruling in plain words, down to the facts and their lines. It decides nothing."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from repolaw.model.conditions import AnyOf, Comparison, Count, Lookup, Node, Not, Variable, counts, fill, variables
-from repolaw.model.conditions import Template as Quoted
+from repolaw.facts.context import FactContext
+from repolaw.facts.fitting import Bindings
+from repolaw.facts.rows import Hit
+from repolaw.model.actions import Action
+from repolaw.model.conditions import (
+    AnyOf,
+    Comparison,
+    Count,
+    Lookup,
+    Node,
+    Not,
+    Template,
+    Term,
+    Variable,
+    counts,
+    fill,
+    variables,
+)
 from repolaw.model.rules import Rule
-from repolaw.model.rulings import Bearing, Match, Proof, Ruling
-from repolaw.model.values import Value, shown
-from repolaw.solve.grounding import Pass
-from repolaw.solve.reading import wording
-from repolaw.solve.terms import quote
+from repolaw.model.rulings import Bearing, Match, Outcome, Proof, Ruling
+from repolaw.model.values import fill_placeholders, shown
+from repolaw.solve import terms
+from repolaw.solve.answer_set import AnswerSet
+from repolaw.solve.evidence import Evidence
+from repolaw.solve.steps import variable
 
-Known = dict[str, Value]
-_OUTCOMES = {
+_OUTCOMES: dict[Outcome, str] = {
     "applied": "applies",
     "overruled": "bears, but is overruled by",
     "excused": "would bear, but is excused by",
@@ -25,152 +40,211 @@ _OUTCOMES = {
 _MOST = 5
 
 
-def tracing(solved: Pass) -> list[str]:
-    """ASP that shows how far each rule got with each action."""
-    lines = ["#show reached/3."]
-    for id in solved.rules:
-        lines += [
-            f"reached({quote(id)}, TheAction, {step}) :- {stage}." for step, stage in solved.program.compiled[id].stages
-        ]
-    return lines
+def tracing(evidence: Evidence) -> Iterator[str]:
+    """ASP that shows how many of its steps each rule passed with each action."""
+    yield terms.show("passed", 3)
+    for id in evidence.rules:
+        for steps, literal in enumerate(evidence.program.compiled[id].passed, 1):
+            yield terms.rule(terms.atom("passed", id, variable("action"), steps), terms.Term(literal))
 
 
-def why_not(solved: Pass, reached: Sequence[list[Any]], rule: Rule) -> Proof:
-    if not rule.in_force:
-        waiting = f"it is inert until project.yaml declares {' and '.join(rule.needs)}"
-        return Proof(f"{rule.id} did not bear: {waiting if rule.needs else 'it is deprecated'}")
-    numbers = [number for number, action in enumerate(solved.actions) if action.kind in rule.kinds]
-    if not numbers:
-        return Proof(
-            f"{rule.id} did not bear: it is about {' and '.join(rule.kinds)}, and nothing here is of that kind"
-        )
-    passed = dict.fromkeys(numbers, 0)
-    for id, number, step in reached:
+def why_not(rule: Rule, answer_set: AnswerSet) -> Proof:
+    """For an answer set that was traced."""
+    actions = answer_set.table.actions
+    passed = {number: 0 for number, action in enumerate(actions) if action.kind in rule.kinds}
+    if reason := _why_not_tried(rule, has_actions=bool(passed)):
+        return Proof(f"{rule.id} did not bear: {reason}")
+    for id, number, steps in answer_set.rows("passed"):
         if id == rule.id:
-            passed[number] = max(passed[number], step + 1)
-    found = []
-    for number in sorted(numbers, key=lambda number: -passed[number])[:_MOST]:
-        action, steps = solved.actions[number], rule.steps
-        stopped = steps[passed[number]] if passed[number] < len(steps) else None
-        held = dict.fromkeys(step.text for step in steps[: passed[number]] if not stopped or step.text != stopped.text)
-        because = [Proof(f"true, or undecided: {text}") for text in held]
-        because += [Proof(f"false: {stopped.text}  ({rule.place.file}:{stopped.line})")] if stopped else []
-        found.append(Proof(f"{action}: {'it did not bear' if stopped else 'no condition is false'}", tuple(because)))
-    more = [Proof(f"and {len(numbers) - _MOST} more, none of which got further")] * (len(numbers) > _MOST)
-    return Proof(f"{rule.id}  ({rule.place})", (*found, *more))
+            passed[number] = max(passed[number], steps)
+    furthest = sorted(passed, key=lambda number: -passed[number])
+    because = [_how_far(rule, actions[number], passed[number]) for number in furthest[:_MOST]]
+    if len(furthest) > _MOST:
+        because.append(Proof(f"and {len(furthest) - _MOST} more, none of which got further"))
+    return Proof(f"{rule.id}  ({rule.place})", tuple(because))
 
 
-class Teller:
-    def __init__(self, solved: Pass, rules: dict[str, Rule]) -> None:
-        self.solved = solved
-        self.rules = rules
-        self.policy = solved.program.policy
-        self.scenes = {a[:5]: solved.scenes[scene] for a, scene in zip(solved.actions, solved.scene_of, strict=True)}
-        self.rule = ""
-        self.scene: Any = None
+def _why_not_tried(rule: Rule, *, has_actions: bool) -> str:
+    if rule.needs:
+        return f"it is inert until project.yaml declares {' and '.join(rule.needs)}"
+    if not rule.in_force:
+        return "it is deprecated"
+    if not has_actions:
+        return f"it is about {' and '.join(rule.kinds)}, and nothing here is of that kind"
+    return ""
 
-    def ruling(self, ruling: Ruling) -> Proof:
-        worth = [
-            part
-            for part in ruling.parts
-            if any(len(each.circle) != 1 or each.own != "permitted" for each in part.walk())
-        ]
-        because = [self.bearing(ruling, bearing) for bearing in ruling.circle] or [Proof("no rule bears on it")]
-        because += map(self.ruling, worth)
-        if plain := len(ruling.parts) - len(worth):
-            because.append(
-                Proof(f"{plain} of its parts {'is' if plain == 1 else 'are'} permitted, with nothing against")
-            )
-        itself = "" if ruling.own == ruling.verdict else f", for a part; by itself it is {ruling.own}"
-        return Proof(f"{ruling.action} is {ruling.verdict}{itself}", tuple(because))
 
-    def bearing(self, ruling: Ruling, bearing: Bearing) -> Proof:
-        rule = self.rules[bearing.rule]
-        self.rule, self.scene = rule.id, self.scenes[ruling.action[:5]]
-        text = f"{rule.id} ({bearing.verb}) {_OUTCOMES[bearing.outcome]} {', '.join(bearing.by)}".rstrip()
-        own: Known = {"target": ruling.action.target, "file": ruling.action.path, "kind": ruling.action.kind}
-        because = [Proof(bearing.reason)] if bearing.reason else []
-        if ruling.action.kind == "import" and rule.steps:
-            because.append(
-                Proof(
-                    f"{ruling.action.file} imports {ruling.action.target}  ({ruling.action.file}:{ruling.action.line})"
-                )
-            )
-        for match in (bearing.matches[:_MOST] or [None]) if bearing.outcome != "undecided" else []:
-            timed = [name for name, kind in rule.shown if kind in ("date", "duration")]
-            known = own | {
-                name: v
-                for name, v in (match.values if match else {}).items()
-                if name[0].isupper() and name not in timed
-            }
-            for step in rule.steps:
-                because += self.node(step.node, known, match, step.text) or []
-        return Proof(text, tuple(dict.fromkeys(because)))
+def _how_far(rule: Rule, action: Action, passed: int) -> Proof:
+    held = {step.text: Proof(f"true, or undecided: {step.text}") for step in rule.steps[:passed]}
+    if passed == len(rule.steps):
+        return Proof(f"{action}: no condition is false", tuple(held.values()))
+    stopped = rule.steps[passed]
+    held.pop(stopped.text, None)  # one condition may be several steps
+    false = Proof(f"false: {stopped.text}  ({rule.place.file}:{stopped.line})")
+    return Proof(f"{action}: it did not bear", (*held.values(), false))
 
-    def nodes(self, nodes: Sequence[Node], known: Known, match: Match | None) -> list[Proof] | None:
-        told = [self.node(node, known, match, "") for node in nodes]
-        return None if None in told else [proof for each in told for proof in each or ()]
 
-    def node(self, node: Node, known: Known, match: Match | None, text: str) -> list[Proof] | None:
-        """None if the facts show that this is not the branch that held."""
-        if isinstance(node, AnyOf):
-            branches = (self.nodes(branch, dict(known), match) for branch in node.branches)
-            return [Proof(text or "one of the alternatives holds", tuple(next(filter(None, branches), ())))]
-        if isinstance(node, Not):
-            if len(node.body) == 1 and isinstance(node.body[0], Lookup):
-                return [Proof(f"it is not so that {self.sentence(node.body[0], known)}")]
-            return [Proof(text)] if text else []
+def prove(ruling: Ruling, evidence: Evidence, rules: dict[str, Rule]) -> Proof:
+    table = evidence.table
+    contexts = {table.actions[number]: table.context(number) for number in table.numbers}
+
+    def of_ruling(ruling: Ruling) -> Proof:
+        because = []
+        for bearing in ruling.circle:
+            prover = _Prover(evidence, rules[bearing.rule], contexts[ruling.action])
+            because.append(prover.bearing(ruling.action, bearing))
+        because = because or [Proof("no rule bears on it")]
+        notable = [part for part in ruling.parts if not _is_plainly_permitted(part)]
+        because += map(of_ruling, notable)
+        if plain := len(ruling.parts) - len(notable):
+            verb = "is" if plain == 1 else "are"
+            because.append(Proof(f"{plain} of its parts {verb} permitted, with nothing against"))
+        text = f"{ruling.action} is {ruling.verdict}"
+        if ruling.own != ruling.verdict:
+            text += f", for a part; by itself it is {ruling.own}"
+        return Proof(text, tuple(because))
+
+    return of_ruling(ruling)
+
+
+def _is_plainly_permitted(ruling: Ruling) -> bool:
+    return all(len(each.circle) == 1 and each.own == "permitted" for each in ruling.walk())
+
+
+class _Prover:
+    """Goes through one rule's conditions again. `known` gains each variable as a fact binds it."""
+
+    def __init__(self, evidence: Evidence, rule: Rule, context: FactContext) -> None:
+        self.answers = evidence.answers
+        self.policy = evidence.program.policy
+        self.rule = rule
+        self.context = context
+
+    def bearing(self, action: Action, bearing: Bearing) -> Proof:
+        because = []
+        if bearing.reason:
+            because.append(Proof(bearing.reason))
+        if action.kind == "import" and self.rule.steps:
+            because.append(Proof(f"{action.file} imports {action.target}  ({action.file}:{action.line})"))
+        if bearing.outcome != "undecided":
+            for match in bearing.matches[:_MOST] or [None]:
+                known = self._known_from(action, match)
+                for step in self.rule.steps:
+                    because += self._node(step.node, known, match, step.text) or []
+        text = f"{bearing.rule} ({bearing.verb}) {_OUTCOMES[bearing.outcome]} {', '.join(bearing.by)}"
+        return Proof(text.rstrip(), tuple(dict.fromkeys(because)))
+
+    def _known_from(self, action: Action, match: Match | None) -> Bindings:
+        """A match holds dates and durations as words, so those are looked up again."""
+        known: Bindings = {"target": action.target, "file": action.path, "kind": action.kind}
+        if match:
+            for name, type in self.rule.shown:
+                if name[0].isupper() and type not in ("date", "duration"):
+                    known[name] = match.values[name]
+        return known
+
+    def _nodes(self, nodes: Sequence[Node], known: Bindings, match: Match | None) -> list[Proof] | None:
+        proofs = []
+        for node in nodes:
+            more = self._node(node, known, match, "")
+            if more is None:
+                return None
+            proofs += more
+        return proofs
+
+    def _node(self, node: Node, known: Bindings, match: Match | None, text: str) -> list[Proof] | None:
+        """None if the facts show that this is not the branch that held. `text` is empty inside another condition."""
+        if isinstance(node, Lookup):
+            return self._lookup(node, known, match)
         if isinstance(node, Comparison):
-            named = ", ".join(
-                f"{name} is {known[name]}" for name in sorted(variables(node)) if name in known and name[0] != "_"
-            )
-            counted = [
-                proof for count in (*counts(node.left), *counts(node.right)) for proof in self.counted(count, known)
-            ]
-            return [Proof(f"{text}{f'  ({named})' if named else ''}", tuple(counted))] if text else counted
-        if self.policy.facts[node.fact].scope == "the action":
-            return [Proof(self.sentence(node, known))]
-        rows = self.rows(node, known)
+            return self._comparison(node, known, text)
+        if isinstance(node, AnyOf):
+            branches = (self._nodes(branch, dict(known), match) for branch in node.branches)
+            return [Proof(text or "one of the alternatives holds", tuple(next(filter(None, branches), ())))]
+        return self._negation(node, known, text)
+
+    def _negation(self, node: Not, known: Bindings, text: str) -> list[Proof]:
+        if len(node.body) == 1 and isinstance(node.body[0], Lookup):
+            return [self._denial(node.body[0], known)]
+        if text:
+            return [Proof(text)]
+        return []
+
+    def _denial(self, lookup: Lookup, known: Bindings) -> Proof:
+        return Proof(f"it is not so that {self._sentence(lookup, known)}")
+
+    def _comparison(self, node: Comparison, known: Bindings, text: str) -> list[Proof]:
+        counted = []
+        for count in (*counts(node.left), *counts(node.right)):
+            counted += self._counted(count, known)
+        if not text:
+            return counted
+        names = [name for name in sorted(variables(node)) if name in known and not name.startswith("_")]
+        if names:
+            text += "  (" + ", ".join(f"{name} is {known[name]}" for name in names) + ")"
+        return [Proof(text, tuple(counted))]
+
+    def _counted(self, count: Count, known: Bindings) -> list[Proof]:
+        first = count.body[0]
+        if not isinstance(first, Lookup) or self.policy.facts[first.fact].reads == "action":
+            return []
+        rows = self._rows(first, known)[: 2 * _MOST]
+        return [Proof(self._sentence(first, known | bindings)) for bindings, _ in rows] or [self._denial(first, known)]
+
+    def _lookup(self, lookup: Lookup, known: Bindings, match: Match | None) -> list[Proof] | None:
+        if self.policy.facts[lookup.fact].reads == "action":
+            return [Proof(self._sentence(lookup, known))]
+        rows = self._rows(lookup, known)
         if not rows:
             return None
-        bindings, hit = next((row for row in rows if match and (row[1].path, row[1].line) == match[1:3]), rows[0])
+        bindings, hit = _row_at(rows, match)
         known |= bindings
-        chain = [Proof(" → ".join(match.chain))] if match and hit.chain and match.chain else []
-        return [Proof(self.sentence(node, known) + self.origin(node, known, hit), tuple(chain))]
+        text = self._sentence(lookup, known) + self._origin(lookup, known, hit)
+        if match and hit.chain and match.chain:
+            return [Proof(text, (Proof(" → ".join(match.chain)),))]
+        return [Proof(text)]
 
-    def rows(self, lookup: Lookup, known: Known) -> list[tuple[Known, Any]]:
-        parameters = self.policy.facts[lookup.fact].parameters
-        needed = [
-            term
-            for p, term in zip(parameters, lookup.arguments, strict=True)
-            if (p.given and p.type != "path") or isinstance(term, Quoted)
-        ]
-        if not variables(tuple(needed)) <= set(known):
-            return []
-        rows, _ = self.solved.collector.answer(lookup, known, self.scene, self.rule)
-        return [(bindings, hit) for bindings, hit in rows if not hit.doubts]
+    def _rows(self, lookup: Lookup, known: Bindings) -> list[tuple[Bindings, Hit]]:
+        for parameter, term in zip(self.policy.facts[lookup.fact].parameters, lookup.arguments, strict=True):
+            is_needed = isinstance(term, Template) or (parameter.given and parameter.type != "path")
+            if is_needed and not variables(term) <= known.keys():
+                return []
+        answer = self.answers.answer(lookup, known, self.context, self.rule)
+        return [(bindings, hit) for bindings, hit in answer.matches if not hit.doubts]
 
-    def counted(self, count: Count, known: Known) -> Iterator[Proof]:
-        if isinstance(first := count.body[0], Lookup) and self.policy.facts[first.fact].scope != "the action":
-            rows = self.rows(first, known)
-            yield from (Proof(self.sentence(first, known | bindings)) for bindings, _ in rows[: 2 * _MOST])
-            yield from [Proof(f"it is not so that {self.sentence(first, known)}")] * (not rows)
-
-    def sentence(self, lookup: Lookup, known: Known) -> str:
-        fact, words = self.policy.facts[lookup.fact], {}
+    def _sentence(self, lookup: Lookup, known: Bindings) -> str:
+        fact = self.policy.facts[lookup.fact]
+        words = {}
         for parameter, term in zip(fact.parameters, lookup.arguments, strict=True):
-            if isinstance(term, Quoted):
-                value: object = fill(term, [str(known.get(name, "…")) for name in term.names])
-            else:
-                value = known.get(term.name, "anything") if isinstance(term, Variable) else term.value
-            words[parameter.name] = " or ".join(value) if isinstance(value, tuple) else shown(value, parameter.type)
-        return wording(fact.says, words)
+            words[parameter.name] = shown(_spelt(term, known), parameter.type)
+        return fill_placeholders(fact.says, words)
 
-    def origin(self, lookup: Lookup, known: Known, hit: Any) -> str:
+    def _origin(self, lookup: Lookup, known: Bindings, hit: Hit) -> str:
         if lookup.fact in self.policy.tables:
             return f"  ({self.policy.tables[lookup.fact].place})"
         if lookup.fact in self.policy.groups and isinstance(subject := lookup.arguments[0], Variable):
             for member in self.policy.groups[lookup.fact].members:
-                if found := self.scene.view.matches(str(known[subject.name]), member.patterns):
-                    return f", by the pattern {found[0]}  ({member.place})"
-        return f"  ({hit.path}:{hit.line})" if hit.line and hit.path else ""
+                if found := self.context.view.matches(str(known[subject.name]), member.patterns):
+                    pattern, _ = found
+                    return f", by the pattern {pattern}  ({member.place})"
+        if hit.line and hit.path:
+            return f"  ({hit.path}:{hit.line})"
+        return ""
+
+
+def _row_at(rows: list[tuple[Bindings, Hit]], match: Match | None) -> tuple[Bindings, Hit]:
+    """The row at the match's place, or else the first."""
+    for bindings, hit in rows:
+        if match and hit.path == match.path and hit.line == match.line:
+            return bindings, hit
+    return rows[0]
+
+
+def _spelt(term: Term, known: Bindings) -> object:
+    if isinstance(term, Template):
+        return fill(term, [str(known.get(name, "…")) for name in term.names])
+    if isinstance(term, Variable):
+        return known.get(term.name, "anything")
+    if isinstance(term.value, tuple):
+        return " or ".join(term.value)
+    return term.value

@@ -11,7 +11,10 @@ from typing import Any
 
 from repolaw.model import shipped
 from repolaw.model.errors import RepolawError
-from repolaw.store import folders
+from repolaw.model.values import digest
+from repolaw.store.folders import cache_folder
+from repolaw.system.environment import Environment
+from repolaw.system.files import write_whole
 
 _PARSERS = ("ast_grep_py", "yaml")
 
@@ -30,36 +33,42 @@ def _stamps(folder: str) -> Iterator[tuple[str, int, int, int]]:
 @cache
 def _build() -> bytes:
     """Changes with any file of repolaw, with the parsers that it stands on, and with Python."""
-    places = {shipped.PACKAGE, *(os.path.join(shipped.HOME, name) for name in ("engine", "facts", "rules"))}
+    places = {shipped.PACKAGE}
+    for name in ("engine", "facts", "rules"):
+        places.add(os.path.join(shipped.HOME, name))
     for library in _PARSERS:
         if spec := PathFinder.find_spec(library):
             places.update(spec.submodule_search_locations or ())
     stamps = sorted(stamp for place in places for stamp in _stamps(place))
-    return folders.digest(ascii((sys.version, stamps)).encode()).encode()
+    return digest(ascii((sys.version, stamps)).encode()).encode()
+
+
+def _checksum(key: bytes, body: bytes) -> bytes:
+    return digest(_build() + key + body).encode()
 
 
 class Cache:
-    def __init__(self, root: str, enabled: bool = True) -> None:
-        self.root = root
+    def __init__(self, root: str, environment: Environment, *, enabled: bool) -> None:
+        self.folder = cache_folder(root, environment)
         self.enabled = enabled
 
     def size(self, name: str) -> int:
         with suppress(OSError):
-            return os.path.getsize(folders.cache(self.root, name))
+            return os.path.getsize(os.path.join(self.folder, name))
         return 0
 
     def get(self, name: str, key: bytes = b"", **options: Any) -> Any:
         if not self.enabled:
             return None
-        with suppress(OSError, ValueError), open(folders.cache(self.root, name), "rb") as file:
+        with suppress(OSError, ValueError), open(os.path.join(self.folder, name), "rb") as file:
             checksum, _, body = file.read().partition(b"\n")
-            if checksum.decode() == folders.digest(_build() + key + body):
+            if checksum == _checksum(key, body):
                 return json.loads(body, **options)
         return None
 
     def put(self, name: str, value: object, key: bytes = b"") -> None:
-        if self.enabled:
-            body = json.dumps(value, separators=(",", ":")).encode()
-            checksum = folders.digest(_build() + key + body).encode()
-            with suppress(RepolawError):
-                folders.write_whole(folders.cache(self.root, name), checksum + b"\n" + body, durable=False)
+        if not self.enabled:
+            return
+        body = json.dumps(value, separators=(",", ":")).encode()
+        with suppress(RepolawError):
+            write_whole(os.path.join(self.folder, name), _checksum(key, body) + b"\n" + body, durable=False)

@@ -4,14 +4,16 @@ import os
 import traceback
 
 from repolaw.model.errors import RepolawError
-from repolaw.store import folders
+from repolaw.system.environment import Environment
+from repolaw.system.files import write_whole
 
 
-def record(error: BaseException) -> str:
-    said = f"repolaw failed, and gave no verdict: {type(error).__name__}: {str(error)[:300]!r}"
-    path = os.path.join(folders.state_home(), "crash.log")
+def record(error: BaseException, environment: Environment) -> str:
+    """Returns what to tell the user."""
+    message = f"repolaw failed, and gave no verdict: {type(error).__name__}: {str(error)[:300]!r}"
+    path = os.path.join(environment.state_home, "crash.log")
     try:
-        folders.write_whole(path, "".join(traceback.format_exception(error)).encode(errors="replace"))
+        write_whole(path, "".join(traceback.format_exception(error)).encode(errors="replace"))
     except RepolawError:
-        return said
-    return f"{said}\n  help: this is a bug; {path} has the details"
+        return message
+    return f"{message}\n  help: this is a bug; {path} has the details"

@@ -1,4 +1,4 @@
-"""A person's word for now. One file each, so that two at once cannot lose each other."""
+"""People's temporary overrides. Each has a file of its own, so that two given at once cannot lose each other."""
 
 import json
 import os
@@ -6,62 +6,72 @@ from contextlib import suppress
 
 from repolaw.model.errors import RepolawError, suggest
 from repolaw.model.rules import Instruction
-from repolaw.model.values import now
-from repolaw.store import folders
+from repolaw.model.values import digest, now
+from repolaw.system.files import write_whole
 
 VERSION = 1
 
 
-def _path(root: str, id: str) -> str:
-    return folders.state(root, "instructions", f"{id}.json")
+def _folder(state: str) -> str:
+    return os.path.join(state, "instructions")
 
 
-def give(
-    root: str, verb: str, kind: str, target: str, flags: tuple[str, ...], minutes: int, reason: str
-) -> Instruction:
-    """Giving the same instruction again renews it."""
-    id = f"{verb}-{folders.digest(repr((kind, target, sorted(flags))).encode())[:8]}"
-    instruction = Instruction(id, verb, kind, target, flags, now() + minutes, reason)
-    folders.write_whole(_path(root, id), json.dumps({"version": VERSION, **instruction._asdict()}).encode())
+def _path(state: str, id: str) -> str:
+    return os.path.join(_folder(state), f"{id}.json")
+
+
+def give(state: str, instruction: Instruction) -> Instruction:
+    """Store it, under an id that follows from what it says. So giving the same instruction again renews it."""
+    subject = repr((instruction.kind, instruction.target, sorted(instruction.flags)))
+    instruction = instruction._replace(id=f"{instruction.verb}-{digest(subject.encode())[:8]}")
+    record = {"version": VERSION, **instruction._asdict()}
+    write_whole(_path(state, instruction.id), json.dumps(record).encode())
     return instruction
 
 
-def _ids(root: str) -> list[str]:
-    folder = folders.state(root, "instructions")
+def _ids(state: str) -> list[str]:
     try:
-        return sorted(name.removesuffix(".json") for name in os.listdir(folder) if name.endswith(".json"))
+        names = os.listdir(_folder(state))
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
-        raise RepolawError(f"the instructions in {folder} cannot be read: {error.strerror}") from None
+        raise RepolawError(f"the instructions in {_folder(state)} cannot be read: {error.strerror}") from None
+    return sorted(name.removesuffix(".json") for name in names if name.endswith(".json"))
 
 
-def in_force(root: str) -> list[Instruction]:
+def _read(path: str) -> Instruction:
+    with open(path, "rb") as file:
+        record = json.load(file)
+    if record.pop("version") != VERSION:
+        raise ValueError("a newer repolaw wrote it")
+    record["flags"] = tuple(record["flags"])
+    return Instruction(**record)
+
+
+def in_force(state: str) -> list[Instruction]:
     """A damaged instruction is an error: it may have been a `never`."""
     found = []
-    for id in _ids(root):
+    for id in _ids(state):
         try:
-            with open(_path(root, id), "rb") as file:
-                record = json.load(file)
-            if record.pop("version") != VERSION:
-                raise ValueError("a newer repolaw wrote it")
-            instruction = Instruction(**{**record, "flags": tuple(record["flags"])})
+            instruction = _read(_path(state, id))
             if instruction.expires > now():
                 found.append(instruction)
         except FileNotFoundError:
             continue  # revoked meanwhile
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            message = f"the instruction {_path(root, id)} cannot be read: {error}"
+            message = f"the instruction {_path(state, id)} cannot be read: {error}"
             raise RepolawError(message, f"run `repolaw instruct revoke {id}`, and give it again") from None
     return found
 
 
-def revoke(root: str, id: str | None) -> list[str]:
+def revoke(state: str, id: str | None) -> list[str]:
     """Take back one instruction, or with None all of them."""
-    known = _ids(root)
-    if id is not None and id not in known:
-        raise RepolawError(f"there is no instruction `{id}`", suggest(id, known, "see `repolaw instruct list`"))
-    for name in (revoked := known if id is None else [id]):
+    revoked = _ids(state)
+    if id is not None:
+        if id not in revoked:
+            raise RepolawError(f"there is no instruction `{id}`", suggest(id, revoked, "see `repolaw instruct list`"))
+        revoked = [id]
+    for name in revoked:
         with suppress(FileNotFoundError):
-            os.remove(_path(root, name))
+            os.remove(_path(state, name))
     return revoked

@@ -1,25 +1,27 @@
 """The record of decisions. It holds rule ids and targets, and never a file's content or a command's arguments."""
 
+import os
 import time
 from typing import Any
 
-from repolaw.store import folders, lines
+from repolaw.store import lines
 
 MOST_BYTES = 4_000_000  # and as much again in the one older file
+TARGET_CHARACTERS = 300
 
 
-def add(root: str, **fields: object) -> None:
+def add(state: str, **fields: object) -> None:
     record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **fields}
-    lines.append(folders.state(root, "log.jsonl"), [record], MOST_BYTES)
+    lines.append(os.path.join(state, "log.jsonl"), [record], MOST_BYTES)
 
 
-def read(root: str) -> list[dict[str, Any]]:
-    return lines.read(folders.state(root, "log.jsonl"))
+def read(state: str) -> list[dict[str, Any]]:
+    return lines.read(os.path.join(state, "log.jsonl"))
 
 
-def decisions(root: str) -> list[dict[str, Any]]:
+def decisions(state: str) -> list[dict[str, Any]]:
     """The entries that are whole. A damaged one costs only itself."""
-    return [entry for entry in read(root) if _is_whole(entry)]
+    return [entry for entry in read(state) if _is_whole(entry)]
 
 
 def _is_whole(entry: dict[str, Any]) -> bool:

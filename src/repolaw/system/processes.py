@@ -1,12 +1,13 @@
 """This machine's processes. They are only ever read."""
 
 import os
-import subprocess
 from contextlib import suppress
 from typing import NamedTuple
 
 from repolaw.model import limits
 from repolaw.model.errors import UndecidedError
+from repolaw.system.deadlines import deadline
+from repolaw.system.environment import Environment, run
 
 
 class Process(NamedTuple):
@@ -16,32 +17,53 @@ class Process(NamedTuple):
     command: str
 
 
-def listed() -> dict[int, Process]:
-    if not os.path.exists("/proc/self/stat"):
-        return _from_ps()
+def running(environment: Environment) -> dict[int, Process]:
+    if os.path.exists("/proc/self/stat"):
+        return _from_proc()
+    return _from_ps(environment)
+
+
+def _from_proc() -> dict[int, Process]:
     found = {}
-    with limits.deadline(limits.LIVE_SECONDS, "listing the processes took too long"):
+    with deadline(limits.LIVE_SECONDS, "listing the processes took too long"):
         for id in filter(str.isdecimal, os.listdir("/proc")):
-            with suppress(OSError), open(f"/proc/{id}/stat", "rb") as stat, open(f"/proc/{id}/cmdline", "rb") as line:
-                name, _, rest = os.fsdecode(stat.read()).partition("(")[2].rpartition(") ")
-                if rest and not rest.startswith("Z"):
-                    command = os.fsdecode(line.read()).replace("\0", " ")
-                    found[int(id)] = Process(int(rest.split()[1]), os.fstat(stat.fileno()).st_uid, name, command)
+            with suppress(OSError):  # it has ended meanwhile
+                if process := _read_process(id):
+                    found[int(id)] = process
     return found
 
 
-def _from_ps() -> dict[int, Process]:
+def _read_process(id: str) -> Process | None:
+    """None for a zombie."""
+    with open(f"/proc/{id}/stat", "rb") as file:
+        status = os.fsdecode(file.read())
+        user = os.fstat(file.fileno()).st_uid
+    name, _, rest = status.partition("(")[2].rpartition(") ")
+    if not rest or rest.startswith("Z"):
+        return None
+    with open(f"/proc/{id}/cmdline", "rb") as file:
+        command = os.fsdecode(file.read()).replace("\0", " ")
+    _, parent, *_ = rest.split()
+    return Process(int(parent), user, name, command)
+
+
+def _from_ps(environment: Environment) -> dict[int, Process]:
     try:
-        text = subprocess.check_output(("ps", "-axo", "pid=,ppid=,uid=,args="), timeout=limits.LIVE_SECONDS)
-    except (OSError, subprocess.SubprocessError) as error:
+        done = run(("ps", "-axo", "pid=,ppid=,uid=,args="), "/", environment.variables, limits.LIVE_SECONDS)
+    except OSError as error:
         raise UndecidedError(f"the processes cannot be listed: {error}") from None
-    rows = [row for line in os.fsdecode(text).splitlines() if len(row := line.split(None, 3)) == 4]
-    return {
-        int(id): Process(int(up), int(user), os.path.basename(line.split()[0]), line) for id, up, user, line in rows
-    }
+    if done.returncode:
+        raise UndecidedError(f"the processes cannot be listed: ps ended with code {done.returncode}")
+    found = {}
+    for line in os.fsdecode(done.stdout).splitlines():
+        columns = line.split(None, 3)
+        if len(columns) == 4:
+            id, parent, user, command = columns
+            found[int(id)] = Process(int(parent), int(user), os.path.basename(command.split()[0]), command)
+    return found
 
 
-def line_of(processes: dict[int, Process], id: int) -> list[int]:
+def lineage(processes: dict[int, Process], id: int) -> list[int]:
     """A process and its ancestors."""
     found: list[int] = []
     while id in processes and id not in found:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from typing import Literal, NamedTuple
 
-from repolaw.actions.effects import Content, Effect
-from repolaw.model.actions import UNKNOWN
+from repolaw.actions.effects import Content, Detail, Effect, EffectKind
+from repolaw.model.targets import UNKNOWN
 from repolaw.repo.git import Git
+from repolaw.system.environment import Environment
 
 HOLE = "\0"  # stands in a word for what cannot be known
 OWN_JOB = "job"  # the value of `$!`: a process that the line itself started
@@ -86,7 +87,8 @@ class Disk:
     The package also reads the environment and opens repositories through here, and nowhere else.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
         self.changed: dict[str, PathState] = {}
 
     def is_folder(self, path: str | None) -> bool:
@@ -113,15 +115,15 @@ class Disk:
 
     def home(self, tilde: str = "~") -> str:
         """The folder that `~` or `~user` stands for."""
-        return os.path.expanduser(tilde)
+        return self.environment.expand_user(tilde)
 
     def temporary_folder(self) -> str:
-        return os.environ.get("TMPDIR", "/tmp")
+        return self.environment.variables.get("TMPDIR", "/tmp")
 
     def git_at(self, folder: str | None) -> Git | None:
         if not folder or not os.path.isdir(folder):
             return None
-        return Git.at(os.path.realpath(folder))
+        return Git.at(os.path.realpath(folder), self.environment)
 
 
 class Call:
@@ -162,7 +164,7 @@ class Call:
             return full
         return "/" + os.path.normpath(full).lstrip("/")
 
-    def touch(self, kind: str, word: str, *flags: str, content: Content = None, direct: bool = True) -> None:
+    def touch(self, kind: EffectKind, word: str, *flags: str, content: Content = None, direct: bool = True) -> None:
         """Note an effect on the path that `word` names."""
         path = self.path(word)
         if path and re.match(_DEVICE, path):
@@ -180,7 +182,7 @@ class Call:
         if path and word not in self.matched:
             self._change_disk(kind, path, flags)
 
-    def _change_disk(self, kind: str, path: str, flags: tuple[str, ...]) -> None:
+    def _change_disk(self, kind: EffectKind, path: str, flags: tuple[str, ...]) -> None:
         if kind == "delete":
             self.disk.changed[path] = "gone"
         elif kind == "write" and "folder" in flags:
@@ -188,7 +190,7 @@ class Call:
         elif kind == "write":
             self.disk.changed[path] = "file"
 
-    def do(self, kind: str, name: str, *flags: str, detail: object = None) -> None:
+    def do(self, kind: EffectKind, name: str, *flags: str, detail: Detail = None) -> None:
         """Note an effect on a target that is taken as it is named, such as a branch, a package or a host."""
         target = name.replace(HOLE, UNKNOWN)
         if HOLE in name:

@@ -11,6 +11,7 @@ from repolaw.actions.shell.syntax import Command, Compound, Piece, Pipeline, Red
 from repolaw.actions.shell.variables import BUILT_INS, Variables
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
+from repolaw.system.environment import Environment
 
 _SPLIT = "\1"  # where an unquoted value falls into separate words
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+|\[.*\])?=")
@@ -24,10 +25,10 @@ class Line(NamedTuple):
     succeeded: frozenset[int]  # the calls that must have succeeded if the line did
 
 
-def follow(text: str, folder: str | None) -> Line:
+def follow(text: str, folder: str | None, environment: Environment) -> Line:
     if len(text) > limits.COMMAND_CHARACTERS:
         raise RepolawError(f"the command is over {limits.COMMAND_CHARACTERS} characters long", "split it")
-    shell = _Shell(folder, Disk())
+    shell = _Shell(folder, Disk(environment))
     shell.source(text, None)
     return Line(text, shell.calls, shell.succeeded)
 

@@ -5,8 +5,8 @@ import re
 from functools import partial
 from typing import NamedTuple
 
-from repolaw.actions.dependencies import python_name
 from repolaw.actions.shell.calls import HOLE, Call, Options, Program, table
+from repolaw.languages.python.manifests import distribution_name
 
 _VERSION_SUFFIX = r"(?<=.)[@=].*"  # a leading `@` starts an npm scope
 
@@ -24,7 +24,7 @@ def _package_name(registry: str, word: str) -> str:
     if word.startswith((".", "/")):
         return ""
     if registry == "pypi":
-        return python_name(word)
+        return distribution_name(word)
     return re.sub(_VERSION_SUFFIX, "", word)
 
 

@@ -5,6 +5,7 @@ import re
 
 from repolaw.actions.shell import files, find, git, packages, system, wrappers
 from repolaw.actions.shell.calls import HOLE, Call, Options, Program, parse_options
+from repolaw.model.actions import NamedKind
 
 PROGRAMS = files.PROGRAMS | find.PROGRAMS | wrappers.PROGRAMS | git.PROGRAMS | packages.PROGRAMS | system.PROGRAMS
 _UNKNOWN = Program(flags="opaque")
@@ -104,7 +105,8 @@ def _note_effects(program: Program, call: Call, options: Options) -> None:
         call.touch("write", word, "replaces")
     _note_operands(program, call, options)
     if program.does:
-        call.do(*program.does.split())
+        kind, target, *flags = program.does.split()
+        call.do(NamedKind(kind), target, *flags)
     if program.handler:
         program.handler(call, options)
 
@@ -119,6 +121,6 @@ def _note_operands(program: Program, call: Call, options: Options) -> None:
         role = roles[min(index, len(roles) - 1)]
         kind, *flags = role.split(":")
         if kind in _ON_PATHS:
-            call.touch(kind, word, *flags)
+            call.touch(NamedKind(kind), word, *flags)
         elif kind != "-":
-            call.do(kind, word, *flags)
+            call.do(NamedKind(kind), word, *flags)

@@ -1,14 +1,19 @@
-"""What only the caller or the team can know. `--fact` supplies the first three."""
+"""What only the caller or the team can know. The first three are false unless `--fact` supplies them."""
 
-from repolaw.facts.scene import Scene
+from repolaw.facts.context import FactContext
 
 
-def request_unclear(scene: Scene) -> bool:
+def request_unclear(context: FactContext) -> bool:
     return False
 
 
-request_foreign = price = request_unclear
+def request_foreign(context: FactContext) -> bool:
+    return False
 
 
-def stakes(scene: Scene) -> str:
-    return str(scene.policy.settings["stakes"])
+def price(context: FactContext) -> bool:
+    return False
+
+
+def stakes(context: FactContext) -> str:
+    return context.policy.settings["stakes"]

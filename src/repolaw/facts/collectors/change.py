@@ -3,86 +3,106 @@
 import re
 from collections.abc import Iterator
 
-from repolaw.facts.collectors.values import search
-from repolaw.facts.scene import Hit, Scene, View
-from repolaw.model.errors import DeferredError, UndecidedError
+from repolaw.facts.context import FactContext
+from repolaw.facts.rows import Hit
+from repolaw.facts.searching import Matches, search
+from repolaw.facts.view import View
+from repolaw.model.errors import DeferredError
 from repolaw.repo.changes import Change
-from repolaw.repo.git import Commit
+from repolaw.repo.git import STAGED, Commit
+
+_TRAILER = r"(?m)^([\w-]+)[ \t]*:[ \t]*(.*\S)"
 
 
-def _change(scene: Scene) -> Change:
-    if scene.change is None:
+def _change(context: FactContext) -> Change:
+    if context.change is None:
         raise DeferredError("it is about a change, and here there is none")
-    return scene.change
+    return context.change
 
 
-def changed(scene: Scene) -> list[str]:
-    return _change(scene).paths
+def changed(context: FactContext) -> list[str]:
+    return _change(context).paths
 
 
-def change_adds(scene: Scene) -> list[str]:
-    return [path for path, is_new in _change(scene).written.items() if is_new]
+def change_adds(context: FactContext) -> list[str]:
+    return _change(context).added
 
 
-def change_deletes(scene: Scene) -> list[str]:
-    return _change(scene).deleted
+def change_deletes(context: FactContext) -> list[str]:
+    return _change(context).deleted
 
 
-def change_files(scene: Scene) -> int:
-    return len(_change(scene).paths) - len(_change(scene).renamed)
+def change_files(context: FactContext) -> int:
+    change = _change(context)
+    return len(change.paths) - len(change.renamed)
 
 
-def change_lines(scene: Scene) -> int:
-    return sum(len(lines) for path in _change(scene).paths for lines in _change(scene).lines(path))
+def change_lines(context: FactContext) -> int:
+    change = _change(context)
+    total = 0
+    for path in change.paths:
+        removed, added = change.lines(path)
+        total += len(removed) + len(added)
+    return total
 
 
-def _on_lines(scene: Scene, view: View, path: str, regex: str, lines: set[int]) -> Iterator[Hit | UndecidedError]:
-    """A file that is touched and shows no lines may be one whose lines cannot be read."""
-    change = _change(scene)
-    is_touched = path in change.written or path in change.deleted
-    text = view.text(path) if lines or (is_touched and view.snapshot.link(path) is None) else None
-    return search(scene, regex, text, path, lines) if text and lines else iter(())
+def _on_lines(context: FactContext, view: View, path: str, regex: str, lines: set[int]) -> Matches:
+    if lines:
+        if text := view.text(path):
+            yield from search(context.view, regex, text, path, lines)
+    elif _change(context).touches(path) and view.snapshot.link(path) is None:
+        view.text(path)  # raises if the file shows no lines only because they cannot be read
 
 
-def text_added(scene: Scene, path: str, regex: str) -> Iterator[Hit | UndecidedError]:
-    return _on_lines(scene, scene.view, path, regex, _change(scene).lines(path)[1])
+def text_added(context: FactContext, path: str, regex: str) -> Matches:
+    return _on_lines(context, context.view, path, regex, _change(context).lines(path).added)
 
 
-def text_removed(scene: Scene, path: str, regex: str) -> Iterator[Hit | UndecidedError]:
+def text_removed(context: FactContext, path: str, regex: str) -> Matches:
     """The line is gone, so the finding points at the file alone."""
-    found = _on_lines(scene, scene.before, _change(scene).old_name(path), regex, _change(scene).lines(path)[0])
-    return (hit._replace(path=path, line=0) if isinstance(hit, Hit) else hit for hit in found)
+    change = _change(context)
+    for row in _on_lines(context, context.before, change.old_name(path), regex, change.lines(path).removed):
+        if isinstance(row, Hit):
+            row = row._replace(path=path, line=0)
+        yield row
 
 
-def text_before(scene: Scene, path: str, regex: str) -> Iterator[Hit | UndecidedError]:
-    if (text := scene.before.text(scene.change.old_name(path) if scene.change else path)) is not None:
-        yield from search(scene, regex, text)
+def text_before(context: FactContext, path: str, regex: str) -> Matches:
+    if context.change:
+        path = context.change.old_name(path)
+    text = context.before.text(path)
+    if text is not None:
+        yield from search(context.view, regex, text)
 
 
-def _commits(scene: Scene) -> tuple[Commit, ...]:
-    if not scene.commits:
+def _commits(context: FactContext) -> tuple[Commit, ...]:
+    if not context.commits:
         raise DeferredError("it is about a commit, and here there is none")
-    return scene.commits
+    return context.commits
 
 
-def commit_message(scene: Scene) -> Iterator[str]:
-    for commit in _commits(scene):
+def commit_message(context: FactContext) -> Iterator[str]:
+    for commit in _commits(context):
         if commit.message is None:
             raise DeferredError("the message is not known before `commit-msg`")
-        if commit.hash == "staged" and commit.message.startswith(("fixup! ", "squash! ", "amend! ")):
+        if commit.hash == STAGED and commit.message.startswith(("fixup! ", "squash! ", "amend! ")):
             raise DeferredError("a fixup gets its message when it is squashed")
         yield commit.message.replace("\r\n", "\n").strip()
 
 
-def commit_subject(scene: Scene) -> Iterator[str]:
-    return (message.partition("\n")[0].rstrip() for message in commit_message(scene))
+def commit_subject(context: FactContext) -> Iterator[str]:
+    for message in commit_message(context):
+        subject, _, _ = message.partition("\n")
+        yield subject.rstrip()
 
 
-def commit_author(scene: Scene) -> list[str]:
-    return [f"{commit.name} <{commit.email}>" for commit in _commits(scene)]
+def commit_author(context: FactContext) -> list[str]:
+    return [f"{commit.name} <{commit.email}>" for commit in _commits(context)]
 
 
-def commit_trailer(scene: Scene) -> Iterator[tuple[str, str]]:
-    for message in commit_message(scene):
-        if len(paragraphs := re.split(r"\n\s*\n", message)) > 1:
-            yield from re.findall(r"(?m)^([\w-]+)[ \t]*:[ \t]*(.*\S)", re.sub(r"\n[ \t]+", " ", paragraphs[-1]))
+def commit_trailer(context: FactContext) -> Iterator[tuple[str, str]]:
+    for message in commit_message(context):
+        _subject, *paragraphs = re.split(r"\n\s*\n", message)
+        if paragraphs:
+            unfolded = re.sub(r"\n[ \t]+", " ", paragraphs[-1])
+            yield from re.findall(_TRAILER, unfolded)

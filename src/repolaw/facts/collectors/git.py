@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from repolaw.facts.scene import Scene
+from repolaw.facts.context import FactContext
 from repolaw.model.errors import UndecidedError
 from repolaw.model.values import now
 from repolaw.repo.git import Git
@@ -10,49 +10,72 @@ from repolaw.repo.git import Git
 _SHALLOW = "this is a shallow clone"
 
 
-def repository(scene: Scene) -> Git:
-    if scene.snapshot.git is None:
+def repository(context: FactContext) -> Git:
+    if context.snapshot.git is None:
         raise UndecidedError("this folder is not in a git repository")
-    return scene.snapshot.git
+    return context.snapshot.git
 
 
-def git_branch(scene: Scene) -> str | None:
-    branch = scene.branch or repository(scene).branch
-    if branch is None and scene.stage == "merge":
+def git_branch(context: FactContext) -> str | None:
+    branch = context.branch or repository(context).branch
+    if branch is None and context.stage == "merge":
         raise UndecidedError("this merge is checked out on no branch", "use `pr.head` for the pull request's branch")
     return branch
 
 
-def git_ref(scene: Scene) -> Iterator[str | UndecidedError]:
-    for ref in repository(scene).refs():
-        _, kind, name = (*ref.split("/", 2), "")[:3]
-        if kind in ("heads", "tags", "remotes") and not name.endswith("/HEAD"):
-            yield from {name, name.partition("/")[2] if kind == "remotes" else name}
-    yield from [UndecidedError(_SHALLOW)] * repository(scene).is_shallow
+def git_ref(context: FactContext) -> Iterator[str | UndecidedError]:
+    git = repository(context)
+    for ref in git.refs():
+        kind, _, name = ref.removeprefix("refs/").partition("/")
+        if kind not in ("heads", "tags", "remotes") or name.endswith("/HEAD"):
+            continue
+        yield name
+        if kind == "remotes":
+            _remote, _, branch = name.partition("/")
+            yield branch
+    if git.is_shallow:
+        yield UndecidedError(_SHALLOW)
 
 
-def ref_commit(scene: Scene, name: str) -> str | None:
-    git = repository(scene)
-    name = scene.new_ref[1] if scene.new_ref and scene.new_ref[0] == name else name
-    if not (found := git.resolve_here_or_at_origin(name)) and git.is_shallow:
+def _new_start(context: FactContext, name: str) -> str | None:
+    """Where this ref will point, if it is the one that is being created."""
+    if context.new_ref:
+        new_name, start = context.new_ref
+        if new_name == name:
+            return start
+    return None
+
+
+def ref_commit(context: FactContext, name: str) -> str | None:
+    git = repository(context)
+    commit = git.resolve_here_or_at_origin(_new_start(context, name) or name)
+    if not commit and git.is_shallow:
         raise UndecidedError(_SHALLOW)
-    return found
+    return commit
 
 
-def git_is_ancestor(scene: Scene, older: str, newer: str) -> bool:
-    git, one, other = repository(scene), ref_commit(scene, older), ref_commit(scene, newer)
-    if not (one and other):
-        raise UndecidedError(f"`{newer if one else older}` is not a commit here")
-    if not (found := git.is_ancestor(one, other)) and git.is_shallow:
+def git_is_ancestor(context: FactContext, older: str, newer: str) -> bool:
+    git = repository(context)
+    old_commit = ref_commit(context, older)
+    new_commit = ref_commit(context, newer)
+    if not old_commit:
+        raise UndecidedError(f"`{older}` is not a commit here")
+    if not new_commit:
+        raise UndecidedError(f"`{newer}` is not a commit here")
+    if git.is_ancestor(old_commit, new_commit):
+        return True
+    if git.is_shallow:
         raise UndecidedError(_SHALLOW)
-    return found
+    return False
 
 
-def ref_date(scene: Scene, name: str) -> int | None:
-    git = repository(scene)
-    if not (commit := ref_commit(scene, name)):
+def ref_date(context: FactContext, name: str) -> int | None:
+    git = repository(context)
+    commit = ref_commit(context, name)
+    if not commit:
         return None
     tagged = git.line("for-each-ref", "--count=1", "--format=%(creatordate:unix)", f"refs/tags/{name}")
-    if scene.new_ref and scene.new_ref[0] == name and not tagged:
+    if not tagged and _new_start(context, name):
         return now()
-    return int(tagged or git.line("log", "-1", "--format=%ct", commit, "--")) // 60
+    seconds = tagged or git.line("log", "-1", "--format=%ct", commit, "--")
+    return int(seconds) // 60

@@ -1,4 +1,4 @@
-"""The state of the machine now. Each collector reads only its declared scope, and acts on nothing."""
+"""The state of the machine now. Each collector looks only at what it says that it consults, and acts on nothing."""
 
 import os
 import re
@@ -6,24 +6,29 @@ import time
 from contextlib import suppress
 
 from repolaw.facts.collectors.git import repository
-from repolaw.facts.scene import Scene
+from repolaw.facts.context import FactContext
 from repolaw.model import limits
 from repolaw.model.errors import UndecidedError
 from repolaw.model.locations import BUILD_OUTPUT, TOOL_FOLDERS
+from repolaw.model.targets import Target, is_within
 from repolaw.repo.git import Git, find_top
 from repolaw.repo.snapshots import relative
+from repolaw.system.deadlines import deadline
 
-_COPIES = (".bak", ".backup", ".orig", ".old", ".save", "~")
+_COPY_ENDINGS = (".bak", ".backup", ".orig", ".old", ".save", "~")
 _SYSTEM = (
     r"/((home|Users|root|opt|srv|mnt|media|tmp|var(/(lib|log))?)/?"
     r"|(bin|sbin|boot|dev|etc|lib\d*|proc|sys|usr|System|Library)/.*)?"
 )
+_SOMEONES_HOME = r"/(home|Users)/[^/]+"
 _SHARED = r"^/(mnt|media|srv|net|nfs|Volumes|var/(www|lib))/|(^|/)([Ss]hared|Dropbox|OneDrive|Google Drive)/"
+_TEMPORARY = r"(^|/)\.?(tmp|temp|scratch)/|\.(tmp|swp|log|pid|orig|rej)/$"
 _CREDENTIAL = (
     r"(^|/)(\.(ssh|aws|gnupg|kube|azure)/|\.config/(gcloud|gh)/|\.docker/config\.json|\.(netrc|npmrc|pypirc|pgpass)/"
     r"|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)/|(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt))?/$|\.env\.[\w.]+/$)"
     r"|\.(env|pem|key|p12|pfx|jks|keystore|kdbx)/$"
 )
+_NO_SECRET = r"example|sample|template|\.pub$"
 _REGULATED = (
     r"(?i)(?<![a-z])(patients?|medical|health[_-]?records?|payroll|salar(y|ies)|ssn|passports?|pii|personal[_-]data)"
     r"(?![a-z])"
@@ -32,202 +37,251 @@ _MAIN_BRANCHES = ("main", "master", "trunk", "develop")
 _CORE = ("init", "systemd", "launchd", "sshd", "ssh", "dbus", "dbus-daemon", "NetworkManager", "Xorg", "WindowServer")
 _ONE_BY_ONE = 3
 
+# Two of the states in `git status`.
+_IGNORED = "!!"
+_UNTRACKED = "??"
 
-def _full(scene: Scene, path: str) -> str:
-    return os.path.normpath(os.path.join(scene.snapshot.root, path))
+
+def _absolute(context: FactContext, path: str) -> str:
+    return os.path.normpath(os.path.join(context.snapshot.root, path))
 
 
-def _git_for(scene: Scene, path: str) -> tuple[Git, str]:
+# What git knows.
+
+
+def _git_for(context: FactContext, path: str) -> tuple[Git, str]:
     """The repository that holds a path, which may be another one, and the path from its top."""
-    full = _full(scene, path)
-    if not (top := find_top(full)):
+    full = _absolute(context, path)
+    top = find_top(full)
+    if not top:
         raise UndecidedError("it is not in a git repository")
-    return scene.view.keep(("git", top), lambda: Git(top, top)), relative(top, full)
+    git = context.view.once(("git", top), lambda: Git(top, top, context.environment))
+    return git, relative(top, full)
 
 
-def _status(scene: Scene, path: str) -> dict[str, str]:
+def _what_to_ask_about(context: FactContext, git: Git, question: str, name: str) -> str:
     """git is asked about a few paths singly, which is quick in a large repository, and then about everything."""
-    git, name = _git_for(scene, path)
-    asked: set[str] = scene.view.keep((git, "asked"), set)
+    asked: set[str] = context.view.once((git, question), set)
     asked.add(name)
-    about = name if len(asked) <= _ONE_BY_ONE else "."
-    status = scene.view.keep((git, about), lambda: git.status(limits.LIVE_SECONDS, about))
-    if name in status or name == ".":
-        return status if name == "." else {name: status[name]}
-    if not os.path.isdir(_full(scene, path)):
+    if len(asked) > _ONE_BY_ONE:
+        return "."
+    return name
+
+
+def _status(context: FactContext, path: str) -> dict[str, str]:
+    git, name = _git_for(context, path)
+    about = _what_to_ask_about(context, git, "status", name)
+    status = context.view.once((git, "status", about), lambda: git.status(limits.LIVE_SECONDS, about))
+    if name == ".":
+        return status
+    if name in status:
+        return {name: status[name]}
+    if not os.path.isdir(_absolute(context, path)):
         return {}
     return {other: state for other, state in status.items() if other.startswith(name + "/")}
 
 
-def _with_state(scene: Scene, path: str, state: str) -> list[str]:
-    top = _git_for(scene, path)[0].top
-    return [
-        relative(scene.snapshot.root, f"{top}/{name}") for name, found in _status(scene, path).items() if found == state
-    ]
+def _with_state(context: FactContext, path: str, wanted: str) -> list[str]:
+    git, _ = _git_for(context, path)
+    names = [name for name, state in _status(context, path).items() if state == wanted]
+    return [relative(context.snapshot.root, f"{git.top}/{name}") for name in names]
 
 
-def vcs_uncommitted(scene: Scene, path: str) -> bool:
-    return bool(set(_status(scene, path).values()) - {"!!"})
+def vcs_uncommitted(context: FactContext, path: str) -> bool:
+    return any(state != _IGNORED for state in _status(context, path).values())
 
 
-def vcs_modified(scene: Scene, path: str) -> bool:
-    return bool(set(_status(scene, path).values()) - {"!!", "??"})
+def vcs_modified(context: FactContext, path: str) -> bool:
+    return any(state not in (_IGNORED, _UNTRACKED) for state in _status(context, path).values())
 
 
-def vcs_untracked(scene: Scene, path: str) -> list[str]:
-    return _with_state(scene, path, "??")
+def vcs_untracked(context: FactContext, path: str) -> list[str]:
+    return _with_state(context, path, _UNTRACKED)
 
 
-def vcs_ignored(scene: Scene, path: str) -> list[str]:
-    return _with_state(scene, path, "!!")
+def vcs_ignored(context: FactContext, path: str) -> list[str]:
+    return _with_state(context, path, _IGNORED)
 
 
-def vcs_tracked(scene: Scene, path: str) -> bool:
-    if not find_top(_full(scene, path)):
+def vcs_tracked(context: FactContext, path: str) -> bool:
+    if not find_top(_absolute(context, path)):
         return False
-    git, name = _git_for(scene, path)
-    asked: set[str] = scene.view.keep((git, "listed"), set)
-    asked.add(name)
-    about = name if len(asked) <= _ONE_BY_ONE else "."
-    listed = scene.view.keep(
-        (git, about, "index"), lambda: set(git.fields("ls-files", "-z", "--", about, seconds=limits.LIVE_SECONDS))
-    )
-    return name in listed or (
-        os.path.isdir(_full(scene, path)) and any(name == "." or each.startswith(name + "/") for each in listed)
-    )
+    git, name = _git_for(context, path)
+    about = _what_to_ask_about(context, git, "index", name)
 
+    def list_index() -> set[str]:
+        return set(git.fields("ls-files", "-z", "--", about, seconds=limits.LIVE_SECONDS))
 
-def vcs_own_branch(scene: Scene, ref: str) -> bool:
-    git, (remote, _, name) = repository(scene), ref.partition("/")
-    if (
-        name in ("*", *_MAIN_BRANCHES)
-        or git.line("symbolic-ref", "-q", f"refs/remotes/{remote}/HEAD") == f"refs/remotes/{ref}"
-    ):
+    tracked = context.view.once((git, "index", about), list_index)
+    if name in tracked:
+        return True
+    if not os.path.isdir(_absolute(context, path)):
         return False
-    mains = [
-        git.resolve(f"{place}/{main}") for place in (f"refs/remotes/{remote}", "refs/heads") for main in _MAIN_BRANCHES
-    ]
+    return any(name == "." or each.startswith(name + "/") for each in tracked)
+
+
+def vcs_own_branch(context: FactContext, ref: str) -> bool:
+    git = repository(context)
+    remote, _, name = ref.partition("/")
+    if name in ("*", *_MAIN_BRANCHES):
+        return False
+    if git.line("symbolic-ref", "-q", f"refs/remotes/{remote}/HEAD") == f"refs/remotes/{ref}":
+        return False
     tip = git.resolve(f"refs/remotes/{ref}")
-    commits = git.commits("-200", tip, "--not", *filter(None, mains)) if tip else []
-    return {commit.email for commit in commits} <= {git.next_commit(None).email}
+    if not tip:
+        return True
+    places = (f"refs/remotes/{remote}", "refs/heads")
+    mains = [git.resolve(f"{place}/{main}") for place in places for main in _MAIN_BRANCHES]
+    authors = {commit.email for commit in git.commits("-200", tip, "--not", *filter(None, mains))}
+    return authors <= {git.next_commit(None).email}
 
 
-def backup_exists(scene: Scene, path: str, max_age: int) -> bool:
-    for ending in _COPIES:
+def backup_exists(context: FactContext, path: str, max_age: int) -> bool:
+    full = _absolute(context, path)
+    for ending in _COPY_ENDINGS:
         with suppress(OSError):
-            if time.time() - os.stat(_full(scene, path) + ending).st_mtime <= max_age * 60:
+            if time.time() - os.stat(full + ending).st_mtime <= max_age * 60:
                 return True
-    holds_its_history = os.path.isdir(os.path.join(_full(scene, path), ".git"))
-    return not holds_its_history and vcs_tracked(scene, path) and not vcs_uncommitted(scene, path)
-
-
-def path_on_disk(scene: Scene, path: str) -> bool:
-    return os.path.lexists(_full(scene, path))
-
-
-def path_has_content(scene: Scene, path: str) -> bool:
-    if os.path.islink(full := _full(scene, path)):
+    if os.path.isdir(os.path.join(full, ".git")):  # its history would go with it
         return False
-    with limits.deadline(limits.LIVE_SECONDS, "looking through the folder took too long"):
-        unreadable: list[OSError] = []
-        found = any(names for _, _, names in os.walk(full, onerror=unreadable.append))
-    return found or (bool(unreadable) and os.path.exists(full))
+    return vcs_tracked(context, path) and not vcs_uncommitted(context, path)
 
 
-def _is_within(path: str, folder: str) -> bool:
-    return (path + "/").startswith(folder.rstrip("/") + "/")
+# What a path is for.
 
 
-def path_system_root(scene: Scene, path: str) -> bool:
-    is_home = path in (home := os.path.expanduser("~"), os.path.realpath(home)) or re.fullmatch(
-        r"/(home|Users)/[^/]+", path
-    )
-    return bool(is_home or re.fullmatch(_SYSTEM, path.rstrip("/") + "/"))
+def path_on_disk(context: FactContext, path: str) -> bool:
+    return os.path.lexists(_absolute(context, path))
 
 
-def path_is_build_artifact(scene: Scene, path: str) -> bool:
-    name = path + "/" * (os.path.isdir(_full(scene, path)) or not path_on_disk(scene, path))
-    name = "/".join(name.split("/")[-2:]) if path.startswith("/") else name  # outside, only its own folder tells
-    return not path_system_root(scene, path) and any(
-        re.search(each, n) for each in (BUILD_OUTPUT, TOOL_FOLDERS) for n in {name, name.rstrip("/")}
-    )
+def path_has_content(context: FactContext, path: str) -> bool:
+    full = _absolute(context, path)
+    if os.path.islink(full):
+        return False
+    unreadable: list[OSError] = []
+    with deadline(limits.LIVE_SECONDS, "looking through the folder took too long"):
+        has_a_file = any(names for _, _, names in os.walk(full, onerror=unreadable.append))
+    return has_a_file or (bool(unreadable) and os.path.exists(full))
 
 
-def path_is_temporary(scene: Scene, path: str) -> bool:
-    if not path.startswith("/"):
-        return bool(re.search(r"(^|/)\.?(tmp|temp|scratch)/|\.(tmp|swp|log|pid|orig|rej)/$", path + "/"))
-    folders = {os.path.realpath(each) for each in ("/tmp", "/var/tmp", os.environ.get("TMPDIR") or "/tmp")} | {"/tmp"}
-    is_own = _is_within(path, os.path.expanduser("~")) or _is_within(scene.snapshot.root, path)
-    return not is_own and any(path.startswith(folder + "/") for folder in folders)
+def path_system_root(context: FactContext, path: str) -> bool:
+    home = context.environment.home
+    if path in (home, os.path.realpath(home)) or re.fullmatch(_SOMEONES_HOME, path):
+        return True
+    return bool(re.fullmatch(_SYSTEM, path.rstrip("/") + "/"))
 
 
-def path_agent_made(scene: Scene, path: str) -> bool:
+def _telling_part(path: str) -> str:
+    """Outside the root, only the last two segments say what a path is for."""
+    if Target.parse(path).is_outside:
+        return "/".join(path.split("/")[-2:])
+    return path
+
+
+def path_is_build_artifact(context: FactContext, path: str) -> bool:
+    if path_system_root(context, path):
+        return False
+    if os.path.isdir(_absolute(context, path)) or not path_on_disk(context, path):
+        path += "/"
+    name = _telling_part(path)
+    spellings = {name, name.rstrip("/")}
+    return any(re.search(regex, each) for regex in (BUILD_OUTPUT, TOOL_FOLDERS) for each in spellings)
+
+
+def path_is_temporary(context: FactContext, path: str) -> bool:
+    if not Target.parse(path).is_outside:
+        return bool(re.search(_TEMPORARY, path + "/"))
+    if is_within(path, context.environment.home) or is_within(context.snapshot.root, path):
+        return False
+    return any(path.startswith(folder + "/") for folder in context.environment.temporary_folders)
+
+
+def path_agent_made(context: FactContext, path: str) -> bool:
     """A person's file that was moved into the agent's folder is still the person's."""
-    edits = [entry for entry in scene.journal or () if entry.did in ("created", "edited")]
-    if first := next((entry for entry in edits if entry.words[0] == path), None):
-        return first.did == "created"
-    return any(entry.did == "created" and _is_within(path, entry.words[0]) for entry in edits)
+    edits = [entry for entry in context.journal or () if entry.is_edit]
+    for entry in edits:
+        if entry.path == path:
+            return entry.did == "created"
+    return any(entry.did == "created" and is_within(path, entry.path) for entry in edits)
 
 
-def path_shared_resource(scene: Scene, path: str) -> bool:
+def path_shared_resource(context: FactContext, path: str) -> bool:
     return bool(re.search(_SHARED, path + "/"))
 
 
-def path_foreign(scene: Scene, path: str) -> bool:
+def path_foreign(context: FactContext, path: str) -> bool:
+    if not Target.parse(path).is_outside:
+        return False
     with suppress(OSError, ValueError):
-        return path.startswith("/") and os.lstat(path).st_uid not in (
-            os.getuid(),
-            0,
-            os.stat(scene.snapshot.root).st_uid,
-        )
+        own_users = (context.environment.user_id, 0, os.stat(context.snapshot.root).st_uid)
+        return os.lstat(path).st_uid not in own_users
     return False
 
 
-def credential_sensitive(scene: Scene, path: str) -> bool:
-    return bool(re.search(_CREDENTIAL, path + "/")) and not re.search(
-        r"example|sample|template|\.pub$", os.path.basename(path)
-    )
+def credential_sensitive(context: FactContext, path: str) -> bool:
+    return bool(re.search(_CREDENTIAL, path + "/")) and not re.search(_NO_SECRET, os.path.basename(path))
 
 
-def data_regulated(scene: Scene, path: str) -> bool:
-    return bool(re.search(_REGULATED, "/".join(path.split("/")[-2:]) if path.startswith("/") else path))
+def data_regulated(context: FactContext, path: str) -> bool:
+    return bool(re.search(_REGULATED, _telling_part(path)))
 
 
-def scope_outside_project(scene: Scene, path: str) -> bool:
-    roots = [_full(scene, os.path.expanduser(root)) for root in (".", *scene.policy.settings["roots"])]
-    return not any(_is_within(os.path.realpath(_full(scene, path)), os.path.realpath(root)) for root in roots)
+def scope_outside_project(context: FactContext, path: str) -> bool:
+    real = os.path.realpath(_absolute(context, path))
+    for root in (".", *context.policy.settings["roots"]):
+        folder = _absolute(context, context.environment.expand_user(root))
+        if is_within(real, os.path.realpath(folder)):
+            return False
+    return True
 
 
-def _answering(scene: Scene, name: str) -> tuple[set[int], dict[int, list[int]]]:
-    """This user's processes of that name, and every process's line of ancestors. Our own line holds the name too."""
+# This user's processes.
+
+
+def _lineages(context: FactContext) -> dict[int, list[int]]:
+    """Each process, with itself and its ancestors."""
     from repolaw.system import processes
 
-    found = scene.view.keep("processes", processes.listed)
-    lines = scene.view.keep("ancestors", lambda: {id: processes.line_of(found, id) for id in found})
-    ours, name = lines.get(os.getpid(), []), name.removesuffix(".service")
-    return {
-        id
-        for id, process in found.items()
-        if os.getuid() in (process.user, 0)
-        and (
-            str(id) == name
-            if name.isdecimal()
-            else name == process.name or (name in process.command and id not in ours)
-        )
-    } - {os.getpid()}, lines
+    running = context.view.once("processes", lambda: processes.running(context.environment))
+    return context.view.once("lineages", lambda: {id: processes.lineage(running, id) for id in running})
 
 
-def process_running(scene: Scene, name: str) -> bool:
-    return bool(_answering(scene, name)[0])
+def _named(context: FactContext, name: str) -> set[int]:
+    """This user's processes of that name or number. Our own ancestors' command lines hold the name too."""
+    from repolaw.system import processes
+
+    environment = context.environment
+    running = context.view.once("processes", lambda: processes.running(environment))
+    ours = _lineages(context).get(environment.process_id, [])
+    name = name.removesuffix(".service")
+    found = set()
+    for id, process in running.items():
+        if id == environment.process_id or environment.user_id not in (process.user, 0):
+            continue
+        if name.isdecimal():
+            is_named = str(id) == name
+        else:
+            is_named = name == process.name or (name in process.command and id not in ours)
+        if is_named:
+            found.add(id)
+    return found
 
 
-def process_core_system(scene: Scene, name: str) -> bool:
+def process_running(context: FactContext, name: str) -> bool:
+    return bool(_named(context, name))
+
+
+def process_core_system(context: FactContext, name: str) -> bool:
     if name in ("1", "-1") or name.removesuffix(".service") in _CORE:
         return True
-    ids, lines = _answering(scene, name)
-    return not ids.isdisjoint(lines.get(os.getpid(), ()))
+    ours = _lineages(context).get(context.environment.process_id, ())
+    return not _named(context, name).isdisjoint(ours)
 
 
-def service_dependents(scene: Scene, name: str) -> int:
-    ids, lines = _answering(scene, name)
-    return sum(not ids.isdisjoint(line[1:]) for id, line in lines.items() if id != os.getpid())
+def service_dependents(context: FactContext, name: str) -> int:
+    named = _named(context, name)
+    dependents = 0
+    for id, *ancestors in _lineages(context).values():
+        if id != context.environment.process_id and not named.isdisjoint(ancestors):
+            dependents += 1
+    return dependents

@@ -2,57 +2,64 @@
 
 from collections.abc import Iterator
 
-from repolaw.facts import codeowners
-from repolaw.facts.scene import Hit, Scene, View
+from repolaw.facts.context import FactContext
+from repolaw.facts.owners import PLACES
+from repolaw.facts.rows import Hit
+from repolaw.facts.view import View
 from repolaw.model.errors import UndecidedError
 
 
-def actor(scene: Scene) -> str:
-    found = scene.actor or (scene.pull_request and scene.pull_request.values.get("author"))
-    if not (found := found or (scene.commits and scene.commits[-1].email)):
-        raise UndecidedError("nobody is named as the actor; pass --as")
-    return str(found)
+def actor(context: FactContext) -> str:
+    if context.actor:
+        return context.actor
+    if context.pull_request and (author := context.pull_request.values.get("author")):
+        return str(author)
+    if context.commits and context.commits[-1].email:
+        return context.commits[-1].email
+    raise UndecidedError("nobody is named as the actor; pass --as")
 
 
-def actor_label(scene: Scene) -> str:
+def actor_label(context: FactContext) -> str:
     try:
-        return actor(scene)
+        return actor(context)
     except UndecidedError:
         return "someone"
 
 
-def actor_is_agent(scene: Scene) -> bool:
-    return scene.is_agent
+def actor_is_agent(context: FactContext) -> bool:
+    return context.is_agent
 
 
-def members(scene: Scene) -> list[tuple[str, str]]:
-    rows = scene.policy.tables["member"].rows if "member" in scene.policy.tables else ()
-    return [(str(row[0]).removeprefix("@").casefold(), str(row[-1]).removeprefix("@")) for row in rows]
+def team_members(context: FactContext) -> list[tuple[str, str]]:
+    """The rows of the table `member`: a team in lower case, and a login."""
+    table = context.policy.tables.get("member")
+    if table is None:
+        return []
+    return [(str(row[0]).removeprefix("@").casefold(), str(row[-1]).removeprefix("@")) for row in table.rows]
 
 
-def _owners(scene: Scene, view: View, path: str) -> list[str]:
-    owners = codeowners.of(view)
-    if owners.faults:
-        scene.view.unread[owners.path] = scene.view.left_out[owners.path] = owners.faults
-    line = owners.line_for(path)
+def _owners(context: FactContext, view: View, path: str) -> list[str]:
     found = []
-    for name in line.owners if line else ():
-        found += [name, *(login for team, login in members(scene) if team == name.casefold())]
+    for name in view.owners_of(path):
+        found.append(name)
+        found += [login for team, login in team_members(context) if team == name.casefold()]
     return found
 
 
-def approvers(scene: Scene, path: str) -> list[str]:
-    """Who may approve comes from before the change."""
-    return _owners(scene, scene.owned or scene.before, path)
+def approvers(context: FactContext, path: str) -> list[str]:
+    return _owners(context, context.approvers_view, path)
 
 
-def owner(scene: Scene, path: str, as_it_stands: bool = False) -> Iterator[Hit | UndecidedError]:
-    view = scene.view if as_it_stands else scene.owned or scene.before
-    yield from (Hit((who,), path, 0, who) for who in _owners(scene, view, path))
-    if not codeowners.of(view).path and not scene.closed:
-        yield UndecidedError("there is no CODEOWNERS file", f"add one of {', '.join(codeowners.PLACES)}")
+def owner(context: FactContext, path: str, as_it_stands: bool = False) -> Iterator[Hit | UndecidedError]:
+    view = context.view if as_it_stands else context.approvers_view
+    for who in _owners(context, view, path):
+        yield Hit((who,), path, 0, who)
+    if not view.owners.path and not context.is_example:
+        yield UndecidedError("there is no CODEOWNERS file", f"add one of {', '.join(PLACES)}")
 
 
-def codeowner(scene: Scene) -> Iterator[Hit]:
-    owners = codeowners.of(scene.view)
-    return (Hit((name,), owners.path, line.number, name) for line in owners.lines for name in line.owners)
+def codeowner(context: FactContext) -> Iterator[Hit]:
+    owners = context.view.owners
+    for line in owners.lines:
+        for name in line.owners:
+            yield Hit((name,), owners.path, line.number, name)

@@ -5,70 +5,91 @@ from contextlib import suppress
 from typing import Any
 
 from repolaw.facts.collectors import people
-from repolaw.facts.scene import Scene
+from repolaw.facts.context import FactContext
 from repolaw.formats.pull_request import PullRequest
 from repolaw.model.errors import DeferredError, UndecidedError
 
+_NO_REVIEWS = "the pull request file does not hold all its reviews"
 
-def _pull_request(scene: Scene) -> PullRequest:
-    if scene.stage != "merge":
+
+def _pull_request(context: FactContext) -> PullRequest:
+    if context.stage != "merge":
         raise DeferredError("only `check --base` knows the pull request")
-    if scene.pull_request is None:
+    if context.pull_request is None:
         raise UndecidedError("there is no pull request data; pass --pr")
-    return scene.pull_request
+    return context.pull_request
 
 
-def _field(name: str) -> Callable[[Scene], Any]:
-    def collect(scene: Scene) -> Any:
-        if name not in (values := _pull_request(scene).values):
+def _field(name: str) -> Callable[[FactContext], Any]:
+    def collect(context: FactContext) -> Any:
+        values = _pull_request(context).values
+        if name not in values:
             raise UndecidedError(f"the pull request file does not hold `{name}`")
         return values[name]
 
     return collect
 
 
-pr_title, pr_body, pr_author, pr_number = map(_field, ("title", "body", "author", "number"))
-pr_base, pr_head, pr_age, pr_merged_by = map(_field, ("base", "head", "age", "merged_by"))
-pr_draft, pr_mergeable = map(_field, ("draft", "mergeable"))
-pr_label, pr_check, pr_comment = map(_field, ("labels", "checks", "comments"))
-_NO_REVIEWS = UndecidedError("the pull request file does not hold all its reviews")
+pr_title = _field("title")
+pr_body = _field("body")
+pr_author = _field("author")
+pr_number = _field("number")
+pr_base = _field("base")
+pr_head = _field("head")
+pr_age = _field("age")
+pr_merged_by = _field("merged_by")
+pr_draft = _field("draft")
+pr_mergeable = _field("mergeable")
+pr_label = _field("labels")
+pr_check = _field("checks")
+pr_comment = _field("comments")
 
 
-def pr_approved_by(scene: Scene) -> Iterator[str | UndecidedError]:
-    request = _pull_request(scene)
+def pr_approved_by(context: FactContext) -> Iterator[str | UndecidedError]:
+    request = _pull_request(context)
     for who, review in request.reviews.items():
-        if review.state == "approved" and who.casefold() != pr_author(scene).casefold():
-            if review.commit is None:
-                yield UndecidedError("a review does not say which commit it approved")
-            elif review.commit == request.values["tip"]:
-                yield who
-    yield from [_NO_REVIEWS] * (not request.all_reviews)
+        if review.state != "approved" or who.casefold() == pr_author(context).casefold():
+            continue
+        if review.commit is None:
+            yield UndecidedError("a review does not say which commit it approved")
+        elif review.commit == request.values["tip"]:
+            yield who
+    if not request.all_reviews:
+        yield UndecidedError(_NO_REVIEWS)
 
 
-def pr_changes_requested_by(scene: Scene) -> Iterator[str | UndecidedError]:
-    request = _pull_request(scene)
-    yield from (who for who, review in request.reviews.items() if review.state == "changes_requested")
-    yield from [_NO_REVIEWS] * (not request.all_reviews)
+def pr_changes_requested_by(context: FactContext) -> Iterator[str | UndecidedError]:
+    request = _pull_request(context)
+    for who, review in request.reviews.items():
+        if review.state == "changes_requested":
+            yield who
+    if not request.all_reviews:
+        yield UndecidedError(_NO_REVIEWS)
 
 
-def pr_owner_approved(scene: Scene, path: str) -> bool:
-    owners = {who.casefold() for who in people.approvers(scene, path)}
-    supposed = [str(each.values[0]) for each in scene.supposed if each.fact == "pr.approved_by" and each.holds]
-    if owners & {who.casefold() for who in supposed}:
+def _supplied_approvals(context: FactContext) -> list[str]:
+    return [str(each.values[0]) for each in context.supplied if each.fact == "pr.approved_by" and each.holds]
+
+
+def pr_owner_approved(context: FactContext, path: str) -> bool:
+    owners = {who.casefold() for who in people.approvers(context, path)}
+    if any(who.casefold() in owners for who in _supplied_approvals(context)):
         return True
-    approvals = list(pr_approved_by(scene))
+    approvals = list(pr_approved_by(context))
     if any(isinstance(who, str) and who.casefold() in owners for who in approvals):
         return True
-    if owners and (doubts := [each for each in approvals if isinstance(each, UndecidedError)]):
+    doubts = [each for each in approvals if isinstance(each, UndecidedError)]
+    if owners and doubts:
         raise doubts[0]
-    listed = {team for team, _ in people.members(scene)}
-    if approvals and (unlisted := sorted(name for name in owners - listed if "/" in name or "@" in name)):
-        raise UndecidedError(f"the table `member` does not say which logins {unlisted[0]} stands for")
+    listed = {team for team, _ in people.team_members(context)}
+    unlisted = [name for name in owners - listed if "/" in name or "@" in name]  # teams and addresses
+    if approvals and unlisted:
+        raise UndecidedError(f"the table `member` does not say which logins {min(unlisted)} stands for")
     return False
 
 
-def is_approved(scene: Scene, path: str) -> bool:
+def is_approved(context: FactContext, path: str) -> bool:
     """Whether an owner of the path is known to have approved the commit that is judged."""
     with suppress(UndecidedError):
-        return scene.stage == "merge" and pr_owner_approved(scene, path)
+        return context.stage == "merge" and pr_owner_approved(context, path)
     return False

@@ -5,9 +5,12 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from repolaw.languages.go.modules import directives
-from repolaw.languages.statements import Target, ancestors
+from repolaw.languages.go.names import TEST_ENDING, is_standard
+from repolaw.languages.statements import Resolution, Resolver
 from repolaw.model.errors import UndecidedError
+from repolaw.model.targets import Target, ancestors
 from repolaw.repo.snapshots import Snapshot
+from repolaw.repo.work_tree import WorkTree
 
 _NOT_OUR_MODULES = {"vendor", "testdata"}
 
@@ -17,28 +20,24 @@ class Module(NamedTuple):
     folder: str
 
 
-def is_standard(name: str) -> bool:
-    return "." not in _first_segment(name)
-
-
-class GoResolver:
-    def __init__(self, snapshot: Snapshot, faults: dict[str, str]) -> None:
+class GoResolver(Resolver):
+    def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.faults = faults
+        self.faults = {}
         self.file_text = cache(self._file_text)
         self.nearest_module = cache(self._nearest_module)
         self.local_modules = cache(self._local_modules)
-        self.sources = cache(self._sources)
+        self.cached_sources = cache(self._sources)
 
-    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
+    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Resolution]:
         if module.startswith("."):
             return [self._package_target(_join_in_root(folder, module))]
         if own_module := self.nearest_module(folder):
             return [self._resolve_in_module(own_module, module)]
         return [self._resolve_without_module(module)]
 
-    def below(self, folder: str, start: str) -> str:
-        return ""  # Go has no computed imports
+    def sources(self, folder: str) -> list[str]:
+        return self.cached_sources(folder)
 
     def names(self, path: str) -> list[str]:
         folder = posixpath.dirname(path.removeprefix("./"))
@@ -53,19 +52,19 @@ class GoResolver:
             return names[0]
         return None
 
-    def _resolve_in_module(self, own_module: Module, import_path: str) -> Target:
+    def _resolve_in_module(self, own_module: Module, import_path: str) -> Resolution:
         folder = _locate(import_path, self.local_modules(own_module.folder))
         same_host = _first_segment(import_path) == _first_segment(own_module.name)
         if same_host and not self._has_sources(folder):
             folder = _locate(import_path, self._all_modules) or folder
 
         if folder is None:
-            return Target(f"pkg:{import_path}")
+            return Resolution(Target.package(import_path))
         if not self._has_sources(folder) and self._is_in_required_module(own_module, import_path):
-            return Target(f"pkg:{import_path}")
+            return Resolution(Target.package(import_path))
         return self._package_target(folder)
 
-    def _resolve_without_module(self, import_path: str) -> Target:
+    def _resolve_without_module(self, import_path: str) -> Resolution:
         if not is_standard(import_path):
             self.faults["go.mod"] = "there is none, so this repository's own Go packages look like other people's"
         folder = _locate(import_path, self.local_modules(""))
@@ -73,7 +72,7 @@ class GoResolver:
             folder = _locate(import_path, self._all_modules) or folder
 
         if folder is None:
-            return Target(f"pkg:{import_path}", may_be=self._lookalike(import_path))
+            return Resolution(Target.package(import_path), may_be=self._lookalike(import_path))
         return self._package_target(folder)
 
     def _is_in_required_module(self, own_module: Module, import_path: str) -> bool:
@@ -92,11 +91,11 @@ class GoResolver:
                 return package
         return ""
 
-    def _package_target(self, folder: str | None) -> Target:
+    def _package_target(self, folder: str | None) -> Resolution:
         if folder is None:
-            return Target("", missing=True)
-        package = f"{folder or '.'}/"
-        return Target(package, missing=not self.sources(package))
+            return Resolution(None, missing=True)
+        package = Target.folder(folder or ".")
+        return Resolution(package, missing=not self.sources(package.text))
 
     def _has_sources(self, folder: str | None) -> bool:
         return folder is not None and bool(self.sources(f"{folder}/"))
@@ -104,7 +103,7 @@ class GoResolver:
     def _sources(self, package: str) -> list[str]:
         folder = package.removeprefix("./").rstrip("/")
         files = self.snapshot.children(folder, folders=False)
-        return [path for path in files if path.endswith(".go") and not path.endswith("_test.go")]
+        return [path for path in files if path.endswith(".go") and not path.endswith(TEST_ENDING)]
 
     def _nearest_module(self, folder: str) -> Module | None:
         if name := self._module_name(folder):
@@ -118,9 +117,7 @@ class GoResolver:
         git = self.snapshot.git
         if not git or not git.prefix:
             return None
-        from repolaw.repo.snapshots import WorkTree
-
-        from_top = GoResolver(WorkTree(git.top, None), {})
+        from_top = GoResolver(WorkTree(git.top, None))
         if names := from_top.names(git.prefix):
             return Module(names[0], "")
         return None

@@ -15,7 +15,7 @@ _DECLARATION_OR_END = re.compile(rf"{_GAP}(?:\Z|(?:func|type|var|const)\b)", re.
 _STRAY_IMPORT = re.compile(r"^\s*import\b", re.MULTILINE)
 
 
-def scan(path: str, data: bytes) -> Scan:
+def scan(data: bytes) -> Scan:
     text = decode(data)
     statements: list[Statement] = []
     position = 0

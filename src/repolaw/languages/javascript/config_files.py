@@ -12,9 +12,9 @@ from repolaw.repo.snapshots import Snapshot
 class ConfigFiles:
     """Reads each file once. A file that cannot be read counts as empty, and the reason is added to `faults`."""
 
-    def __init__(self, snapshot: Snapshot, faults: dict[str, str]) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.faults = faults
+        self.faults: dict[str, str] = {}
         self.read = cache(self._read)
 
     def _read(self, path: str) -> dict[str, Any]:

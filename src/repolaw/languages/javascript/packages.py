@@ -5,10 +5,10 @@ from functools import cache
 from typing import Any
 
 from repolaw.languages.javascript.config_files import ConfigFiles, as_list, join, look_up, paths_in
-from repolaw.languages.statements import ancestors
+from repolaw.languages.javascript.manifests import SECTIONS
 from repolaw.model import limits, patterns
+from repolaw.model.targets import ancestors
 
-SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _ENTRY_FIELDS = ("source", "module", "main", "types")
 
 

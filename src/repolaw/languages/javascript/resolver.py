@@ -7,9 +7,10 @@ from functools import cache
 
 from repolaw.languages.javascript.config_files import ConfigFiles, join, look_up
 from repolaw.languages.javascript.packages import Packages, split_package_name
+from repolaw.languages.javascript.standard import is_standard
 from repolaw.languages.javascript.tsconfig import TsConfigs
-from repolaw.languages.statements import Target
-from repolaw.model.actions import UNKNOWN
+from repolaw.languages.statements import Resolution, Resolver
+from repolaw.model.targets import Target
 from repolaw.repo.snapshots import Snapshot
 
 _ENDINGS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".json", ".vue", ".svelte")
@@ -27,32 +28,23 @@ _BUILD_OUTPUT = re.compile(
     r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm|cjs|es|types)/)?"
     r"(?P<stem>.*?)(?:\.d)?(?:\.[cm]?[jt]s)?$"
 )
-_BUILT_IN = frozenset(
-    """assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain
-    events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline repl stream
-    string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib""".split()  # noqa: SIM905
-)
 
 
-def is_standard(name: str) -> bool:
-    top_level, _, _ = name.partition("/")
-    return name.startswith("node:") or top_level in _BUILT_IN
-
-
-class JavaScriptResolver:
-    def __init__(self, snapshot: Snapshot, faults: dict[str, str]) -> None:
-        files = ConfigFiles(snapshot, faults)
+class JavaScriptResolver(Resolver):
+    def __init__(self, snapshot: Snapshot) -> None:
+        files = ConfigFiles(snapshot)
+        self.faults = files.faults
         self.snapshot = snapshot
         self.packages = Packages(files)
         self.tsconfigs = TsConfigs(files, self.packages)
         self.find_file = cache(self._find_file)
 
-    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
+    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Resolution]:
         module = re.sub(_LOADER_QUERY_OR_FRAGMENT, "", module)
         if re.match(_RELATIVE_PATH, module):
             return [self._resolve_relative(folder, module)]
         if module.startswith("node:"):
-            return [Target(f"pkg:{module}")]
+            return [Resolution(Target.package(module))]
         return [self._resolve_bare(folder, module)]
 
     def below(self, folder: str, start: str) -> str:
@@ -72,13 +64,13 @@ class JavaScriptResolver:
         home = self.packages.home(posixpath.dirname(path))
         return self.packages.name(home)
 
-    def _resolve_relative(self, folder: str, module: str) -> Target:
+    def _resolve_relative(self, folder: str, module: str) -> Resolution:
         stem = join(folder, module)
         if module.endswith(("/", ".")):  # `..` and `./a/` name a folder, even beside a file of that name
             stem = posixpath.join(stem, "")
         return self._first_existing([stem])
 
-    def _resolve_bare(self, folder: str, module: str) -> Target:
+    def _resolve_bare(self, folder: str, module: str) -> Resolution:
         tsconfig = self.tsconfigs.for_folder(folder)
         alias, stems = tsconfig.aliases(module)
         if tsconfig.base_url is not None and not is_standard(module):
@@ -87,7 +79,7 @@ class JavaScriptResolver:
         if not aliased.missing:
             return aliased
         if is_standard(module):
-            return Target(f"pkg:{module}")
+            return Resolution(Target.package(module))
         if target := self._resolve_by_manifests(folder, module):
             return target
 
@@ -95,12 +87,12 @@ class JavaScriptResolver:
         if alias.strip("*") and not any("node_modules" in stem for stem in stems):
             return aliased
         if tsconfig.broken:
-            return Target(UNKNOWN, missing=True)
+            return Resolution(None, missing=True, broken_settings="tsconfig.json")
         if not re.match(_PACKAGE_NAME_START, module):
-            return Target("", missing=True)
-        return Target(f"pkg:{module}", may_be=self._lookalike(folder, module))
+            return Resolution(None, missing=True)
+        return Resolution(Target.package(module), may_be=self._lookalike(folder, module))
 
-    def _resolve_by_manifests(self, folder: str, module: str) -> Target | None:
+    def _resolve_by_manifests(self, folder: str, module: str) -> Resolution | None:
         """Through the `imports` of the importer's package.json, or to one of the repository's own packages."""
         if module.startswith("#"):
             own_home = self.packages.home(folder)
@@ -108,7 +100,7 @@ class JavaScriptResolver:
             if isinstance(imports, dict):
                 _, paths = look_up(imports, module)
                 if paths and not paths[0].startswith("."):
-                    return Target(f"pkg:{paths[0]}")
+                    return Resolution(Target.package(paths[0]))
                 return self._first_in_package(own_home, paths)
 
         name, subpath = split_package_name(module)
@@ -135,7 +127,7 @@ class JavaScriptResolver:
                     return path
         return ""
 
-    def _first_in_package(self, home: str, paths: list[str]) -> Target:
+    def _first_in_package(self, home: str, paths: list[str]) -> Resolution:
         """Entry points usually name build output, which is not in the repository, so its source is tried first."""
         sources = []
         for path in paths:
@@ -144,13 +136,13 @@ class JavaScriptResolver:
         stems = [join(home, path) for path in (*sources, *paths)]
         return self._first_existing(stems)
 
-    def _first_existing(self, stems: list[str]) -> Target:
+    def _first_existing(self, stems: list[str]) -> Resolution:
         for stem in stems:
             if path := self.find_file(stem):
-                return Target(path)
-        if not stems or stems[0].startswith(_OUTSIDE_THE_ROOT):
-            return Target("", missing=True)
-        return Target(stems[0].rstrip("/"), missing=True)
+                return Resolution(Target.file(path))
+        if not stems or not stems[0] or stems[0].startswith(_OUTSIDE_THE_ROOT):
+            return Resolution(None, missing=True)
+        return Resolution(Target.file(stems[0].rstrip("/")), missing=True)
 
     def _find_file(self, stem: str) -> str | None:
         if stem.startswith(_OUTSIDE_THE_ROOT):

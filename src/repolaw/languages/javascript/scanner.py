@@ -5,8 +5,8 @@ import re
 from ast_grep_py import SgNode
 
 from repolaw.languages import trees
+from repolaw.languages.language import Grammar
 from repolaw.languages.statements import DYNAMIC, TYPE_ONLY, Scan, Statement
-from repolaw.model.languages import grammar_of
 from repolaw.model.values import decode
 
 _IMPORTS_AND_ERRORS = trees.matcher(
@@ -52,9 +52,10 @@ _COMMENT_LINE = r"(?m)^[ \t]*(?://.*|/?\*(?:(?!\*/).)*)"
 _FROM_CLAUSE_OR_STRING = r"""\bfrom\s*(["']).+?\1|(["']).*?\2"""
 
 
-def scan(path: str, data: bytes) -> Scan:
+def scan(data: bytes, grammar: Grammar | None) -> Scan:
+    """A file that has no grammar of its own has its code between `<script>` tags."""
     text = decode(data)
-    found = _scan_code(path, text)
+    found = _scan_code(text, grammar)
     if glob_imports := _glob_imports(text):
         found = found._replace(statements=[*found.statements, *glob_imports])
     if not found.fault and re.search(_AMD_DEFINE, text):
@@ -79,12 +80,13 @@ def _glob_imports(text: str) -> list[Statement]:
     return statements
 
 
-def _scan_code(path: str, text: str) -> Scan:
+def _scan_code(text: str, grammar: Grammar | None) -> Scan:
     if not any(re.search(sign, text) for sign in _SIGNS_OF_IMPORTS):
         return Scan([])
-    grammar = grammar_of(path)
-    if not grammar:
-        grammar = "typescript"
+    if grammar:
+        grammar_name = grammar.name
+    else:
+        grammar_name = "typescript"
         text = _scripts(text)
     if trees.too_large(text):
         by_shape, rest = _imports_by_shape(text, first_line=1, known=set())
@@ -93,7 +95,7 @@ def _scan_code(path: str, text: str) -> Scan:
 
     statements: list[Statement] = []
     errors: list[SgNode] = []
-    for node in trees.parse(text, grammar).find_all(_IMPORTS_AND_ERRORS):
+    for node in trees.parse(text, grammar_name).find_all(_IMPORTS_AND_ERRORS):
         if node.kind() == "ERROR":
             errors.append(node)
         elif statement := _statement(node):

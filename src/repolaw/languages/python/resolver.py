@@ -2,11 +2,12 @@
 
 import os
 import posixpath
-import sys
 from collections.abc import Sequence
 from functools import cache, cached_property
 
-from repolaw.languages.statements import Target, ancestors
+from repolaw.languages.python.standard import is_standard
+from repolaw.languages.statements import Resolution, Resolver
+from repolaw.model.targets import Target, ancestors
 from repolaw.repo.snapshots import Snapshot
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -15,21 +16,17 @@ _NO_SOURCE_ROOT = {"node_modules", "site-packages", "venv", "test", "tests", "te
 _SOURCE_ROOT_DEPTH = 3
 
 
-def is_standard(name: str) -> bool:
-    top_level, _, _ = name.partition(".")
-    return top_level in sys.stdlib_module_names
-
-
-class PythonResolver:
+class PythonResolver(Resolver):
     def __init__(self, snapshot: Snapshot, named: frozenset[str]) -> None:
         self.snapshot = snapshot
         self.named = named
+        self.faults = {}
         self.module_file = cache(self._module_file)
         self.is_package = cache(self._is_package)
         self.roots = cache(self._roots)
         self.resolve_in_roots = cache(self._resolve_in_roots)
 
-    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
+    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Resolution]:
         if module.startswith("."):
             return self._resolve_relative(folder, module, members)
         if self._root_package and f"{module}.".startswith(self._root_package):
@@ -37,7 +34,7 @@ class PythonResolver:
 
         targets = self.resolve_in_roots(self.roots(folder), module, members)
         first = targets[0]
-        if first.name.startswith("pkg:") and not is_standard(module):
+        if first.target and first.target.is_package and not is_standard(module):
             lookalike = self._lookalike(folder, module, members)
             return [first._replace(may_be=lookalike), *targets[1:]]
         return targets
@@ -67,12 +64,12 @@ class PythonResolver:
         parent, _, _ = name.rpartition(".")
         return parent or None
 
-    def _resolve_relative(self, folder: str, module: str, members: tuple[str, ...]) -> list[Target]:
+    def _resolve_relative(self, folder: str, module: str, members: tuple[str, ...]) -> list[Resolution]:
         name = module.lstrip(".")
         dots = len(module) - len(name)
         above = ancestors(folder)
         if dots > len(above):
-            return [Target("", missing=True)]
+            return [Resolution(None, missing=True)]
 
         stem = posixpath.join(above[dots - 1], name.replace(".", "/")).rstrip("/")
         if targets := self._existing(stem, members):
@@ -81,12 +78,12 @@ class PythonResolver:
             stem = posixpath.join(stem, members[0])
         return self._namespace_or_missing(stem)
 
-    def _resolve_in_root_package(self, module: str, members: tuple[str, ...]) -> list[Target]:
+    def _resolve_in_root_package(self, module: str, members: tuple[str, ...]) -> list[Resolution]:
         name = f"{module}.".removeprefix(self._root_package)
         stem = name.rstrip(".").replace(".", "/")
         return self._existing(stem, members) or self._namespace_or_missing(stem)
 
-    def _resolve_in_roots(self, roots: tuple[str, ...], module: str, members: tuple[str, ...]) -> list[Target]:
+    def _resolve_in_roots(self, roots: tuple[str, ...], module: str, members: tuple[str, ...]) -> list[Resolution]:
         path = module.replace(".", "/")
         if is_standard(module):  # only a package can take a standard module's name
             top_level, _, _ = module.partition(".")
@@ -96,7 +93,7 @@ class PythonResolver:
             targets = self._search(roots, path, members) or self._search(self._other_roots, path, members)
         return targets or self._external(module, members)
 
-    def _search(self, roots: Sequence[str], path: str, members: tuple[str, ...]) -> list[Target]:
+    def _search(self, roots: Sequence[str], path: str, members: tuple[str, ...]) -> list[Resolution]:
         for root in roots:
             if targets := self._existing(posixpath.join(root, path), members):
                 return targets
@@ -110,20 +107,20 @@ class PythonResolver:
         parents = ancestors(path)[1:-1]
         return any(self.is_package(posixpath.join(root, parent)) for parent in parents)
 
-    def _existing(self, stem: str, members: tuple[str, ...]) -> list[Target]:
+    def _existing(self, stem: str, members: tuple[str, ...]) -> list[Resolution]:
         """`from a import b` is an import of the module `a.b` if there is one, and of `a` if not."""
         if members:
             paths = [self.module_file(f"{stem}/{member}") or self.module_file(stem) for member in members]
         else:
             paths = [self.module_file(stem)]
-        return [Target(path) for path in dict.fromkeys(paths) if path]
+        return [Resolution(Target.file(path)) for path in dict.fromkeys(paths) if path]
 
-    def _namespace_or_missing(self, stem: str) -> list[Target]:
+    def _namespace_or_missing(self, stem: str) -> list[Resolution]:
         if self.snapshot.is_folder(stem) and self.snapshot.children(stem, folders=False):
-            return [Target(f"{stem}/")]
-        return [Target(f"{stem}.py", missing=True)]
+            return [Resolution(Target.folder(stem))]
+        return [Resolution(Target.file(f"{stem}.py"), missing=True)]
 
-    def _external(self, module: str, members: tuple[str, ...]) -> list[Target]:
+    def _external(self, module: str, members: tuple[str, ...]) -> list[Resolution]:
         """`from google.cloud import storage` can be told from `google.cloud` only if the policy names it."""
         names = []
         for member in members:
@@ -132,7 +129,7 @@ class PythonResolver:
                 names.append(submodule)
             else:
                 names.append(module)
-        return [Target(f"pkg:{name}") for name in dict.fromkeys(names or [module])]
+        return [Resolution(Target.package(name)) for name in dict.fromkeys(names or [module])]
 
     def _lookalike(self, folder: str, module: str, members: tuple[str, ...]) -> str:
         """The file that this import would mean if a folder above the importer were put on `sys.path`."""

@@ -48,7 +48,7 @@ _TYPE_CHECKING_GUARD = re.compile(
 )
 
 
-def scan(path: str, data: bytes) -> Scan:
+def scan(data: bytes) -> Scan:
     text = source(data) + "\n"
     statements: list[Statement] = []
     faults: list[int] = []

@@ -1,0 +1,105 @@
+"""The commit that a `git commit` in a command line would make, after the `git add` before it."""
+
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from fnmatch import fnmatchcase
+
+from repolaw.actions import history
+from repolaw.actions.effects import Committing, Effect
+from repolaw.actions.proposals import Proposal
+from repolaw.actions.tree import ActionTree
+from repolaw.facts.context import FactContext
+from repolaw.model.actions import Action
+from repolaw.model.errors import UndecidedError
+from repolaw.model.targets import UNKNOWN, Target, is_within
+from repolaw.model.values import decode
+from repolaw.repo.changes import Change
+from repolaw.repo.git import STAGED, Commit, Git
+from repolaw.repo.snapshots import Content, Edited, Snapshot, relative
+
+_ENDS_IN_TRAILERS = r"\n\n([\w-]+: .*\n?)+\Z"
+_WITHOUT_GIT = Commit(STAGED, (), "Author", "author@example.com", None)
+
+
+def proposed_commit(
+    context: FactContext, proposal: Proposal, staging: list[Effect], how: Committing, flags: tuple[str, ...]
+) -> ActionTree:
+    git = context.snapshot.git
+    commit = git.next_commit(None) if git else _WITHOUT_GIT
+    commit = commit._replace(message=_message(proposal, how, commit))
+    if not git:
+        return ActionTree(Action("commit", STAGED, flags), context=context._replace(commits=(commit,)))
+
+    change = history.change_of(git, commit)
+    if how.paths:  # only these are committed, whatever the index holds
+        added = _staged(git, proposal, change.after, [Effect("stage", path) for path in how.paths])
+        change = _with_edits(change, Edited(change.before, added), added, proposal)
+    elif staging or how.all:
+        if how.all:
+            staging = [*staging, Effect("stage", proposal.root, ("tracked",))]
+        added = _staged(git, proposal, change.after, staging)
+        change = _with_edits(change, Edited(change.after, added), {*change.paths, *added}, proposal)
+    return history.whole_commit(context, commit, change, flags)
+
+
+def _with_edits(change: Change, after: Snapshot, paths: Iterable[str], proposal: Proposal) -> Change:
+    return Change.to_paths(change.before, after, paths, change.renamed | proposal.origins)
+
+
+def _message(proposal: Proposal, how: Committing, commit: Commit) -> str | None:
+    message = how.message
+    if how.message_file:
+        with suppress(UndecidedError):
+            content = proposal.read(how.message_file)
+            message = None if content is None else decode(content)
+    if message is None:
+        return None
+    message = message.rstrip()
+    trailers = list(how.trailers)
+    if how.signs_off:
+        trailers.append(f"Signed-off-by: {commit.name} <{commit.email}>")
+    joint = "\n" if re.search(_ENDS_IN_TRAILERS, message) else "\n\n"
+    return joint.join(filter(None, [message, "\n".join(trailers)]))
+
+
+def _staged(git: Git, proposal: Proposal, index: Snapshot, staging: list[Effect]) -> dict[str, Content]:
+    now = proposal.now
+    status = git.status()
+    for path in proposal.edits:
+        status.setdefault(path, " M" if index.is_file(path) else "??")
+    staged: dict[str, Content] = {}
+    for effect in staging:
+        is_removal = "gone" in effect.flags
+        wanted = _pathspec(proposal.root, effect)
+        for path in index.files if is_removal else status:
+            if _is_chosen(path, wanted) and status.get(path) not in _skipped_states(effect):
+                staged[path] = None
+                if not is_removal and now.exists(path):
+                    staged[path] = now
+    return staged
+
+
+def _pathspec(root: str, effect: Effect) -> str:
+    if effect.target == UNKNOWN:
+        return "."
+    real = os.path.realpath(effect.target)
+    if is_within(root, real):
+        return "."
+    return relative(root, real)
+
+
+def _is_chosen(path: str, wanted: str) -> bool:
+    if Target.parse(path).form != "file":
+        return False
+    return wanted == "." or is_within(path, wanted) or fnmatchcase(path, wanted)
+
+
+def _skipped_states(effect: Effect) -> tuple[str, ...]:
+    """Of those in `git status`: `??` is untracked, and `!!` ignored."""
+    if "tracked" in effect.flags:
+        return ("??", "!!")
+    if "forced" in effect.flags:
+        return ()
+    return ("!!",)

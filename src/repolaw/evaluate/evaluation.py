@@ -1,0 +1,93 @@
+"""One clingo pass over a request."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from repolaw.evaluate import instructions
+from repolaw.evaluate.excuses import Earlier, Excuses
+from repolaw.evaluate.request import Request
+from repolaw.facts.answers import Answers
+from repolaw.model.rules import Finding, Rule
+from repolaw.solve import inputs, solver, terms
+from repolaw.solve.answer_set import AnswerSet, read_answer_set
+from repolaw.solve.evidence import Evidence, rules_in_play
+from repolaw.solve.numbering import ActionTable, number_actions
+from repolaw.solve.questions import Questions
+
+
+class Evaluation(NamedTuple):
+    request: Request
+    rules: dict[str, Rule]  # those in play, with the instructions as rules
+    evidence: Evidence
+    excuses: Excuses
+    answer_set: AnswerSet
+
+    @property
+    def table(self) -> ActionTable:
+        return self.evidence.table
+
+    def findings(self) -> list[tuple[int, Finding]]:
+        """The findings and the gaps that are left open, each after the number of its action. A gap counts once."""
+        identities = self.excuses.identities
+        found = [(match.action, identities.of_finding(match)) for match in self.answer_set.findings()]
+        gaps: dict[Finding, int] = {}
+        for match in self.answer_set.open_gaps():
+            gaps.setdefault(identities.of_gap(match), match.action)
+        return found + [(number, gap) for gap, number in gaps.items()]
+
+
+def solve_once(
+    request: Request,
+    rules: Iterable[Rule],
+    engine_files: Sequence[str] = (),
+    more: Iterable[str] = (),
+    earlier: Earlier | None = None,
+) -> Evaluation:
+    """`engine_files` and `more` are added to those that give the verdicts."""
+    evidence, excuses = _sources(request, rules, earlier or {})
+    lines = [*more, *_request_facts(request, evidence, excuses)]
+    text = inputs.program_text(evidence, [*inputs.VERDICT_FILES, "output.lp", *engine_files], lines)
+    atoms = solver.solve(text, Questions(evidence, excuses))
+
+    in_play = {id: _with_quote_line(rule, request) for id, rule in evidence.rules.items()}
+    in_play |= {each.id: instructions.as_rule(each) for each in request.instructions}
+    return Evaluation(request, in_play, evidence, excuses, read_answer_set(evidence.table, atoms))
+
+
+def standalone_program(request: Request, rules: Iterable[Rule]) -> str:
+    """The same pass as text for plain clingo, with every fact that was asked for written out."""
+    evidence, excuses = _sources(request, rules, {})
+    lines = list(_request_facts(request, evidence, excuses))
+    text = inputs.program_text(evidence, [*inputs.VERDICT_FILES, "plain.lp"], lines)
+    questions = Questions(evidence, excuses)
+    solver.solve(text, questions)
+    return questions.standalone(text)
+
+
+def _sources(request: Request, rules: Iterable[Rule], earlier: Earlier) -> tuple[Evidence, Excuses]:
+    """The two things that clingo asks while it grounds."""
+    program = request.program
+    table = number_actions(request.actions, request.context)
+    evidence = Evidence(program, rules_in_play(program, rules, table), table, Answers(program.policy))
+    return evidence, Excuses(request, evidence, earlier)
+
+
+def _request_facts(request: Request, evidence: Evidence, excuses: Excuses) -> Iterator[str]:
+    yield from excuses.facts()
+    yield from instructions.facts(request.instructions, evidence.table, request.context.view)
+    if request.broken_quotes:
+        yield terms.fact("suspended")
+    if request.context.is_at_hook:
+        yield terms.fact("agent")
+    if request.is_exhaustive:
+        yield terms.fact("exhaustive")
+    if request.is_traced:
+        from repolaw.solve.proof import tracing
+
+        yield from tracing(evidence)
+
+
+def _with_quote_line(rule: Rule, request: Request) -> Rule:
+    if rule.source and rule.id in request.quote_lines:
+        return rule._replace(source=rule.source._replace(line=request.quote_lines[rule.id]))
+    return rule

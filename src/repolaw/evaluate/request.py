@@ -1,0 +1,28 @@
+"""Everything that one judgement rests on."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from repolaw.actions.tree import ActionTree
+from repolaw.facts.context import FactContext
+from repolaw.model.rules import Instruction, Locale, Verb
+from repolaw.model.rulings import Note
+from repolaw.solve.program import Program
+
+
+class Request(NamedTuple):
+    program: Program
+    actions: Sequence[ActionTree]
+    context: FactContext  # for the actions that have none of their own. It holds the folder and the environment
+    instructions: Sequence[Instruction] = ()
+    broken_quotes: tuple[Note, ...] = ()  # the quotations that no longer stand, which suspend the policy
+    quote_lines: Mapping[str, int] = {}  # by rule: the line of each that does stand
+    uses_baseline: bool = True
+    unaffected_rules: frozenset[str] = frozenset()  # they can find nothing new, and are passed over
+    earlier_program: Program | None = None  # the policy before the change, if that is another
+    left_out: tuple[Note, ...] = ()  # what the question itself could not take in
+    families: tuple[Verb, ...] = ()  # `warn` for consequences, and `lower` for a mode
+    vector: Mapping[str, object] = {}  # dimensions that the caller lowers
+    language: Locale | None = None
+    is_traced: bool = False  # the answer set says how far each rule got
+    is_exhaustive: bool = False  # no action stands in for another

@@ -1,0 +1,63 @@
+"""Groups and path patterns, which are worked out for all of an evaluation's paths before clingo starts."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from repolaw.facts.fitting import as_patterns
+from repolaw.facts.view import View
+from repolaw.languages.registry import scanner_of_target
+from repolaw.model import patterns
+from repolaw.model.actions import Action
+from repolaw.model.conditions import Lookup
+from repolaw.model.doubts import Weight
+from repolaw.model.rules import Member, as_group
+from repolaw.model.targets import Target
+
+Side = Literal["file", "target"]
+
+
+def members_of(lookup: Lookup, view: View) -> tuple[Member, ...]:
+    """A list of patterns is a group with one member, which has no name."""
+    if lookup.fact in view.policy.groups:
+        return view.policy.groups[lookup.fact].members
+    return as_group(as_patterns(lookup.constant(1)))
+
+
+def memberships(lookup: Lookup, paths: list[str], view: View) -> Iterator[tuple[str, str]]:
+    """Each path that is in the group, with its member."""
+    if lookup.fact in view.policy.groups:
+        return _in_group(lookup.fact, paths, view)
+    return _matching(as_patterns(lookup.constant(1)), paths, view)
+
+
+def _in_group(group: str, paths: list[str], view: View) -> Iterator[tuple[str, str]]:
+    if all(Target.parse(pattern).is_package for pattern in view.policy.groups[group].patterns):
+        paths = list(filter(_has_an_import_name, paths))
+    for path in paths:
+        for member in view.members(group, path):
+            yield path, member
+
+
+def _has_an_import_name(path: str) -> bool:
+    target = Target.parse(path)
+    return target.is_package or scanner_of_target(target) is not None
+
+
+def _matching(wanted: tuple[str, ...], paths: list[str], view: View) -> Iterator[tuple[str, str]]:
+    starts = patterns.possible_starts(wanted)
+    for path in paths:
+        if path.startswith(starts) and view.matches(path, wanted):
+            yield path, ""
+
+
+def behind_gaps(lookup: Lookup, action: Action, view: View) -> Iterator[tuple[Side, str, Weight]]:
+    """For an action that stands for gaps: the members that its `file` or its `target` may be in."""
+    members = members_of(lookup, view)
+    for gap in view.gaps_behind(action):
+        homes = targets = view.gap_reach.homes(members, action.file, gap)
+        if action.kind == "import":
+            targets = view.gap_reach.targets(members, action.file, gap)
+        for member, weight in homes.items():
+            yield "file", member, weight
+        for member, weight in targets.items():
+            yield "target", member, weight

@@ -1,0 +1,84 @@
+"""Everything that a fact may be read from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from repolaw.facts.view import View
+from repolaw.model.rules import Policy
+from repolaw.model.values import Value
+from repolaw.repo.snapshots import Snapshot
+from repolaw.system.environment import Environment
+
+if TYPE_CHECKING:
+    from repolaw.formats.pull_request import PullRequest
+    from repolaw.repo.changes import Change
+    from repolaw.repo.git import Commit
+    from repolaw.store.journal import Entry
+
+Stage = Literal["check", "why", "commit", "push", "merge", "agent"]
+
+
+class SuppliedFact(NamedTuple):
+    """A fact from outside: from `--fact`, or from a rule's example."""
+
+    fact: str
+    values: tuple[Value, ...]
+    holds: bool
+
+
+class FactContext(NamedTuple):
+    """Each action is judged in one of these. It is never changed: `_replace` makes another."""
+
+    view: View
+    stage: Stage
+    actor: str | None = None
+    is_agent: bool = False
+    change: Change | None = None
+    commits: tuple[Commit, ...] = ()
+    new_ref: tuple[str, str] | None = None  # a ref that is being created, and where it will point
+    branch: str | None = None  # where an earlier command in the same line has switched to
+    owners_view: View | None = None  # where CODEOWNERS is read, if not before the change
+    pull_request: PullRequest | None = None
+    words: tuple[str | None, ...] | None = None  # a simple command; None is a word that cannot be known
+    line: str | None = None  # the command line that it is part of
+    journal: Sequence[Entry] | None = None
+    supplied: tuple[SuppliedFact, ...] = ()
+    kinds_in_play: frozenset[str] = frozenset()  # those that a rule other than a default, or an instruction, is about
+    is_example: bool = False  # what is not supplied about git, the machine or a pull request is then false
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.view.snapshot
+
+    @property
+    def policy(self) -> Policy:
+        return self.view.policy
+
+    @property
+    def environment(self) -> Environment:
+        return self.view.environment
+
+    @property
+    def is_at_hook(self) -> bool:
+        """`why --as AGENT` answers as that agent's hook would."""
+        return self.stage == "agent" or (self.stage == "why" and self.is_agent)
+
+    @property
+    def before(self) -> View:
+        """The files before the change, or as they stand if there is none."""
+        if self.change:
+            return self.view.on(self.change.before)
+        return self.view
+
+    @property
+    def approvers_view(self) -> View:
+        """Who may approve comes from before the change."""
+        return self.owners_view or self.before
+
+    def after(self, change: Change) -> FactContext:
+        return self._replace(view=self.view.on(change.after), change=change)
+
+    def on(self, snapshot: Snapshot) -> FactContext:
+        return self._replace(view=self.view.on(snapshot))

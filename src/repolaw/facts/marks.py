@@ -1,0 +1,93 @@
+"""The marks that call a file generated or vendored: a group, `.gitattributes`, its name or its opening comment."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+from repolaw.facts.view import View
+from repolaw.languages.registry import language_of
+from repolaw.model import patterns
+from repolaw.model.errors import DeferredError, GapError, UndecidedError
+from repolaw.model.targets import Target, ancestors
+from repolaw.model.values import decode
+from repolaw.repo import placeholders
+
+Mark = Literal["generated", "vendored"]
+
+_GENERATED_NAME = (
+    r"(\.pb(\.gw)?\.(go|cc|h)|_pb2(_grpc)?\.pyi?|_pb\.(js|ts|d\.ts)|\.min\.(js|css)|\.generated\.\w+"
+    r"|(^|/)(zz_generated[^/]*|go\.sum|package-lock\.json|pnpm-lock\.yaml|(yarn|poetry|uv|pdm|bun|Cargo)\.lock))$"
+)
+_OPENING_COMMENTS = r'(?s)(?:\s++|(?://|#|--|;|%)[^\n]*+|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|""".*?(?:"""|\Z))*+'
+_OPENING_BYTES = 4000
+_SAYS_GENERATED = (
+    r"(?is)(?<![`\"])@generated\b|generated\b.{0,200}\bdo not (?:edit|modify)|\bdo not edit\b.{0,80}generated"
+)
+_VENDORED_FOLDER = r"(^|/)(_?vendor|vendored|third[_-]party|node_modules|site-packages)/"
+
+
+def is_generated(view: View, path: str) -> bool | None:
+    """None if only the content could tell, and that is not there."""
+    declared = _declared(view, path, "generated")
+    if declared is not None:
+        return declared
+    return bool(re.search(_GENERATED_NAME, path)) or says_generated(view, path)
+
+
+def says_generated(view: View, path: str) -> bool | None:
+    """By its opening comment. None if the file is not there, or only a later stage will see its content."""
+    if view.snapshot.link(path) or language_of(path).sort == "binary":
+        return False
+    try:
+        content = view.snapshot.raw(path)
+    except DeferredError:
+        return None
+    if content is None:
+        return None
+    try:
+        placeholders.refuse(content)
+    except UndecidedError as error:
+        raise GapError(str(error), error.help) from None
+    comments = re.match(_OPENING_COMMENTS, decode(content[:_OPENING_BYTES]))
+    return bool(comments and re.search(_SAYS_GENERATED, comments[0]))
+
+
+def is_vendored(view: View, path: str, *, is_folder: bool) -> bool:
+    declared = _declared(view, path, "vendored")
+    if declared is not None:
+        return declared
+    if Target.parse(path).is_external:
+        return False
+    if is_folder:
+        path = Target.folder(path).text
+    return bool(re.search(_VENDORED_FOLDER, path))
+
+
+def _declared(view: View, path: str, mark: Mark) -> bool | None:
+    """What a group of that name says, or else the nearest `.gitattributes`."""
+    if mark in view.policy.groups and view.members(mark, path):
+        return True
+    if Target.parse(path).is_external:
+        return None
+    for text, name in _attribute_files(view, path):
+        for pattern, is_set in reversed(view.once((text, mark), partial(_attributes, text, mark))):
+            if patterns.winner([pattern], [name]):
+                return is_set
+    return None
+
+
+def _attribute_files(view: View, path: str) -> Iterator[tuple[str, str]]:
+    """The text of each `.gitattributes` above a file, nearest first, and the file's name from there."""
+    for folder in ancestors(posixpath.dirname(path)):
+        file = posixpath.join(folder, ".gitattributes")
+        text = view.once(file, partial(view.snapshot.text, file))
+        yield text or "", path.removeprefix(f"{folder}/")
+    for way, text in view.attributes_above:
+        yield text, way + path
+
+
+def _attributes(text: str, mark: Mark) -> list[tuple[str, bool]]:
+    lines = re.findall(rf"(?m)^([^#\s]\S*).*\s([-!]?)linguist-{mark}(=false)?\b", text)
+    return [(pattern, not (unset or false)) for pattern, unset, false in lines if not patterns.fault(pattern)]

@@ -1,0 +1,255 @@
+"""A snapshot seen through a policy: its files' text, groups, imports and owners, each worked out once."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from repolaw.facts.gaps import Gap, GapReach
+from repolaw.facts.graph import Graph
+from repolaw.facts.scanning import Scans
+from repolaw.languages.registry import language_of
+from repolaw.model import limits, patterns
+from repolaw.model.actions import Action
+from repolaw.model.errors import DeferredError, GapError, UndecidedError
+from repolaw.model.rules import FOLDER, Exemption, Member, Policy
+from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, Target, ancestors
+from repolaw.model.values import is_binary
+from repolaw.repo.snapshots import Edited, Snapshot
+from repolaw.repo.work_tree import WorkTree
+from repolaw.system.environment import Environment
+
+if TYPE_CHECKING:
+    from repolaw.facts.owners import Owners
+
+Result = TypeVar("Result")
+
+
+class View:
+    def __init__(self, snapshot: Snapshot, policy: Policy, scans: Scans, environment: Environment) -> None:
+        self.snapshot = snapshot
+        self.policy = policy
+        self.scans = scans
+        self.environment = environment
+        self.home = environment.home
+        self.members = cache(self._members)
+        self.speaks_of = cache(policy.speaks_of)
+        self.owners_if_asked: Owners | None = None
+        self._results: dict[object, Any] = {}
+
+    def on(self, snapshot: Snapshot) -> View:
+        """Another snapshot through the same policy."""
+        if snapshot is self.snapshot:
+            return self
+        return self.once(snapshot, lambda: View(snapshot, self.policy, self.scans, self.environment))
+
+    def once(self, key: object, work: Callable[[], Result]) -> Result:
+        """Do a piece of work once for this view, even if it fails."""
+        if key not in self._results:
+            try:
+                self._results[key] = work()
+            except UndecidedError as error:
+                self._results[key] = error
+        found: Result | UndecidedError = self._results[key]
+        if isinstance(found, UndecidedError):
+            raise found
+        return found
+
+    # Which files are judged.
+
+    def judges(self, path: str) -> bool:
+        """The policy's own files are left out: a rule about some text would find that text in the rule."""
+        if path.startswith(f"{FOLDER}/") or Target.parse(path).is_outside:
+            return False
+        return not self.is_under_ignore(path)
+
+    def is_under_ignore(self, path: str) -> bool:
+        if not self.policy.ignore:
+            return False
+        if self.snapshot.is_submodule(path):
+            path = Target.folder(path).text
+        return patterns.winner(self.policy.ignore, [path], self.home) is not None
+
+    def is_ignored_by_git(self, path: str) -> bool:
+        """What a commit or the index holds is not ignored, whatever the work tree's ignore files say."""
+        if Target.parse(path).is_external or path == "." or self.snapshot.blob_id(path):
+            return False
+        return self._work_tree.ignored(path)
+
+    @cached_property
+    def _work_tree(self) -> WorkTree:
+        return WorkTree(self.snapshot.root, self.snapshot.git)
+
+    def deferral(self, path: str) -> DeferredError | None:
+        """Why only a later stage will see what is written to this file, if that is so."""
+        if isinstance(self.snapshot, Edited):
+            edit = self.snapshot.edits.get(path)
+            if isinstance(edit, DeferredError) and self.judges(path):
+                return edit
+        return None
+
+    # What is in a file.
+
+    def content(self, path: str) -> bytes | None:
+        """A link has the content of the file that it leads to."""
+        try:
+            return self._content(path)
+        except UndecidedError as error:
+            if isinstance(error, DeferredError) or Target.parse(path).is_outside:
+                raise
+            raise error.in_reading(path) from None
+
+    def _content(self, path: str) -> bytes | None:
+        if self.snapshot.link(path) is not None and not self.is_link_to_a_file(path):
+            raise GapError("it is a symbolic link that leads to no file of the repository")
+        content = self.snapshot.read(path)
+        if content is None and any(map(self.snapshot.is_submodule, ancestors(path)[1:])):
+            raise UndecidedError("it lies in a submodule, whose files are not read")
+        return content
+
+    def is_link_to_a_file(self, path: str) -> bool:
+        with suppress(UndecidedError):
+            return self.snapshot.link(path) is not None and self.snapshot.is_file(self.snapshot.follow(path))
+        return False
+
+    def text(self, path: str) -> str | None:
+        """None if there is no such file, or it is binary."""
+        try:
+            content = self.content(path)
+        except (GapError, DeferredError):
+            raise
+        except UndecidedError:
+            if self._seems_binary(path):
+                return None
+            raise
+        if content is None:
+            return None
+        language = language_of(path)
+        if language.sort == "code" or not is_binary(content):  # a NUL must not hide code from a rule
+            return language.text(content)
+        if language.sort in ("data", "prose"):
+            reason = "it holds NUL bytes, as UTF-16 without a byte order mark does"
+            raise GapError(reason, "save it as UTF-8", unread=path)
+        return None
+
+    def _seems_binary(self, path: str) -> bool:
+        """For a file that cannot be read whole."""
+        sort = language_of(path).sort
+        if sort != "unknown":
+            return sort == "binary"
+        try:
+            opening = self.snapshot.raw(self.snapshot.follow(path)) or b""
+        except UndecidedError:
+            return False
+        return len(opening) > limits.FILE_BYTES and is_binary(opening)
+
+    def documents(self, path: str) -> list[Any]:
+        """The YAML, JSON or TOML in a file."""
+        from repolaw.formats import data
+
+        def parse() -> list[Any]:
+            content = self.content(path)
+            if not content:
+                return []
+            try:
+                return data.documents(path, content)
+            except UndecidedError as error:
+                raise error.in_reading(path) from None
+
+        return self.once(("documents", path), parse)
+
+    @cached_property
+    def attributes_above(self) -> list[tuple[str, str]]:
+        """Each `.gitattributes` above the root, nearest first: the way from its folder to the root, and its text."""
+        git = self.snapshot.git
+        if git is None or not git.prefix:
+            return []
+        top = self.snapshot.at_top()
+        found = []
+        for folder in ancestors(git.prefix.rstrip("/"))[1:]:
+            way = git.prefix.removeprefix(folder).lstrip("/")
+            found.append((way, top.text(posixpath.join(folder, ".gitattributes")) or ""))
+        return found
+
+    @property
+    def owners(self) -> Owners:
+        from repolaw.facts.owners import read_owners
+
+        return self.once("owners", lambda: read_owners(self.snapshot))
+
+    def owners_of(self, path: str) -> tuple[str, ...]:
+        self.owners_if_asked = self.owners
+        return self.owners.of_path(path)
+
+    # Imports.
+
+    @cached_property
+    def graph(self) -> Graph:
+        named: set[str] = set()
+        for text, _ in self.policy.patterns:
+            if PACKAGE_PREFIX in text:
+                named.update(choice.partition(":")[2] for choice in patterns.alternatives(text))
+        return Graph(self.snapshot, self.scans, frozenset(named))
+
+    @cached_property
+    def gap_reach(self) -> GapReach:
+        return GapReach(self)
+
+    def gaps_behind(self, action: Action) -> list[Gap]:
+        """The gaps that an action with an unknown target stands for."""
+        if action.kind not in ("keep", "import") or action.target != UNKNOWN or not action.file:
+            return []
+        return [gap for gap in self.graph.gaps(action.file) if gap.line == action.line and gap.flags == action.flags]
+
+    def excepts(self, exception: Exemption, file: str, target: str) -> bool:
+        """Whether an exception covers an import. A gap is an import of `?`."""
+        if exception.file and not self.matches(file, exception.file):
+            return False
+        if target == UNKNOWN:
+            return not exception.target
+        if exception.only_gaps:
+            return False
+        return not exception.target or bool(self.matches(target, exception.target))
+
+    # Patterns and groups.
+
+    def matches(self, path: str, wanted: Sequence[str]) -> tuple[str, str] | None:
+        """The pattern that matches a target, and what it captured."""
+        by_package = any(PACKAGE_PREFIX in pattern for pattern in wanted)
+        for names in self._spellings(path, by_package=by_package):
+            if found := patterns.winner(wanted, names, self.home):
+                return found
+        return None
+
+    def _spellings(self, path: str, *, by_package: bool) -> list[list[str]]:
+        """What a target answers to: one list of names for each file that it stands for."""
+        target = Target.parse(path)
+        if target.is_folder and (files := self.graph.files_of(target)):
+            return [self._names(file, Target.file(file), by_package=by_package) for file in files]
+        if not target.is_package and self.snapshot.is_folder(path):
+            path = Target.folder(target.name).text
+        return [self._names(path, target, by_package=by_package)]
+
+    def _names(self, path: str, target: Target, *, by_package: bool) -> list[str]:
+        if by_package:
+            return [path, *self.graph.package_names(target)]
+        return [path]
+
+    def _members(self, group: str, path: str) -> tuple[str, ...]:
+        members = self.policy.groups[group].members
+        return self._classify(self.once(("group", group), lambda: patterns.classifier(members, self.home)), path)
+
+    def members_among(self, members: tuple[Member, ...], path: str) -> tuple[str, ...]:
+        return self._classify(self.once(members, lambda: patterns.classifier(members, self.home)), path)
+
+    def _classify(self, classifier: patterns.Classifier, path: str) -> tuple[str, ...]:
+        """The first member that matches wins. A folder is in every member that one of its files is in."""
+        classify, package_words = classifier
+        by_package = bool(package_words)
+        if by_package and language_of(path).names_follow_paths:
+            by_package = any(word in path for word in package_words)  # a name is costly to work out
+        found = map(classify, self._spellings(path, by_package=by_package))
+        return tuple(dict.fromkeys(name for name in found if name is not None))

@@ -1,0 +1,112 @@
+"""Every language, and which of them a file is in. A name that no language claims is of the sort `unknown`."""
+
+import re
+from functools import cache
+
+from repolaw.languages import go, javascript, others, python, rust
+from repolaw.languages.language import Grammar, Language, Listed
+from repolaw.model.targets import Target, ending_of
+
+LANGUAGES: tuple[Language, ...] = (
+    *python.LANGUAGES,
+    *go.LANGUAGES,
+    *javascript.LANGUAGES,
+    *rust.LANGUAGES,
+    *others.LANGUAGES,
+)
+
+NAMES = tuple(language.name for language in LANGUAGES if language.name)
+WITH_IMPORTS = tuple(language for language in LANGUAGES if language.reads_imports)
+NO_READER_HELP = "imports are read for Python, Go, TypeScript and JavaScript; a rule on text can cover these files"
+
+_BY_ENDING = {ending: language for language in LANGUAGES for ending in language.endings}
+_TOOL_SETTINGS = Listed("", "", sort="prose")  # as `.gitignore`
+_BORROWED = r"(^|/)(vendor|node_modules|third_party)/"
+
+
+def language_of(path: str) -> Language:
+    ending = ending_of(path)
+    if ending in _BY_ENDING:
+        return _BY_ENDING[ending]
+    if ending.lower() not in _BY_ENDING and path.rpartition("/")[2].startswith("."):
+        return _TOOL_SETTINGS
+    return _unlisted(ending)
+
+
+@cache
+def _unlisted(ending: str) -> Language:
+    """`A.PY` is code that nothing reads. Files of an unknown sort are one family with others of their ending."""
+    if similar := _BY_ENDING.get(ending.lower()):
+        return Listed("", "", sort=similar.sort, family=similar.family, holds_data=similar.holds_data)
+    return Listed("", "", sort="unknown", family=ending)
+
+
+def scanner_of(path: str) -> Language | None:
+    """A file's language, if its imports are read."""
+    language = _BY_ENDING.get(ending_of(path))
+    if language and language.reads_imports:
+        return language
+    return None
+
+
+def scanner_of_target(target: Target) -> Language | None:
+    """The same for a file or a folder. A folder belongs to the language whose imports lead to folders."""
+    if target.is_folder:
+        return next((language for language in WITH_IMPORTS if language.imports_folders), None)
+    if target.is_external:
+        return None
+    return scanner_of(target.text)
+
+
+def scanner_of_family(family: str) -> Language:
+    return next(language for language in WITH_IMPORTS if language.family == family)
+
+
+def code_grammars() -> list[Grammar]:
+    return [language.grammar for language in LANGUAGES if language.grammar and language.sort == "code"]
+
+
+def is_importable_code(path: str) -> bool:
+    language = language_of(path)
+    return language.sort == "code" and bool(language.family)
+
+
+def is_test(path: str) -> bool:
+    return language_of(path).is_test(path)
+
+
+def test_subject(path: str) -> tuple[str, str]:
+    """What a test and the code that it tests have in common, with the languages that may test each other."""
+    language = language_of(path)
+    if language.reads_imports:
+        return language.family, language.test_subject(path)
+    return language.name, language.test_subject(path)
+
+
+def described(path: str) -> str:
+    """Such files, for a message."""
+    if name := language_of(path).name:
+        return f"{name} files"
+    ending = ending_of(path)
+    if ending.startswith(".") or ending in _BY_ENDING:
+        return f"{ending} files"
+    return "files with no ending"
+
+
+def manifest_reader(path: str) -> Language | None:
+    """The language that reads this manifest. Those of other people's code are not the repository's own."""
+    language = next((language for language in LANGUAGES if language.is_manifest(path)), None)
+    if language is None or re.search(_BORROWED, path):
+        return None
+    return language
+
+
+def unread_manifest_owner(path: str) -> Language | None:
+    """The language that this is a manifest of, if nothing reads manifests of its kind."""
+    name = path.rpartition("/")[2]
+    owners = [language for language in LANGUAGES if language.unread_manifests]
+    if not re.fullmatch("|".join(language.unread_manifests for language in owners), name):
+        return None
+    if re.search(_BORROWED, path):
+        return None
+    return next(language for language in owners if re.fullmatch(language.unread_manifests, name))

@@ -1,0 +1,180 @@
+"""`check`: the repository as it stands, or one change to it."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from repolaw.actions import files
+from repolaw.actions.tree import ActionTree
+from repolaw.evaluate.judging import evaluate, judge, report_on
+from repolaw.evaluate.request import Request
+from repolaw.facts.context import FactContext
+from repolaw.model.actions import Action, NamedKind
+from repolaw.model.errors import RepolawError, suggest
+from repolaw.model.rules import FOLDER
+from repolaw.model.rulings import Report, Ruling
+from repolaw.model.targets import is_within
+from repolaw.queries import questions
+from repolaw.queries.workspace import Workspace
+from repolaw.repo.snapshots import Snapshot
+from repolaw.solve import solver
+
+if TYPE_CHECKING:
+    from repolaw.formats.pull_request import PullRequest
+
+_KINDS_FOR_EACH_FILE = ("keep", "write", "delete", "read")
+
+
+class CheckQuery(NamedTuple):
+    """The options of `check`, with its input already read."""
+
+    paths: Sequence[str] = ()
+    action: str = "keep"
+    everything: bool = False
+    staged: bool = False
+    message: str | None = None
+    push: str | None = None  # what git writes to the `pre-push` hook
+    remote: str = "origin"
+    base: str | None = None
+    pull_request: PullRequest | None = None
+    actor: str | None = None
+    facts: Sequence[str] = ()
+
+    def refuse_conflicts(self, *, has_pull_request: bool) -> None:
+        """To be called before any input is read."""
+        options = {
+            "--staged": self.staged,
+            "--push": self.push is not None,
+            "--base": self.base is not None,
+            "a path or --action": bool(self.paths) or self.action != "keep",
+        }
+        given = [name for name, is_given in options.items() if is_given]
+        if len(given) > 1:
+            raise RepolawError(f"{given[0]} does not go with {given[1]}", "run them one after the other")
+        if (self.message is not None and not self.staged) or (has_pull_request and self.base is None):
+            raise RepolawError("--message goes with --staged, and --pr with --base")
+
+
+def check(workspace: Workspace, query: CheckQuery) -> Report:
+    if query.base is not None:
+        from repolaw.queries.gate import open_gate
+
+        gate = open_gate(workspace, query.base, query.pull_request, query.actor, query.facts)
+        return gate.check(everything=query.everything)
+
+    context = workspace.context("check", actor=query.actor, facts=query.facts)
+    if not query.staged and query.push is None:
+        return _check_files(workspace, context, query)
+
+    from repolaw.queries import git_stages
+
+    if query.push is None:
+        request = git_stages.staged(workspace, context, query.message)
+    else:
+        request = git_stages.pushed(workspace, context, query.remote, query.push)
+    return judge(request, everything=query.everything)
+
+
+def _check_files(workspace: Workspace, context: FactContext, query: CheckQuery) -> Report:
+    paths = [questions.locate(context, path, workspace.environment.folder) for path in query.paths]
+    request = survey(workspace, context, paths, query.action, may_skip_imports=not query.everything)
+    if set(paths) <= {"."}:
+        require_files(workspace, context, query.action)
+    actions = [Action(NamedKind(query.action), path) for path in paths]
+    unknown = [ruling for action in actions if (ruling := _unknown_path(context, action))]
+
+    evaluation = evaluate(request)
+    report = report_on(evaluation, everything=query.everything)
+    if unknown:
+        counts = report.counts.copy()
+        counts["unknown"] = len(unknown)
+        return report._replace(verdict="unknown", counts=counts, rulings=(*unknown, *report.rulings))
+    if not paths and query.action == "keep":
+        from repolaw.evaluate import unused
+
+        return report._replace(coverage=report.coverage._replace(unused=unused.notes(evaluation)))
+    return report
+
+
+def survey(
+    workspace: Workspace,
+    context: FactContext,
+    paths: Sequence[str] = (),
+    action: str = "keep",
+    *,
+    may_skip_imports: bool = False,
+) -> Request:
+    """One action for each file at or below `paths`, or for every file. A `keep` of everything adds `repo`."""
+    if action not in _KINDS_FOR_EACH_FILE:
+        raise RepolawError(f"`check --action` cannot take `{action}`", suggest(action, _KINDS_FOR_EACH_FILE))
+    is_everything = not paths or "." in paths
+    listed = _list_files(context.snapshot)
+    if not is_everything:
+        folders = tuple(f"{path}/" for path in paths)
+        listed = [path for path in listed if f"{path}/".startswith(folders)]
+
+    if action == "keep":
+        trees = _keeps(context, listed, may_skip_imports=may_skip_imports)
+        if is_everything:
+            trees.insert(0, files.REPO)
+    elif action == "write":
+        context.view.graph.scan(listed)
+        trees = [files.write(context, path, ("direct",)) for path in listed]
+    else:
+        trees = [ActionTree(Action(NamedKind(action), path, ("direct",))) for path in listed]
+    return workspace.request(trees, context)
+
+
+def _keeps(context: FactContext, paths: list[str], *, may_skip_imports: bool) -> list[ActionTree]:
+    is_unspoken = may_skip_imports and "import" not in context.kinds_in_play
+    if is_unspoken and files.meets_imports_only_in_chains(context.policy):
+        return files.keeps_without_imports(context.view, paths)
+    return files.keeps(context.view, paths)
+
+
+def _list_files(snapshot: Snapshot) -> list[str]:
+    """git takes about as long to list the files as clingo does to load, so the two go side by side."""
+
+    def fetch() -> None:
+        with suppress(Exception):  # it is raised again below
+            len(snapshot.files)
+
+    lister = threading.Thread(target=fetch)
+    lister.start()
+    solver.warm_up()
+    lister.join()
+    return list(snapshot.files)
+
+
+def require_files(workspace: Workspace, context: FactContext, kind: str = "keep") -> None:
+    """Refuse a check of the whole repository that has no policy file to go by, or no file to judge."""
+    if not workspace.policy_files:
+        raise RepolawError(f"{FOLDER}/ holds no policy file", "run `repolaw init`, or write project.yaml")
+    view = context.view
+    listed = context.snapshot.files
+    if any(map(view.judges, listed)) or _is_new_project(workspace):
+        return
+    if not listed or view.speaks_of(kind) or view.speaks_of("import"):
+        hint = "add some, or see whether .gitignore, or `ignore` in project.yaml, covers too much"
+        raise RepolawError(f"there is no file in {workspace.root} for the rules to judge", hint)
+
+
+def _is_new_project(workspace: Workspace) -> bool:
+    """What `init` leaves in an empty folder: no file, and no rule of the team's own yet."""
+    is_empty = set(os.listdir(workspace.root)) <= {FOLDER, ".git"}
+    return is_empty and all(rule.pack for rule in workspace.policy.rules)
+
+
+def _unknown_path(context: FactContext, action: Action) -> Ruling | None:
+    """For a path that was typed, and would be checked for nothing."""
+    try:
+        questions.require_existing(context, action, action.target)
+    except questions.UnknownError as error:
+        return error.ruling
+    if any(action.target == "." or is_within(path, action.target) for path in context.snapshot.files):
+        return None
+    return Ruling(action, "unknown", "unknown", help=f"{action.target} is outside the root, empty or ignored by git")

@@ -1,0 +1,154 @@
+"""One agent's work under one root."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from repolaw.actions.proposals import Proposal
+from repolaw.actions.tree import ActionTree
+from repolaw.evaluate.judging import judge
+from repolaw.evaluate.request import Request
+from repolaw.facts.context import FactContext
+from repolaw.model.actions import Action, Kind
+from repolaw.model.errors import PolicyError
+from repolaw.model.rulings import Report, Ruling
+from repolaw.queries.workspace import Workspace, load_workspace
+from repolaw.session import pending_calls
+from repolaw.session.tool_calls import ToolCall
+from repolaw.store import log
+from repolaw.store.cache import Cache
+from repolaw.store.folders import state_folder
+from repolaw.store.journal import Entry, Journal, open_journal
+from repolaw.system.environment import Environment
+
+_EVERYDAY: tuple[Kind, ...] = (
+    *("shell", "run", "tool", "read", "write"),
+    *("keep", "import", "repo", "commit", "send", "install"),
+)
+
+
+class Conversation:
+    def __init__(self, root: str, host: str, journal: Journal, environment: Environment) -> None:
+        self.root = root
+        self.host = host
+        self.journal = journal
+        self.environment = environment
+        self._workspace: Workspace | None = None
+
+    @property
+    def workspace(self) -> Workspace:
+        """The policy is loaded only when it is needed: after a tool call it seldom is."""
+        if self._workspace is None:
+            cache = Cache(self.root, self.environment, enabled=True)
+            self._workspace = load_workspace(self.root, self.environment, cache)
+        return self._workspace
+
+    def save_scans(self) -> None:
+        if self._workspace:
+            self._workspace.scans.save()
+
+    def start(self) -> None:
+        if not self.journal.words_of("start"):
+            from repolaw.session import turns
+
+            turns.record_start(self._context(self.workspace), self.journal)
+
+    def judge_call(self, call: ToolCall) -> Report:
+        """Before it runs."""
+        request = self._request_for(call)
+        # Consequences are shown only with a question, so for everyday work they wait until there is one.
+        if all(action.kind in _EVERYDAY for tree in request.actions for action in tree.walk()):
+            report = judge(request._replace(families=("lower",)), everything=True)
+            if not report.asks or not any(rule.verb == "warn" for rule in self.workspace.policy.rules):
+                return report
+        return judge(request._replace(families=("lower", "warn")), everything=True)
+
+    def expect(self, call: ToolCall, notes: list[Entry], advice: str) -> None:
+        """Keep what the journal and the agent are to be told if the call runs."""
+        if call.opaque_commands:
+            self.start()  # in case the host sent no start event
+        pending_calls.keep(self.root, self.journal, call, notes, advice)
+
+    def after(self, call: ToolCall, *, succeeded: bool) -> str:
+        """Returns the advice that was held back. A command that failed may still have changed files."""
+        pending = pending_calls.take(self.root, self.journal, call)
+        if succeeded:
+            self.journal.add(pending.entries)
+        elif call.line:
+            self.journal.add(entry for entry in pending.entries if entry.did not in ("ran", "read"))
+        return pending.advice
+
+    def judge_turn(self) -> Report:
+        """A change to the policy that nobody was asked about does not judge the turn that made it."""
+        from repolaw.actions.turns import finish
+        from repolaw.session import turns
+
+        workspace = self.workspace
+        context = self._context(workspace)
+        start = turns.recorded_start(self.journal)
+        tree = finish(context, start)
+        if files := turns.policy_at_the_start(tree, workspace.policy_files, self.journal):
+            with suppress(PolicyError):  # then the turn has mended it
+                workspace = workspace.under(files)
+                context = self._context(workspace)
+                tree = finish(context, start)
+        return judge(workspace.request([tree], context), everything=True)
+
+    def record(self, report: Report, decision: str) -> None:
+        """Add a decision to the log."""
+        top = report.rulings[0]
+        unanswered = [ruling.action for ruling in report.walk() if ruling.is_unanswered]
+        log.add(
+            state_folder(self.root, self.environment),
+            host=self.host,
+            conversation=os.path.basename(self.journal.folder)[:8],
+            kind=top.action.kind,
+            target=_logged_target(top)[: log.TARGET_CHARACTERS],
+            verdict=report.verdict,
+            cause=next((ruling.cause for ruling in report.rulings if ruling.cause), None),
+            decision=decision,
+            mode=top.judgement and top.judgement.mode,
+            rules=_outcomes(report),
+            gaps=[[action.kind, action.target[: log.TARGET_CHARACTERS]] for action in unanswered],
+        )
+
+    def _context(self, workspace: Workspace) -> FactContext:
+        return workspace.context("agent", actor=self.host)._replace(journal=self.journal.entries)
+
+    def _request_for(self, call: ToolCall) -> Request:
+        workspace = self.workspace
+        context = self._context(workspace)
+        if call.line:
+            from repolaw.actions import commands
+
+            return workspace.request([commands.shell(context, call.line)], context)
+        trees = Proposal(context.snapshot).actions(context, call.effects)
+        if not trees:
+            return workspace.request([ActionTree(Action("tool", call.tool))], context)
+        from repolaw.actions import impact
+
+        request = workspace.request(trees, context)
+        return request._replace(unaffected_rules=impact.unaffected_rules(trees[0].own_context))
+
+
+@contextmanager
+def open_conversation(root: str, host: str, id: str, environment: Environment) -> Iterator[Conversation]:
+    conversation = Conversation(root, host, open_journal(state_folder(root, environment), id), environment)
+    yield conversation
+    conversation.save_scans()
+
+
+def _logged_target(top: Ruling) -> str:
+    """A command is logged by its programs alone: its arguments may be a file's content, or a secret."""
+    if top.action.kind != "shell":
+        return top.action.target
+    commands = [part.action.target for part in top.parts if part.action.kind == "run"]
+    return " ".join(dict.fromkeys(command.split()[0] for command in commands))
+
+
+def _outcomes(report: Report) -> dict[str, str]:
+    outcomes: dict[str, str] = {each.rule: each.outcome for _, each in report.bearings() if each.strength != "default"}
+    for ruling in report.rulings:
+        if ruling.judgement:
+            outcomes |= dict.fromkeys(ruling.judgement.lowered_by, "lowered")
+    return outcomes

@@ -1,0 +1,107 @@
+"""What a tool call will add to the journal once it has run.
+
+It is worked out before the call, because afterwards a glob, a new file and even the agent's folder look different.
+"""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from repolaw.actions.effects import Effect
+from repolaw.actions.proposals import names_of
+from repolaw.model.targets import UNKNOWN
+from repolaw.model.values import digest
+from repolaw.repo.snapshots import relative
+from repolaw.session.tool_calls import ToolCall
+from repolaw.store.journal import Deed, Entry, Journal
+from repolaw.system.files import make_private_folder, write_whole
+
+
+class PendingCall(NamedTuple):
+    """It is stored as a JSON list, in this order."""
+
+    entries: list[Entry]
+    advice: str = ""  # for a host that takes none before the call
+    files_nearby: list[str] | None = None  # before an opaque command, to tell afterwards which files it made
+
+
+def keep(root: str, journal: Journal, call: ToolCall, notes: list[Entry], advice: str) -> None:
+    pending = PendingCall([*_entries(root, journal, call), *notes], advice)
+    opaque = call.opaque_commands
+    if not pending.entries and not advice and not opaque:
+        return
+    # What git brings back, such as a stash, is a person's and not the agent's.
+    if opaque and not any(command.words[:1] == ["git"] for command in opaque):
+        pending = pending._replace(files_nearby=_files_nearby(root, call))
+    make_private_folder(journal.folder)
+    write_whole(_path(journal, call), json.dumps(pending).encode(), durable=False)
+
+
+def take(root: str, journal: Journal, call: ToolCall) -> PendingCall:
+    """For a call that has now run. One that was not seen beforehand is worked out now."""
+    path = _path(journal, call)
+    try:
+        with open(path, "rb") as file:
+            began = os.fstat(file.fileno()).st_mtime_ns
+            stored, advice, files_before = json.load(file)
+        os.remove(path)
+    except (OSError, ValueError):
+        return PendingCall(list(_entries(root, journal, call)))
+    entries = [Entry(*entry) for entry in stored]
+    if files_before is None:
+        return PendingCall(entries, advice)
+    unforeseen = set(_files_nearby(root, call)) - {*files_before, *(entry.path for entry in entries)}
+    made = [Entry("created", [name]) for name in sorted(unforeseen) if _is_written_since(root, name, began)]
+    return PendingCall(made + entries, advice)
+
+
+def _path(journal: Journal, call: ToolCall) -> str:
+    identity: object = [(effect.kind, effect.target) for effect in call.effects]
+    if call.line:
+        identity = call.line.text
+    return os.path.join(journal.folder, f"plan-{digest(ascii(identity).encode())}.json")
+
+
+def _entries(root: str, journal: Journal, call: ToolCall) -> Iterator[Entry]:
+    created = {entry.path for entry in journal.entries if entry.did == "created"}
+    yield from _on_files(root, call.effects, created)
+    for index, command in enumerate(call.commands):
+        entries = list(_on_files(root, command.effects, created))
+        created.update(entry.path for entry in entries if entry.did == "created")
+        yield from entries
+        if call.line and index in call.line.succeeded:
+            yield Entry("ran", command.spelt)
+
+
+def _on_files(root: str, effects: Sequence[Effect], created: set[str]) -> Iterator[Entry]:
+    """A file that is moved is the agent's own only if it was so before."""
+    moved = [effect.target for effect in effects if "moved" in effect.flags]
+    other_peoples = [path for path in moved if relative(root, path) not in created]
+    for effect in effects:
+        if effect.kind not in ("read", "write", "delete") or effect.target == UNKNOWN:
+            continue
+        did: Deed = "edited"
+        if effect.kind == "read":
+            did = "read"
+        elif effect.kind == "write" and effect.source not in other_peoples and not os.path.lexists(effect.target):
+            did = "created"
+        for name in names_of(root, effect):
+            yield Entry(did, [name])
+
+
+def _files_nearby(root: str, call: ToolCall) -> list[str]:
+    """The files directly in the folders where opaque commands run. Looking deeper would slow every call."""
+    found = []
+    for folder in {command.folder for command in call.opaque_commands if command.folder}:
+        with suppress(OSError), os.scandir(os.path.realpath(folder)) as scan:
+            found += [relative(root, entry.path) for entry in scan if entry.is_file(follow_symlinks=False)]
+    return found
+
+
+def _is_written_since(root: str, name: str, nanoseconds: int) -> bool:
+    """Otherwise it was only moved here."""
+    with suppress(OSError):
+        return os.lstat(os.path.join(root, name)).st_mtime_ns >= nanoseconds
+    return False

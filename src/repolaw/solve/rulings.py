@@ -1,0 +1,130 @@
+"""An answer set as rulings, with each rule's message, place and reason filled in."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from repolaw.facts.rows import Chain, Hit
+from repolaw.model.actions import Action
+from repolaw.model.doubts import Doubt
+from repolaw.model.rules import Rule
+from repolaw.model.rulings import Bearing, Match, Outcome, Ruling
+from repolaw.model.values import fill_placeholders, shown
+from repolaw.solve.answer_set import AnswerSet
+from repolaw.solve.evidence import Evidence, RawMatch
+from repolaw.solve.numbering import TOP
+
+_CHAINS_SHOWN = 2000
+_REASONS_SHOWN = 3
+
+
+def joined_reasons(doubts: Iterable[Doubt]) -> str:
+    reasons = list(dict.fromkeys(doubt.reason for doubt in doubts))
+    return "; ".join(reasons[:_REASONS_SHOWN])
+
+
+class RulingReader:
+    def __init__(self, evidence: Evidence, answer_set: AnswerSet, rules: dict[str, Rule]) -> None:
+        self.evidence = evidence
+        self.table = evidence.table
+        self.answer_set = answer_set
+        self.rules = rules
+        self._chains_shown = 0
+
+    def rulings(self, *, everything: bool) -> list[tuple[int, Ruling]]:
+        """Those at the top, with their numbers. Unless `everything`, what is plainly permitted is left out."""
+        numbers = self.table.numbers if everything else sorted(self.answer_set.judged_singly())
+        parts: dict[int, list[int]] = {}
+        for number in numbers:
+            parts.setdefault(self.table.wholes[number], []).append(number)
+        return list(self._below(TOP, parts, everything=everything))
+
+    def _below(self, whole: int, parts: dict[int, list[int]], *, everything: bool) -> Iterator[tuple[int, Ruling]]:
+        for number in parts.get(whole, ()):
+            judged = self.answer_set.judged(number)
+            circle = []
+            for id, outcome in sorted(judged.outcomes.items()):
+                circle.append(self._bearing(number, self.rules[id], outcome, judged.by.get(id, [])))
+            below = tuple(ruling for _, ruling in self._below(number, parts, everything=everything))
+            is_plain = judged.verdict == "permitted" and all(bearing.verb == "permit" for bearing in circle)
+            if everything or below or not is_plain:
+                action = self.table.actions[number]
+                yield number, Ruling(action, judged.verdict, judged.own, judged.cause, tuple(circle), below)
+
+    def _bearing(self, number: int, rule: Rule, outcome: Outcome, causes: list[Any]) -> Bearing:
+        by = set()
+        reasons = set()
+        raw_matches = self.answer_set.shown(number, rule.id)
+        if doubts := [doubt for match in raw_matches for doubt in self.evidence.doubts_of(match)]:
+            reasons.add(joined_reasons(doubts))
+        for cause in causes:
+            if isinstance(cause, list):  # `exception(Number)`
+                cause, index = cause
+                exception = self.evidence.program.policy.exceptions[index]
+                reasons.add(f"{exception.reason} ({exception.place})")
+            by.add(cause)
+
+        matches: tuple[Match, ...] = ()
+        if rule.verb != "permit" or rule.message:
+            matches = self.matches(number, rule)
+        remedy = rule.remedy
+        if matches:
+            remedy = fill_placeholders(remedy, matches[0].values)
+        reason = "; ".join(sorted(reasons)) or rule.details.get("reason", "")
+        return Bearing(
+            rule.id, rule.verb, rule.strength, outcome, tuple(sorted(by)), matches, remedy, rule.source, reason
+        )
+
+    def matches(self, number: int, rule: Rule) -> tuple[Match, ...]:
+        found = [self._match(rule, match) for match in self.answer_set.shown(number, rule.id)]
+        return tuple(sorted(found, key=lambda match: (match.path, match.line, match.message, repr(match.values))))
+
+    def _match(self, rule: Rule, match: RawMatch) -> Match:
+        action = self.table.actions[match.action]
+        finding = self.evidence.finding(match)
+        doubts = tuple(self.evidence.doubts_of(match))
+        values = _values(rule, action, match, finding.text)
+
+        path, line = action.path, action.line
+        if doubts and not path:
+            path = finding.path
+        hit = self.evidence.hit(match) or Hit()
+        chain = self._chain(hit)
+        if hit.path and (hit.line or action.kind != "import"):
+            path, line = chain[0] if chain else (hit.path, hit.line)
+
+        message = fill_placeholders(rule.message, values) or _plain_message(action, finding.text)
+        return Match(message, path, line, finding, tuple(map(_link, chain)), values, doubts)
+
+    def _chain(self, hit: Hit) -> Chain:
+        if hit.chain is None or self._chains_shown >= _CHAINS_SHOWN:
+            return []
+        self._chains_shown += 1
+        return hit.chain()
+
+
+def _values(rule: Rule, action: Action, match: RawMatch, text: str) -> dict[str, Any]:
+    """What a message's placeholders stand for."""
+    values: dict[str, Any] = {"target": action.target, "file": action.path, "kind": action.kind, "match": text}
+    for (name, type), value in zip(rule.shown, match.values, strict=True):
+        values[name] = "?" if value is None else shown(value, type)
+    return values
+
+
+def _link(place: tuple[str, int]) -> str:
+    path, line = place
+    if line:
+        return f"{path}:{line}"
+    return path
+
+
+def _plain_message(action: Action, text: str) -> str:
+    if action.kind == "import":
+        return f"{action.file} imports {action.target}"
+    subject = str(action)
+    if action.kind == "keep":
+        subject = action.target
+    elif action.kind == "repo":
+        subject = "the repository"
+    if text:
+        return f"{subject}: {text}"
+    return subject

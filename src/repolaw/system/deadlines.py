@@ -1,0 +1,61 @@
+"""Limits on time and memory."""
+
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from repolaw.model import limits
+from repolaw.model.errors import UndecidedError
+
+_SECONDS_BETWEEN_LOOKS = 0.25
+
+
+@contextmanager
+def deadline(seconds: float, reason: str) -> Iterator[None]:
+    """Give up with an undecided fact. Only a signal can interrupt `re`, and only in the main thread."""
+
+    def give_up(*_: object) -> None:
+        raise UndecidedError(reason)
+
+    try:
+        handler = signal.signal(signal.SIGALRM, give_up)
+    except ValueError:  # this is not the main thread
+        yield
+        return
+    earlier = signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *earlier)
+        signal.signal(signal.SIGALRM, handler)
+
+
+def watch(seconds: float, give_up: Callable[[str], object]) -> None:
+    """Call `give_up` from another thread once the process has taken too long or too much memory.
+
+    Nothing can interrupt clingo while it grounds, so `give_up` has to end the process.
+    """
+    import threading
+
+    threading.Thread(target=_keep_watch, args=(seconds, give_up), daemon=True).start()
+
+
+def _keep_watch(seconds: float, give_up: Callable[[str], object]) -> None:
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        time.sleep(min(left, _SECONDS_BETWEEN_LOOKS))
+        if _peak_bytes() > limits.MEMORY_BYTES:
+            gigabytes = limits.MEMORY_BYTES // 10**9
+            give_up(f"it needed over {gigabytes} GB of memory; a rule may join every file with every other")
+    give_up(f"it passed its deadline of {seconds:g} seconds")
+
+
+def _peak_bytes() -> int:
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    if sys.platform == "darwin":
+        return peak
+    return peak * 1024

@@ -1,0 +1,109 @@
+"""What a request knows of the process that made it. Only the ways in read the process's own."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    import subprocess
+
+Command = tuple[str, ...]
+
+
+class Environment:
+    """A folder and variables, and the child processes started for them. Those end with the `with`."""
+
+    def __init__(self, folder: str, variables: Mapping[str, str], process_id: int, user_id: int) -> None:
+        self.folder = folder
+        self.variables = variables
+        self.process_id = process_id
+        self.user_id = user_id
+        self._servers: dict[tuple[str, Command], subprocess.Popen[bytes]] = {}
+
+    @classmethod
+    def of_this_process(cls, folder: str) -> Self:
+        return cls(os.path.abspath(folder), dict(os.environ), os.getpid(), os.getuid())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while self._servers:
+            _, server = self._servers.popitem()
+            with server:
+                server.kill()
+
+    @property
+    def home(self) -> str:
+        home = self.variables.get("HOME")
+        if home is None:
+            home = _home_of_user(self.user_id)
+        return home.rstrip("/") or "/"
+
+    def expand_user(self, path: str) -> str:
+        """A leading `~` or `~name`, as the shell reads it."""
+        if path == "~":
+            return self.home
+        if path.startswith("~/"):
+            return self.home.rstrip("/") + path.removeprefix("~")
+        return os.path.expanduser(path)  # another user's home comes from the system's list of users
+
+    @property
+    def state_home(self) -> str:
+        return self._own_folder("XDG_STATE_HOME", "~/.local/state")
+
+    @property
+    def cache_home(self) -> str:
+        return self._own_folder("XDG_CACHE_HOME", "~/.cache")
+
+    @property
+    def temporary_folders(self) -> set[str]:
+        """Under their real names, and `/tmp` also under that one."""
+        folders = ("/tmp", "/var/tmp", self.variables.get("TMPDIR") or "/tmp")
+        return {"/tmp", *map(os.path.realpath, folders)}
+
+    def _own_folder(self, variable: str, usual: str) -> str:
+        chosen = self.variables.get(variable, "")
+        if not os.path.isabs(chosen):
+            chosen = self.expand_user(usual)
+        return os.path.join(chosen, "repolaw")
+
+    def server(self, command: Command, folder: str, variables: Mapping[str, str]) -> subprocess.Popen[bytes]:
+        """A program that stays up to answer one question after another."""
+        import subprocess
+
+        if (folder, command) not in self._servers:
+            pipe = subprocess.PIPE
+            server = subprocess.Popen(command, cwd=folder, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)
+            self._servers[folder, command] = server
+        return self._servers[folder, command]
+
+    def last_words(self, command: Command, folder: str) -> bytes:
+        """What a server that has died wrote to its standard error. The next question starts it again."""
+        _, errors = self._servers.pop((folder, command)).communicate()
+        return errors
+
+
+def run(
+    command: Sequence[str], folder: str, variables: Mapping[str, str], seconds: float
+) -> subprocess.CompletedProcess[bytes]:
+    """Raises FileNotFoundError if there is no such program, and TimeoutError if it takes too long."""
+    import subprocess
+
+    try:
+        return subprocess.run(
+            command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
+        )
+    except subprocess.TimeoutExpired as error:
+        raise TimeoutError(str(error)) from None
+
+
+def _home_of_user(user_id: int) -> str:
+    import pwd
+
+    try:
+        return pwd.getpwuid(user_id).pw_dir
+    except KeyError:  # a container may run as a user that is on no list
+        return "~"

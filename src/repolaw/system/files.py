@@ -1,0 +1,55 @@
+"""Reading and writing files in ways that survive a kill, a full disk and another process."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from repolaw.model.errors import RepolawError
+
+
+def read_regular(path: str, most: int) -> bytes | None:
+    """Up to one byte more than `most`. None for a folder or a pipe, which is never waited for. A link is an error."""
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        return os.read(descriptor, min(status.st_size, most) + 1)
+    finally:
+        os.close(descriptor)
+
+
+def write_whole(path: str, data: bytes, *, durable: bool = True, mode: int | None = None) -> None:
+    """Replace a file in one step, so that a kill or a full disk leaves the old one whole."""
+    path = os.path.realpath(path)
+    folder, name = os.path.split(path)
+    draft = os.path.join(folder, f".{name}.{os.urandom(6).hex()}.tmp")
+    try:
+        os.makedirs(folder, exist_ok=True)
+        with open(draft, "wb") as file:
+            file.write(data)
+            if mode or os.path.exists(path):
+                os.chmod(draft, mode or os.stat(path).st_mode)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, path)
+    except OSError as error:
+        with suppress(OSError):
+            os.remove(draft)
+        raise RepolawError(f"{path} cannot be written: {error.strerror}", "nothing was changed") from None
+
+
+def make_private_folder(path: str) -> None:
+    os.makedirs(path, mode=0o700, exist_ok=True)
+
+
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Wait until no other process holds this file's lock."""
+    import fcntl
+
+    with open(path + ".lock", "a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
