@@ -14,6 +14,8 @@
 #   takes_folders  true if a folder's name stands for the folder, and not for the files in it
 #   from_caller    true if no file and no name settles it
 #   is_guess       true if it goes by a name, where only the content could tell
+#
+# The facts of this file have no collector. src/repolaw/solve/compiler.py turns them into ASP directly.
 about: The action
 facts:
   always:

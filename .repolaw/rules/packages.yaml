@@ -24,3 +24,21 @@
   message: ${file} imports clingo, which belongs to `solve`
   examples:
     - {action: write src/repolaw/api/a.py, content: import clingo, verdict: forbidden}
+
+- id: only-the-ways-in-read-the-process
+  forbid: keep
+  target: ["src/repolaw/**/*.py", "!src/repolaw/{cli,hosts,api,system}/"]
+  when: ['text.matches(target, "os\.(environ|getenv|getcwd)\b|sys\.(stdin|argv)\b|Environment\.of_this_process")']
+  message: ${target} reads the process's own folder, variables or input
+  remedy: Take an `Environment` from the caller.
+  examples:
+    - {action: write src/repolaw/facts/a.py, content: os.getcwd(), verdict: forbidden}
+    - {action: write src/repolaw/cli/a.py, content: os.getcwd(), verdict: permitted}
+
+- id: only-system-has-posix-modules
+  forbid: import
+  target: ["pkg:fcntl", "pkg:pwd", "pkg:resource"]
+  when: ["layer(file, Layer)", Layer != system]
+  message: ${file} imports ${target}, which depends on the operating system
+  examples:
+    - {action: write src/repolaw/store/a.py, content: import fcntl, verdict: forbidden}

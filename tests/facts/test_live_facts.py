@@ -188,7 +188,7 @@ def test_a_process_answers_to_its_id_and_its_name_while_it_runs(repo, server):
 
 def test_the_session_stands_on_its_ancestors(repo):
     assert holding(repo, "process.core_system", ["1", "sshd.service", "no-such-program"]) == ["1", "sshd.service"]
-    assert processes.lineage(processes.listed(), os.getpid())[:2] == [os.getpid(), os.getppid()]
+    assert processes.lineage(processes.running(repo.environment()), os.getpid())[:2] == [os.getpid(), os.getppid()]
 
 
 def test_the_question_itself_is_not_a_running_process(repo):

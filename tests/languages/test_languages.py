@@ -1,0 +1,38 @@
+"""Which language a file is in."""
+
+from collections import Counter
+
+import pytest
+
+from repolaw.languages import registry
+
+
+def test_no_two_languages_claim_an_ending():
+    claims = Counter(ending for language in registry.LANGUAGES for ending in language.endings)
+    assert [ending for ending, count in claims.items() if count > 1] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "sort", "reads_imports"),
+    [
+        ("a/b.py", "python", "code", True),
+        ("a/b.d.ts", "typescript", "code", True),
+        ("a.rs", "rust", "code", False),
+        ("a.yaml", "yaml", "data", False),
+        ("A.PY", "", "code", False),
+        (".gitignore", "", "prose", False),
+        ("a.nosuchending", "", "unknown", False),
+    ],
+)
+def test_a_name_gives_a_language(path, name, sort, reads_imports):
+    language = registry.language_of(path)
+    assert language.name == name
+    assert language.sort == sort
+    assert language.reads_imports is reads_imports
+
+
+@pytest.mark.parametrize(
+    ("path", "target"), [("a/b.go", "a/"), ("b.go", "./"), ("a/b_test.go", "a/b_test.go"), ("a/b.py", "a/b.py")]
+)
+def test_a_language_says_what_others_import_a_file_as(path, target):
+    assert registry.language_of(path).imported_as(path).text == target
