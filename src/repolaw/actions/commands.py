@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 
-from repolaw.actions import history
 from repolaw.actions.effects import Committing, Effect, Pushing
 from repolaw.actions.proposals import Proposal, plain_action
 from repolaw.actions.shell.calls import HOLE, Call
@@ -70,6 +69,8 @@ class _Builder:
                 yield from self._not_on_a_path(context, call, effect)
 
     def _not_on_a_path(self, context: FactContext, call: Call, effect: Effect) -> list[ActionTree]:
+        from repolaw.actions import history
+
         git = context.snapshot.git
         detail = effect.detail
         if effect.kind == "add-dependency":

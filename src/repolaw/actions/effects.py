@@ -1,9 +1,12 @@
 """What a tool call or a command would do, before any policy is known. Its paths are absolute."""
 
+import os
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from repolaw.model.actions import Kind
+from repolaw.model.targets import UNKNOWN, Target
+from repolaw.repo.snapshots import relative
 
 EffectKind = Kind | Literal["stage"]  # `git add` is no action, and only shapes the commit that follows it
 Reader = Callable[[str], bytes | None]
@@ -50,3 +53,19 @@ class Effect(NamedTuple):
     @property
     def is_on_a_path(self) -> bool:
         return self.kind in ("write", "delete", "read", "discard") and "stash" not in self.flags
+
+
+def names_of(root: str, effect: Effect) -> list[str]:
+    """A link is judged under its own name and under the name of what it leads to."""
+    path = effect.target
+    if path == UNKNOWN:
+        return [path]
+    folder, last = os.path.split(path)
+    as_written = relative(root, path)
+    in_real_folder = relative(root, os.path.join(os.path.realpath(folder), last))
+    names = [as_written, in_real_folder]
+    if Target.parse(as_written).is_outside and not Target.parse(in_real_folder).is_outside:
+        names = [in_real_folder]  # it came in through a link to the root
+    if effect.kind != "delete":
+        names.append(relative(root, os.path.realpath(path)))
+    return list(dict.fromkeys(names))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from repolaw.actions import dependencies, files
-from repolaw.actions.effects import Effect
+from repolaw.actions.effects import Effect, names_of
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
 from repolaw.model import limits
@@ -24,22 +24,6 @@ class _Named(NamedTuple):
     effect: Effect
     name: str
     below: "list[_Named] | None" = None  # for a folder that is deleted or copied: the same effect on its files
-
-
-def names_of(root: str, effect: Effect) -> list[str]:
-    """A link is judged under its own name and under the name of what it leads to."""
-    path = effect.target
-    if path == UNKNOWN:
-        return [path]
-    folder, last = os.path.split(path)
-    as_written = relative(root, path)
-    in_real_folder = relative(root, os.path.join(os.path.realpath(folder), last))
-    names = [as_written, in_real_folder]
-    if Target.parse(as_written).is_outside and not Target.parse(in_real_folder).is_outside:
-        names = [in_real_folder]  # it came in through a link to the root
-    if effect.kind != "delete":
-        names.append(relative(root, os.path.realpath(path)))
-    return list(dict.fromkeys(names))
 
 
 def plain_action(effect: Effect, target: str) -> Action:

@@ -1,7 +1,5 @@
 """An action with its parts, as it is handed to the solver."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,7 +10,7 @@ from repolaw.model.doubts import Doubt
 
 class ActionTree(NamedTuple):
     action: Action
-    parts: tuple[ActionTree, ...] = ()
+    parts: "tuple[ActionTree, ...]" = ()
     context: FactContext | None = None  # what its facts are read from; None takes that of the action above
     unseen: Doubt | None = None  # why its target or its content is not known, if the report should say so
 
@@ -21,10 +19,10 @@ class ActionTree(NamedTuple):
         for part in self.parts:
             yield from part.walk()
 
-    def with_parts(self, *more: ActionTree) -> ActionTree:
+    def with_parts(self, *more: "ActionTree") -> "ActionTree":
         return self._replace(parts=(*self.parts, *more))
 
-    def in_context(self, context: FactContext) -> ActionTree:
+    def in_context(self, context: FactContext) -> "ActionTree":
         return self._replace(context=context)
 
     @property

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from repolaw.actions import files
-from repolaw.evaluate import consequences, modes
 from repolaw.evaluate.coverage import coverage
 from repolaw.evaluate.evaluation import Evaluation, solve_once
 from repolaw.evaluate.excuses import Earlier, EarlierFindings
@@ -14,9 +13,9 @@ from repolaw.facts.context import FactContext
 from repolaw.facts.view import View
 from repolaw.model.actions import Action
 from repolaw.model.rules import VERBS, Rule
-from repolaw.model.rulings import Report, Ruling, Verdict
+from repolaw.model.rulings import Report, Verdict
 from repolaw.repo.changes import Change
-from repolaw.solve import families, solver, terms
+from repolaw.solve import solver, terms
 from repolaw.solve.program import Program
 from repolaw.solve.rulings import RulingReader
 
@@ -30,7 +29,12 @@ def evaluate(request: Request) -> Evaluation:
     verbs = (*VERBS, *request.families)
     rules = [rule for rule in request.program.policy.rules_in_force() if rule.verb in verbs]
     rules = [rule for rule in rules if rule.id not in request.unaffected_rules]
-    engine_files, facts = _for_families(request, rules)
+    engine_files: list[str] = []
+    facts: list[str] = []
+    if _is_weighed(request):
+        from repolaw.evaluate import weighing
+
+        engine_files, facts = weighing.inputs(request, rules)
     evaluation = solve_once(request, rules, engine_files, facts)
     if earlier := _earlier_findings(evaluation):
         return solve_once(request, rules, engine_files, facts, earlier)
@@ -40,7 +44,14 @@ def evaluate(request: Request) -> Evaluation:
 def report_on(evaluation: Evaluation, *, everything: bool = False) -> Report:
     request = evaluation.request
     reader = RulingReader(evaluation.evidence, evaluation.answer_set, evaluation.rules)
-    rulings = [_weighed(request, reader, number, ruling) for number, ruling in reader.rulings(everything=everything)]
+    rulings = []
+    is_weighed = _is_weighed(request)
+    for number, ruling in reader.rulings(everything=everything):
+        if is_weighed:
+            from repolaw.evaluate import weighing
+
+            ruling = weighing.weighed(request, reader, number, ruling)
+        rulings.append(ruling)
     in_force = evaluation.evidence.rules.values()
     speaking = [rule for rule in in_force if rule.strength != "default" and rule.verb in VERBS]
     return Report(
@@ -67,30 +78,9 @@ def verdict_rules(program: Program) -> list[Rule]:
     return [rule for rule in program.policy.rules if rule.verb in VERBS]
 
 
-def _for_families(request: Request, rules: list[Rule]) -> tuple[list[str], list[str]]:
-    """The engine files and the facts that consequences and modes need, if any rule of theirs is there."""
-    verbs = {rule.verb for rule in rules}
-    engine_files = []
-    facts: list[str] = []
-    if "warn" in verbs:
-        engine_files += ["parts.lp", "consequences.lp"]
-        facts += families.interests(request.program.policy)
-    if "lower" in verbs or request.vector:
-        engine_files += ["parts.lp", "perception.lp", "modes.lp"]
-        facts += [terms.fact("caller", name, value) for name, value in modes.scaled(request.vector).items()]
-    return list(dict.fromkeys(engine_files)), facts
-
-
-def _weighed(request: Request, reader: RulingReader, number: int, ruling: Ruling) -> Ruling:
-    language = request.language or request.program.policy.settings["language"]
-    if found := consequences.selected(reader, number, language):
-        ranked = tuple(each for each in found if each.relevance is not None)
-        flagged = tuple(each for each in found if each.relevance is None)
-        ruling = ruling._replace(consequences=ranked, flagged=flagged)
-    if reader.answer_set.rows("mode"):
-        prices = (each.values for each in request.context.supplied if each.fact == "price" and each.holds)
-        ruling = ruling._replace(judgement=modes.judgement(reader, number, language, next(prices, None)))
-    return ruling
+def _is_weighed(request: Request) -> bool:
+    """Whether it asks for consequences or a mode, and there is anything to work them out from."""
+    return bool(request.vector) or any(rule.verb in request.families for rule in request.program.policy.rules)
 
 
 def _earlier_findings(evaluation: Evaluation) -> Earlier:

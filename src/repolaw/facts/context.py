@@ -1,7 +1,5 @@
 """Everything that a fact may be read from."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -35,15 +33,15 @@ class FactContext(NamedTuple):
     stage: Stage
     actor: str | None = None
     is_agent: bool = False
-    change: Change | None = None
-    commits: tuple[Commit, ...] = ()
+    change: "Change | None" = None
+    commits: "tuple[Commit, ...]" = ()
     new_ref: tuple[str, str] | None = None  # a ref that is being created, and where it will point
     branch: str | None = None  # where an earlier command in the same line has switched to
     owners_view: View | None = None  # where CODEOWNERS is read, if not before the change
-    pull_request: PullRequest | None = None
+    pull_request: "PullRequest | None" = None
     words: tuple[str | None, ...] | None = None  # a simple command; None is a word that cannot be known
     line: str | None = None  # the command line that it is part of
-    journal: Sequence[Entry] | None = None
+    journal: "Sequence[Entry] | None" = None
     supplied: tuple[SuppliedFact, ...] = ()
     kinds_in_play: frozenset[str] = frozenset()  # those that a rule other than a default, or an instruction, is about
     is_example: bool = False  # what is not supplied about git, the machine or a pull request is then false
@@ -77,8 +75,8 @@ class FactContext(NamedTuple):
         """Who may approve comes from before the change."""
         return self.owners_view or self.before
 
-    def after(self, change: Change) -> FactContext:
+    def after(self, change: "Change") -> "FactContext":
         return self._replace(view=self.view.on(change.after), change=change)
 
-    def on(self, snapshot: Snapshot) -> FactContext:
+    def on(self, snapshot: Snapshot) -> "FactContext":
         return self._replace(view=self.view.on(snapshot))

@@ -1,7 +1,5 @@
 """Imports that were not seen, and where they could lead."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
@@ -111,7 +109,7 @@ def package_gap(path: str) -> GapError:
 class GapReach:
     """The members of a group that a gap could hide an import of. A list of patterns is a group with one member."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: "View") -> None:
         self.view = view
         self._members_of_files = cache(self._find_members_of_files)
         self._is_foreign = cache(self._names_no_module)

@@ -1,7 +1,5 @@
 """The imports of a snapshot, read file by file as they are asked for."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -102,7 +100,7 @@ class Graph:
                 self._scanned[path] = Scan([], "it is a symbolic link", skips=True)
         self._scanned |= self.scans.scan(self.snapshot, sources)
 
-    def adopt_scans(self, other: Graph, paths: Iterable[str]) -> None:
+    def adopt_scans(self, other: "Graph", paths: Iterable[str]) -> None:
         """Take over the scans of files that are the same in another snapshot."""
         self._scanned |= {path: other._scanned[path] for path in paths}
 

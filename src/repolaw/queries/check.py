@@ -1,7 +1,5 @@
 """`check`: the repository as it stands, or one change to it."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Sequence
@@ -18,7 +16,6 @@ from repolaw.model.errors import RepolawError, suggest
 from repolaw.model.rules import FOLDER
 from repolaw.model.rulings import Report, Ruling
 from repolaw.model.targets import is_within
-from repolaw.queries import questions
 from repolaw.queries.workspace import Workspace
 from repolaw.repo.snapshots import Snapshot
 from repolaw.solve import solver
@@ -40,7 +37,7 @@ class CheckQuery(NamedTuple):
     push: str | None = None  # what git writes to the `pre-push` hook
     remote: str = "origin"
     base: str | None = None
-    pull_request: PullRequest | None = None
+    pull_request: "PullRequest | None" = None
     actor: str | None = None
     facts: Sequence[str] = ()
 
@@ -80,7 +77,7 @@ def check(workspace: Workspace, query: CheckQuery) -> Report:
 
 
 def _check_files(workspace: Workspace, context: FactContext, query: CheckQuery) -> Report:
-    paths = [questions.locate(context, path, workspace.environment.folder) for path in query.paths]
+    paths = [_locate(workspace, context, typed) for typed in query.paths]
     request = survey(workspace, context, paths, query.action, may_skip_imports=not query.everything)
     if set(paths) <= {"."}:
         require_files(workspace, context, query.action)
@@ -169,8 +166,16 @@ def _is_new_project(workspace: Workspace) -> bool:
     return is_empty and all(rule.pack for rule in workspace.policy.rules)
 
 
+def _locate(workspace: Workspace, context: FactContext, typed: str) -> str:
+    from repolaw.queries import questions
+
+    return questions.locate(context, typed, workspace.environment.folder)
+
+
 def _unknown_path(context: FactContext, action: Action) -> Ruling | None:
     """For a path that was typed, and would be checked for nothing."""
+    from repolaw.queries import questions
+
     try:
         questions.require_existing(context, action, action.target)
     except questions.UnknownError as error:

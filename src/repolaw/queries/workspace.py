@@ -1,7 +1,5 @@
 """A root and its policy, in one environment: what every question starts from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -45,7 +43,7 @@ class Workspace(NamedTuple):
         """The folder of this root's instructions, log and journals."""
         return state_folder(self.root, self.environment)
 
-    def under(self, policy_files: PolicyFiles) -> Workspace:
+    def under(self, policy_files: PolicyFiles) -> "Workspace":
         """The same repository under another version of its policy."""
         if policy_files == self.policy_files:
             return self

@@ -1,7 +1,5 @@
 """The difference between two snapshots."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -38,7 +36,7 @@ class Change:
         self._lines: dict[str, ChangedLines] = {}
 
     @classmethod
-    def between(cls, git: Git, old: str | None, new: str | None) -> Change:
+    def between(cls, git: Git, old: str | None, new: str | None) -> "Change":
         """From a commit, or from nothing, to a commit or the index."""
         after = Stored(git, new)
 
@@ -55,7 +53,7 @@ class Change:
     @classmethod
     def to_paths(
         cls, before: Snapshot, after: Snapshot, paths: Iterable[str], renames: Mapping[str, str] | None = None
-    ) -> Change:
+    ) -> "Change":
         """A file that moved with its content unchanged is a rename. `renames` has others, from new name to old."""
         differences = {}
         for path in sorted(paths):

@@ -1,7 +1,5 @@
 """Every call to git. Names travel as bytes with `-z`, and are never read as options or pathspecs."""
 
-from __future__ import annotations
-
 import os
 import re
 from contextlib import suppress
@@ -76,12 +74,12 @@ class Git:
             self.prefix = os.path.relpath(root, top) + "/"
 
     @classmethod
-    def at(cls, root: str, environment: Environment) -> Git | None:
+    def at(cls, root: str, environment: Environment) -> "Git | None":
         if top := find_top(root):
             return cls(root, top, environment)
         return None
 
-    def at_top(self) -> Git:
+    def at_top(self) -> "Git":
         return Git(self.top, self.top, self.environment)
 
     @cached_property

@@ -1,25 +1,26 @@
 """One agent's work under one root."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
-from repolaw.actions.proposals import Proposal
-from repolaw.actions.tree import ActionTree
-from repolaw.evaluate.judging import judge
-from repolaw.evaluate.request import Request
-from repolaw.facts.context import FactContext
 from repolaw.model.actions import Action, Kind
 from repolaw.model.errors import PolicyError
 from repolaw.model.rulings import Report, Ruling
-from repolaw.queries.workspace import Workspace, load_workspace
 from repolaw.session import pending_calls
 from repolaw.session.tool_calls import ToolCall
 from repolaw.store import log
-from repolaw.store.cache import Cache
 from repolaw.store.folders import state_folder
 from repolaw.store.journal import Entry, Journal, open_journal
 from repolaw.system.environment import Environment
+
+if TYPE_CHECKING:
+    from repolaw.evaluate.request import Request
+    from repolaw.facts.context import FactContext
+    from repolaw.queries.workspace import Workspace
 
 _EVERYDAY: tuple[Kind, ...] = (
     *("shell", "run", "tool", "read", "write"),
@@ -39,6 +40,9 @@ class Conversation:
     def workspace(self) -> Workspace:
         """The policy is loaded only when it is needed: after a tool call it seldom is."""
         if self._workspace is None:
+            from repolaw.queries.workspace import load_workspace
+            from repolaw.store.cache import Cache
+
             cache = Cache(self.root, self.environment, enabled=True)
             self._workspace = load_workspace(self.root, self.environment, cache)
         return self._workspace
@@ -54,9 +58,11 @@ class Conversation:
             turns.record_start(self._context(self.workspace), self.journal)
 
     def judge_call(self, call: ToolCall) -> Report:
-        """Before it runs."""
+        """Before it runs. `lower` rules give the mode, and `warn` rules the consequences."""
+        from repolaw.evaluate.judging import judge
+
         request = self._request_for(call)
-        # Consequences are shown only with a question, so for everyday work they wait until there is one.
+        # Consequences are shown only with a question, so everyday work is first judged without them.
         if all(action.kind in _EVERYDAY for tree in request.actions for action in tree.walk()):
             report = judge(request._replace(families=("lower",)), everything=True)
             if not report.asks or not any(rule.verb == "warn" for rule in self.workspace.policy.rules):
@@ -81,6 +87,7 @@ class Conversation:
     def judge_turn(self) -> Report:
         """A change to the policy that nobody was asked about does not judge the turn that made it."""
         from repolaw.actions.turns import finish
+        from repolaw.evaluate.judging import judge
         from repolaw.session import turns
 
         workspace = self.workspace
@@ -116,6 +123,9 @@ class Conversation:
         return workspace.context("agent", actor=self.host)._replace(journal=self.journal.entries)
 
     def _request_for(self, call: ToolCall) -> Request:
+        from repolaw.actions.proposals import Proposal
+        from repolaw.actions.tree import ActionTree
+
         workspace = self.workspace
         context = self._context(workspace)
         if call.line:

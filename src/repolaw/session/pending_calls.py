@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from repolaw.actions.effects import Effect
-from repolaw.actions.proposals import names_of
+from repolaw.actions.effects import Effect, names_of
 from repolaw.model.targets import UNKNOWN
 from repolaw.model.values import digest
 from repolaw.repo.snapshots import relative

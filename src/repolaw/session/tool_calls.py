@@ -1,7 +1,5 @@
 """A tool call in terms that no host owns, and the policies that it touches."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,16 +17,16 @@ if TYPE_CHECKING:
 class ToolCall(NamedTuple):
     tool: str
     effects: tuple[Effect, ...] = ()
-    line: Line | None = None  # for a shell tool, in place of the effects
+    line: "Line | None" = None  # for a shell tool, in place of the effects
 
     @property
-    def commands(self) -> list[Call]:
+    def commands(self) -> "list[Call]":
         if self.line is None:
             return []
         return list(self.line.calls)
 
     @property
-    def opaque_commands(self) -> list[Call]:
+    def opaque_commands(self) -> "list[Call]":
         """Those that may do more than can be told."""
         return [command for command in self.commands if "opaque" in command.flags]
 
