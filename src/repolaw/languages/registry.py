@@ -1,11 +1,11 @@
 """Every language, and which of them a file is in. A name that no language claims is of the sort `unknown`."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from repolaw.languages import go, javascript, others, python, rust
 from repolaw.languages.language import Grammar, Language, Listed
-from repolaw.model.targets import Target, ending_of
+from repolaw.model.targets import REMEMBERED_NAMES, Target, ending_of
 
 LANGUAGES: tuple[Language, ...] = (
     *python.LANGUAGES,
@@ -24,6 +24,7 @@ _TOOL_SETTINGS = Listed("", "", sort="prose")  # as `.gitignore`
 _BORROWED = r"(^|/)(vendor|node_modules|third_party)/"
 
 
+@lru_cache(REMEMBERED_NAMES)
 def language_of(path: str) -> Language:
     ending = ending_of(path)
     if ending in _BY_ENDING:
@@ -41,6 +42,7 @@ def _unlisted(ending: str) -> Language:
     return Listed("", "", sort="unknown", family=ending)
 
 
+@lru_cache(REMEMBERED_NAMES)
 def scanner_of(path: str) -> Language | None:
     """A file's language, if its imports are read."""
     language = _BY_ENDING.get(ending_of(path))

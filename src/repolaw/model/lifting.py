@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Sequence
 
 from repolaw.model import patterns, shipped
@@ -64,6 +63,8 @@ def nearest_nameable(trail: Sequence[Action]) -> Action | None:
 
 def instruction_for(action: Action, named: Action | None = None) -> str:
     """`named` is the action to name, if that is one that `action` is a part of."""
+    import shlex
+
     named = named or action
     words = ["repolaw instruct allow", named.kind, shlex.quote(named.target)]
     for flag in action.flags:

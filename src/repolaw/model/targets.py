@@ -1,9 +1,11 @@
 """What an action on files, or an import, points at. Rules and reports spell a target as text."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 UNKNOWN = "?"
 PACKAGE_PREFIX = "pkg:"
+REMEMBERED_NAMES = 2**16  # a check asks about each of a repository's names many times
 
 Form = Literal[
     "file",  # a path from the root: `app/db.py`
@@ -19,6 +21,7 @@ class Target(NamedTuple):
     text: str
 
     @staticmethod
+    @lru_cache(REMEMBERED_NAMES)
     def parse(text: str) -> "Target":
         if text.startswith(PACKAGE_PREFIX):
             return Target("package", text)
@@ -96,6 +99,7 @@ def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+@lru_cache(REMEMBERED_NAMES)
 def ending_of(path: str) -> str:
     """From the last dot on, or the whole name if it has none."""
     name = path[path.rfind("/") + 1 :]
