@@ -90,7 +90,7 @@ def run(options: CheckOptions) -> NoReturn:
 def _open(options: CheckOptions) -> Repository:
     cache = not options.no_cache
     if options.base:
-        return Repository.open_for_merge(os.getcwd(), options.base, cache=cache).at_base(options.base)
+        return Repository.open_for_merge(os.getcwd(), options.base, cache=cache)
     return Repository.open(os.getcwd(), cache=cache)
 
 
@@ -115,6 +115,8 @@ def _render(report: Report, options: CheckOptions, repository: Repository) -> st
         return render(report, colour=console.colour(), everything=options.all)
     if options.format == "json":
         return render(report)
+    if options.base:
+        repository = repository.at_base(options.base)
     if options.format == "html":
         from repolaw.authoring import pictures
 

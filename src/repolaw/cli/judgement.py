@@ -7,12 +7,10 @@ import typer
 
 from repolaw.cli import console, options
 from repolaw.model.errors import RepolawError
-from repolaw.model.rules import Locale
+from repolaw.model.rules import LOCALES
 
 Answers = Annotated[list[str] | None, typer.Option(metavar="CONDITION", help="Answer one of an entry's conditions.")]
 Name = Annotated[str | None, typer.Option(metavar="NAME", show_default=False)]
-
-_LOCALES: tuple[Locale, ...] = ("en", "zh")
 
 
 def judge(
@@ -61,7 +59,7 @@ def _judge_vector(vector: str | None, lang: str, *, explain: bool, as_json: bool
 
     if vector is None:
         raise RepolawError("there is nothing to judge", "write `repolaw judge KIND TARGET`, or give --vector")
-    found = modes.bare(options.vector(vector), console.one_of("--lang", lang, _LOCALES))
+    found = modes.bare(options.vector(vector), console.one_of("--lang", lang, LOCALES))
     if as_json:
         console.finish(json.dumps({"judgement": json.judgement(found)}))
     lines = [found.line]

@@ -44,14 +44,13 @@ def evaluate(request: Request) -> Evaluation:
 def report_on(evaluation: Evaluation, *, everything: bool = False) -> Report:
     request = evaluation.request
     reader = RulingReader(evaluation.evidence, evaluation.answer_set, evaluation.rules)
-    rulings = []
-    is_weighed = _is_weighed(request)
-    for number, ruling in reader.rulings(everything=everything):
-        if is_weighed:
-            from repolaw.evaluate import weighing
+    numbered = reader.rulings(everything=everything)
+    if _is_weighed(request):
+        from repolaw.evaluate import weighing
 
-            ruling = weighing.weighed(request, reader, number, ruling)
-        rulings.append(ruling)
+        rulings = [weighing.weighed(request, reader, number, ruling) for number, ruling in numbered]
+    else:
+        rulings = [ruling for _, ruling in numbered]
     in_force = evaluation.evidence.rules.values()
     speaking = [rule for rule in in_force if rule.strength != "default" and rule.verb in VERBS]
     return Report(

@@ -79,9 +79,6 @@ class Target(NamedTuple):
         return self.text.rstrip("/")
 
 
-UNKNOWN_TARGET = Target("unknown", UNKNOWN)
-
-
 def escape_file_name(path: str) -> str:
     """A file named `?` or `pkg:x` gets `./` before it, or it would be an unknown target or a package."""
     if path == UNKNOWN or path.startswith(PACKAGE_PREFIX):
@@ -110,7 +107,7 @@ def ancestors(folder: str) -> list[str]:
     """The folder and those above it, nearest first. The root is `""`."""
     found = [folder]
     while folder:
-        folder = folder.rpartition("/")[0]
+        folder = folder_of(folder)
         found.append(folder)
     return found
 

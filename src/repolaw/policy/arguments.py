@@ -10,7 +10,7 @@ from repolaw.policy.syntax import QUOTED, ConditionError
 
 _CONTROL_CHARACTER = r"[\x00-\x08\x0e-\x1f]"
 _VARIABLE = r"[A-Z][A-Za-z0-9_]*"
-_METAVARIABLE = r"\$([A-Z][A-Z0-9_]*)"
+METAVARIABLE = r"\$([A-Z][A-Z0-9_]*)"
 _STRING_IN_CODE = rf"{QUOTED}|`[^`]*`"
 _FALSE_WILDCARD = r"(?<=[(,])\s*(\.\.\.|\$[a-z]\w*)\s*(?=[,)])"  # `...` or `$name` as a whole argument
 
@@ -28,7 +28,7 @@ def regex_groups(text: str) -> list[str]:
 
 
 def metavariables(pattern: str) -> list[str]:
-    return sorted(set(re.findall(_METAVARIABLE, pattern)))
+    return sorted(set(re.findall(METAVARIABLE, pattern)))
 
 
 def code_pattern(text: str) -> str:

@@ -8,14 +8,14 @@ from repolaw.model.actions import KINDS
 from repolaw.model.facts import Fact
 from repolaw.model.rules import VERBS, Fault, Rule
 from repolaw.policy import stages
+from repolaw.policy.arguments import METAVARIABLE
 from repolaw.policy.impossible_paths import impossible_paths
 from repolaw.policy.syntax import Tree
 from repolaw.policy.written import Written
 
 _PLACEHOLDER = r"\$\{([A-Z]\w*)\}"
 _NAMED_GROUP = r"\(\?P<([A-Z]\w*)>"
-_METAVARIABLE = r"\$([A-Z][A-Z0-9_]*)"
-_VARIABLE_IN_TEXT = f"{_PLACEHOLDER}|{_NAMED_GROUP}|{_METAVARIABLE}"
+_VARIABLE_IN_TEXT = f"{_PLACEHOLDER}|{_NAMED_GROUP}|{METAVARIABLE}"
 
 
 def rule_faults(rule: Rule, facts: dict[str, Fact]) -> Iterator[Fault]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from repolaw.actions.shell.calls import HOLE, Call, Options, Program, table
 from repolaw.languages.python.manifests import distribution_name
+from repolaw.model.targets import Target
 
 _VERSION_SUFFIX = r"(?<=.)[@=].*"  # a leading `@` starts an npm scope
 
@@ -54,7 +55,7 @@ def _install(manager: Manager, call: Call, options: Options) -> None:
         call.do("install", f"{manager.registry}:{name}", *flags)
         if saves:
             manifest, *_ = manager.files.split()
-            call.do("add-dependency", f"pkg:{name}", detail=call.path(_in_project(options, manifest)))
+            call.do("add-dependency", Target.package(name).text, detail=call.path(_in_project(options, manifest)))
     if saves:
         _edit(manager.files, call, options)
 
