@@ -4,6 +4,7 @@ use: [codebase]
 groups:
   layer:
     cli: [src/repolaw/cli/]
+    server: [src/repolaw/server/]
     hosts: [src/repolaw/hosts/]
     report: [src/repolaw/report/]
     api: [src/repolaw/api/]
@@ -26,6 +27,7 @@ groups:
 orders:
   layer_above:
     - cli
+    - server
     - hosts
     - report
     - api

@@ -48,7 +48,7 @@ facts:
     given: {path: path, regex: regex}
     says: before the change, ${path} had text that matches ${regex}
     note: A change cannot add its own author to a list that is read in this way. With no change, the file as it stands.
-    reads: content
+    reads: old-content
     can_read: text
     undecided: the file cannot be read
   commit.subject:

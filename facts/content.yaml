@@ -37,12 +37,12 @@ facts:
   policy.breaks_quote:
     given: {path: path}
     says: the change to ${path} removes a sentence that a rule quotes
-    reads: content
+    reads: old-content
     can_read: any-file
   policy.is_enforced_by:
     given: {path: path}
     says: ${path} is a git hook, or a hook or CI configuration that runs repolaw
-    reads: content
+    reads: old-content
     can_read: any-file
   policy.is_state:
     given: {path: path}

@@ -24,14 +24,14 @@ facts:
     given: {path: path}
     says: ${path} is generated
     note: By its opening comment, its name, `linguist-generated` in `.gitattributes`, or a group named `generated`.
-    reads: content
+    reads: marks
     can_read: any-file
     undecided: the file cannot be read
   file.vendored:
     given: {path: path}
     says: ${path} is a copy of someone else's code
     note: By its folder, `linguist-vendored` in `.gitattributes`, or a group named `vendored`.
-    reads: content
+    reads: marks
     can_read: any-file
   file.ignored:
     given: {path: path}
@@ -56,7 +56,7 @@ facts:
     value: text
     says: ${path} belongs to the package ${value}
     note: The dotted package in Python, the import path in Go, and the name in the nearest package.json.
-    reads: content
+    reads: packages
     can_read: modules
   file.lines:
     given: {path: path}

@@ -31,4 +31,4 @@ facts:
     says: CODEOWNERS names ${who}
     note: On any line, as the file stands after the change.
     located: true
-    reads: file-list
+    reads: owners

@@ -46,7 +46,7 @@ facts:
   now:
     value: date
     says: it is now ${value}
-    reads: arguments
+    reads: clock
   env.is_set:
     given: {name: text}
     says: the environment variable ${name} is set

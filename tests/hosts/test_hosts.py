@@ -160,9 +160,12 @@ def test_the_deadline_answers_while_the_payload_is_still_awaited(repo, host):
 
 @pytest.mark.parametrize(("moment", "key"), [("before", "hookSpecificOutput"), ("stop", "systemMessage")])
 def test_a_crash_refuses_a_call_and_lets_a_turn_end(repo, moment, key):
-    code = "from repolaw.hosts import hook; hook.responses.answer = lambda *_, **__: 1 / 0; hook.serve('codex', '.')"
+    code = "from repolaw import cli; from repolaw.hosts import responses"
+    code += "; responses.answer = lambda *_, **__: 1 / 0; cli.main()"
     text = json.dumps(payload("codex", repo.root, moment, running("codex", "ls")))
-    done = subprocess.run([sys.executable, "-c", code], input=text, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", code, "hook", "codex"], input=text, capture_output=True, text=True, check=True
+    )
     assert list(reply := json.loads(done.stdout)) == [key]
     assert "ZeroDivisionError" in done.stdout
     assert decision("codex", reply)[0] == ("deny" if moment == "before" else "")

@@ -6,7 +6,8 @@ import random
 import pytest
 from conftest import Repo, outcomes
 
-from repolaw.actions import impact
+from repolaw.actions.files import keeps
+from repolaw.evaluate import affected
 
 NO_DB = "- {id: no-db, forbid: import, target: ['pkg:db']}\n"
 NO_TODO = "- {id: no-todo, forbid: keep, when: ['text.matches(target, \"TODO\")']}\n"
@@ -143,8 +144,9 @@ def random_change(chance, repo):
     return files
 
 
-def every_other_file(context, change):
-    return [path for path in context.snapshot.files if path not in change.written]
+def every_other_file(request, change):
+    context = request.context
+    return keeps(context.view, [path for path in context.snapshot.files if path not in change.written])
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REPOLAW_SEEDS", len(PRUNED)))))
@@ -158,7 +160,7 @@ def test_pruning_finds_what_judging_every_file_finds(repo, monkeypatch, seed):
         repo.write(random_change(chance, repo)).git("add", "-A")
         pruned = standing(repository.check(staged=True))
         with monkeypatch.context() as patch:
-            patch.setattr(impact, "untouched", every_other_file)
+            patch.setattr(affected, "_affected", every_other_file)
             assert pruned == standing(repository.check(staged=True))
 
 

@@ -55,7 +55,7 @@ def test_cached_and_uncached_runs_agree_after_random_edits(layered, home):
         assert cached == uncached
         seen.add(cached)
     assert len(seen) > 15
-    assert {path.name for path in (home / ".cache/repolaw").glob("*/*")} == {"policy", "imports"}
+    assert {path.name for path in (home / ".cache/repolaw").glob("*/*")} >= {"policy", "imports", "resolved"}
 
 
 def test_an_edit_of_the_same_size_at_the_same_time_is_noticed(layered):

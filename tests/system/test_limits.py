@@ -131,6 +131,6 @@ def test_grounding_is_stopped(joined, settings, said):
 
 def test_a_hook_that_is_stopped_asks(joined):
     call = {"tool_name": "Write", "tool_input": {"file_path": "a.py", "content": "a"}}
-    done = lowered(joined, {"HOOK_SECONDS": 1}, "hook", "claude", stdin=json.dumps(call))
+    done = lowered(joined.write({"a.py": None}), {"HOOK_SECONDS": 1}, "hook", "claude", stdin=json.dumps(call))
     assert json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"] == "ask"
     assert "deadline" in done.stdout

@@ -5,38 +5,39 @@ from collections.abc import Iterable
 from repolaw.actions import dependencies
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
+from repolaw.facts.resolved import Import
 from repolaw.facts.view import View
 from repolaw.languages.registry import manifest_reader, scanner_of
 from repolaw.model import progress
 from repolaw.model.actions import Action
 from repolaw.model.doubts import Doubt, Weight
-from repolaw.model.rules import Policy
 from repolaw.model.targets import UNKNOWN
 from repolaw.repo.changes import Change
 from repolaw.repo.snapshots import Edited
 
 REPO = ActionTree(Action("repo", "."))
-_DEFAULT_RULE = "allowed-by-default"
 
 
 def keep(view: View, path: str) -> ActionTree:
     """The file as it stands, with each of its imports as a part."""
-    parts = [Action("import", each.target, each.flags, path, each.line) for each in view.graph.imports(path)]
-    parts += _unseen(view, path)
-    return ActionTree(Action("keep", path), tuple(map(ActionTree, parts)))
+    imports = []
+    if scanner_of(path):
+        imports = view.graph.own(path).imports
+    return ActionTree(Action("keep", path), tuple(map(ActionTree, parts(view, path, imports))))
 
 
-def _unseen(view: View, path: str) -> list[Action]:
-    """What a file may hold beyond that, as actions with the target `?`. Those that no rule could meet are spared."""
-    found = []
+def parts(view: View, path: str, imports: Iterable[Import]) -> list[Action]:
+    """These imports of a file, and then what it may hold unseen, as actions with the target `?`."""
+    found = [Action("import", each.target, each.flags, path, each.line) for each in imports]
     if view.snapshot.is_submodule(path):
         found.append(Action("keep", UNKNOWN, file=path))
     gaps = []
     if view.speaks_of("import"):
-        gaps = view.graph.gaps(path)
+        gaps = view.graph.own(path).gaps
     elif scanner_of(path):
-        gaps = [gap for gap in view.graph.gaps(path) if gap.cause == "unread"]
-    found += dict.fromkeys(Action("import", UNKNOWN, gap.flags, path, gap.line) for gap in gaps)
+        gaps = [gap for gap in view.graph.own(path).gaps if gap.cause == "unread"]
+    if gaps:
+        found += dict.fromkeys(Action("import", UNKNOWN, gap.flags, path, gap.line) for gap in gaps)
     return found
 
 
@@ -46,24 +47,13 @@ def keeps(view: View, paths: Iterable[str]) -> list[ActionTree]:
     return [keep(view, path) for path in progress.through("Resolving imports", judged)]
 
 
-def keeps_without_imports(view: View, paths: Iterable[str]) -> list[ActionTree]:
-    found = []
-    for path in filter(view.judges, paths):
-        if view.snapshot.is_submodule(path):
-            found.append(keep(view, path))
-        else:
-            found.append(ActionTree(Action("keep", path)))
-    return found
-
-
-def meets_imports_only_in_chains(policy: Policy) -> bool:
-    """Then no import need be an action, and only the files that a chain passes through are read."""
-    if not any(rule.id == _DEFAULT_RULE and rule.status == "active" for rule in policy.rules):
-        return False
-    rules = [rule for rule in policy.rules_in_force() if rule.id != _DEFAULT_RULE]
-    if any("import" in rule.kinds for rule in rules):
-        return False
-    return any(fact.reads == "import-chains" for rule in rules for fact in policy.facts_read_by(rule))
+def read_imports(view: View, paths: list[str]) -> None:
+    """So that every gap in these files is reported, whether or not a rule could meet it."""
+    view.graph.scan(paths)
+    is_wanted = view.speaks_of("import")
+    for path in progress.through("Resolving imports", paths):
+        if is_wanted or scanner_of(path):
+            view.graph.own(path)
 
 
 def write(context: FactContext, path: str, flags: tuple[str, ...] = ()) -> ActionTree:

@@ -2,7 +2,7 @@
 
 import re
 
-from repolaw.actions import files, impact
+from repolaw.actions import files
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
 from repolaw.model.actions import Action
@@ -12,16 +12,11 @@ from repolaw.repo.git import STAGED, Commit, Git
 Flags = tuple[str, ...]
 
 
-def whole_change(action: Action, context: FactContext, *, every_file: bool = False) -> ActionTree:
+def whole_change(action: Action, context: FactContext) -> ActionTree:
     """A change answers for every finding that it brings about, in any file. `context` holds the change."""
     change = context.change
     assert change is not None
-    if every_file:
-        others = [path for path in context.snapshot.files if path not in change.written]
-    else:
-        others = impact.untouched(context, change)
-    parts = (*files.edits(context, change), files.REPO, *files.keeps(context.view, others))
-    return ActionTree(action, parts, context)
+    return ActionTree(action, (*files.edits(context, change), files.REPO), context, is_whole_change=True)
 
 
 def bare_commit(context: FactContext, commit: Commit, change: Change, flags: Flags = ()) -> ActionTree:
@@ -91,10 +86,10 @@ def _pushing(context: FactContext, git: Git, remote: str, tip: str, old: str | N
     return context.after(Change.between(git, start, tip))._replace(commits=tuple(commits))
 
 
-def merge(context: FactContext, git: Git, branch: str, base: str, tip: str, *, every_file: bool) -> ActionTree:
+def merge(context: FactContext, git: Git, branch: str, base: str, tip: str) -> ActionTree:
     commits = git.commits(tip, "--not", base)
     context = context._replace(commits=tuple(commits))
-    tree = whole_change(Action("merge", branch), context, every_file=every_file)
+    tree = whole_change(Action("merge", branch), context)
     policy = context.policy
     if any(fact.reads in ("commit", "actor") for rule in policy.rules for fact in policy.facts_read_by(rule)):
         tree = _with_own_commits(tree, git.commits_by_path(commits, tip, base))

@@ -13,6 +13,7 @@ class ActionTree(NamedTuple):
     parts: "tuple[ActionTree, ...]" = ()
     context: FactContext | None = None  # what its facts are read from; None takes that of the action above
     unseen: Doubt | None = None  # why its target or its content is not known, if the report should say so
+    is_whole_change: bool = False  # it also answers for the files that it does not write, which `evaluate` finds
 
     def walk(self) -> Iterator[Action]:
         yield self.action

@@ -36,7 +36,7 @@ class Repository:
         self.policy_files = self._loaded.policy_files
         self.program = self._loaded.program
         self.policy = self._loaded.policy
-        self.scans = self._loaded.scans
+        self.scans = self._loaded.memory.scans
 
     @classmethod
     def open(cls, start: File = ".", *, cache: bool = True) -> Repository:
@@ -90,7 +90,7 @@ class Repository:
         """For one question. Paths that a user typed start at `folder`, or else at the root."""
         with Environment.of_this_process(folder or self.root) as environment:
             yield self._loaded._replace(environment=environment)
-        self.scans.save()
+        self._loaded.memory.save()
 
     def check(
         self,
@@ -107,10 +107,12 @@ class Repository:
         actor: str | None = None,
         facts: Iterable[str] = (),
         folder: str = "",
+        every_gap: bool = True,
     ) -> Report:
         """`repo`, and `keep` for every file; or `action` for the files at or below `paths`.
 
         Or one change: the `staged` commit, a `push` as git describes it to `pre-push`, or the merge into `base`.
+        Without `every_gap`, a large check reads only the files that a rule needs, and lists no other file's gaps.
         """
         if isinstance(paths, str):
             paths = [paths]
@@ -125,6 +127,7 @@ class Repository:
             base=base,
             actor=actor,
             facts=list(facts),
+            lists_every_gap=every_gap,
         )
         query.refuse_conflicts(has_pull_request=pr is not None)
         repository = self

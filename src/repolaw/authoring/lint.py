@@ -131,7 +131,9 @@ class _Linter:
         """For each rule the sample actions that it may bear on, and whether the samples cover every case."""
         actions, complete = sample_actions.actions(self.policy, rules, kinds)
         table = number_actions(list(map(ActionTree, actions)), self.context)
-        evidence = Evidence(self.program, rules_in_play(self.program, rules, table), table, _StaticAnswers(self.policy))
+        evidence = Evidence(
+            self.program, rules_in_play(self.program, rules, table.kinds), table, _StaticAnswers(self.policy)
+        )
         answer = solver.solve(inputs.program_text(evidence, ["input.lp", "may_bear.lp"]), Questions(evidence))
         pairs = sorted(answer.get("may", ()))
         by_rule = []

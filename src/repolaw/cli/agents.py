@@ -13,8 +13,9 @@ _LINES_OF_TEXT = 50
 def hook(host: Annotated[str, typer.Argument(metavar="|".join(HOSTS))]) -> None:
     """Answer one event of a coding agent, read from standard input."""
     from repolaw.hosts.hook import serve
+    from repolaw.server import alone, client
 
-    serve(console.one_of("hook", host, tuple(HOSTS)), ".")
+    serve(console.one_of("hook", host, tuple(HOSTS)), ".", alone.ThisProcess(client.Attempt()))
 
 
 def log(

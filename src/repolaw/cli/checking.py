@@ -80,6 +80,7 @@ def run(options: CheckOptions) -> NoReturn:
             actor=options.actor,
             facts=options.facts,
             folder=os.getcwd(),
+            every_gap=options.format == "json",
         )
     code = report.exit_code(options.fail_on)
     if options.quiet and code == 0:

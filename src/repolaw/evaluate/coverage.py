@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from repolaw.evaluate.evaluation import Evaluation
 from repolaw.facts.context import FactContext
-from repolaw.facts.view import View
 from repolaw.model.doubts import Weight
 from repolaw.model.rules import FOLDER
 from repolaw.model.rulings import Coverage, Note
@@ -19,13 +18,14 @@ def coverage(evaluation: Evaluation) -> Coverage:
     answers = evaluation.evidence.answers
     views = {context.view for context in table.contexts}
     kept = {action.target for action in table.actions if action.kind == "keep"} - {UNKNOWN}
+    kept.update(evaluation.request.plain_files)
 
     owner_faults = set(_owner_faults(table))
     unread = [Note(reason, path) for view in views for path, reason in answers.unread(view).items()]
     unread += [Note(doubt.reason, doubt.path) for doubt in table.unseen.values() if doubt.weight != Weight.LATER]
     written_later = [Note(doubt.reason, doubt.path) for doubt in table.unseen.values() if doubt.weight == Weight.LATER]
 
-    whole_parts = {*evaluation.request.left_out, *_other_repositories(table), *owner_faults}
+    whole_parts = {*evaluation.request.left_out, *_other_repositories(evaluation), *owner_faults}
     told = {note.path for note in whole_parts}
     counted = [note for note in _gaps(evaluation, "left_out") if note.path not in told]
     return Coverage(
@@ -85,9 +85,11 @@ def _owner_faults(table: ActionTable) -> Iterator[Note]:
                 yield Note(owners.faults, owners.path)
 
 
-def _other_repositories(table: ActionTable) -> Iterator[Note]:
+def _other_repositories(evaluation: Evaluation) -> Iterator[Note]:
     """The submodules among the files, and the policies of their own that some of them lie under."""
-    folders: dict[str, View] = {}
+    table = evaluation.table
+    request = evaluation.request
+    folders = dict.fromkeys(map(folder_of, request.plain_files), request.context.view)
     for number, action in enumerate(table.actions):
         if action.kind not in ("keep", "write", "delete", "read") or not _is_asked_about(table, number):
             continue

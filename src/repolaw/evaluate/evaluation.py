@@ -54,6 +54,14 @@ def solve_once(
     return Evaluation(request, in_play, evidence, excuses, read_answer_set(evidence.table, atoms))
 
 
+def standing_out(request: Request, rules: Iterable[Rule]) -> set[int]:
+    """The numbers of the actions that a rule's guard admits, or that are not plainly permitted."""
+    evidence, excuses = _sources(request, rules, {})
+    text = inputs.screening_text(evidence, _request_facts(request, evidence, excuses))
+    atoms = solver.solve(text, Questions(evidence, excuses))
+    return {number for [number] in atoms.get("stands_out", ())}
+
+
 def standalone_program(request: Request, rules: Iterable[Rule]) -> str:
     """The same pass as text for plain clingo, with every fact that was asked for written out."""
     evidence, excuses = _sources(request, rules, {})
@@ -68,7 +76,8 @@ def _sources(request: Request, rules: Iterable[Rule], earlier: Earlier) -> tuple
     """The two things that clingo asks while it grounds."""
     program = request.program
     table = number_actions(request.actions, request.context)
-    evidence = Evidence(program, rules_in_play(program, rules, table), table, Answers(program.policy))
+    kinds = table.kinds | request.plain_kinds
+    evidence = Evidence(program, rules_in_play(program, rules, kinds), table, Answers(program.policy))
     return evidence, Excuses(request, evidence, earlier)
 
 

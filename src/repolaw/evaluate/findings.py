@@ -12,7 +12,7 @@ from repolaw.model.errors import UndecidedError
 from repolaw.model.rules import Finding
 from repolaw.model.targets import Target
 from repolaw.model.values import digest
-from repolaw.repo.snapshots import Snapshot, Stored
+from repolaw.repo.snapshots import Snapshot
 from repolaw.solve.evidence import Evidence, RawMatch
 from repolaw.solve.program import Program
 
@@ -60,9 +60,7 @@ def _content_mark(view: View, path: str) -> str:
 
 def _content(snapshot: Snapshot, path: str) -> bytes:
     """The same in the work tree and in a commit, whatever line endings git checks out."""
-    if snapshot.is_submodule(path) and snapshot.git:
-        if not isinstance(snapshot, Stored):
-            snapshot = Stored(snapshot.git)
+    if snapshot.is_submodule(path):
         return (snapshot.object_id(path) or "").encode()
     with suppress(UndecidedError):
         link = snapshot.link(path)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from repolaw.actions import files
+from repolaw.actions.tree import ActionTree
 from repolaw.evaluate.coverage import coverage
 from repolaw.evaluate.evaluation import Evaluation, solve_once
 from repolaw.evaluate.excuses import Earlier, EarlierFindings
@@ -26,9 +27,13 @@ def judge(request: Request, *, everything: bool = False) -> Report:
 
 
 def evaluate(request: Request) -> Evaluation:
+    if any(map(_holds_a_whole_change, request.actions)):
+        from repolaw.evaluate.affected import with_affected_files
+
+        request = request._replace(actions=[with_affected_files(request, tree) for tree in request.actions])
     verbs = (*VERBS, *request.families)
     rules = [rule for rule in request.program.policy.rules_in_force() if rule.verb in verbs]
-    rules = [rule for rule in rules if rule.id not in request.unaffected_rules]
+    rules = [rule for rule in rules if rule.id not in request.passed_over]
     engine_files: list[str] = []
     facts: list[str] = []
     if _is_weighed(request):
@@ -53,9 +58,11 @@ def report_on(evaluation: Evaluation, *, everything: bool = False) -> Report:
         rulings = [ruling for _, ruling in numbered]
     in_force = evaluation.evidence.rules.values()
     speaking = [rule for rule in in_force if rule.strength != "default" and rule.verb in VERBS]
+    counts = evaluation.answer_set.counts()
+    counts["permitted"] += len(request.plain_files)
     return Report(
         verdict=evaluation.answer_set.verdict,
-        counts=evaluation.answer_set.counts(),
+        counts=counts,
         rulings=tuple(rulings),
         coverage=coverage(evaluation),
         rules=len(speaking),
@@ -75,6 +82,12 @@ def overall(verdicts: Iterable[Verdict]) -> Verdict:
 
 def verdict_rules(program: Program) -> list[Rule]:
     return [rule for rule in program.policy.rules if rule.verb in VERBS]
+
+
+def _holds_a_whole_change(tree: ActionTree) -> bool:
+    if tree.action.kind == "keep":
+        return False
+    return tree.is_whole_change or any(map(_holds_a_whole_change, tree.parts))
 
 
 def _is_weighed(request: Request) -> bool:
@@ -101,6 +114,15 @@ def _earlier_findings(evaluation: Evaluation) -> Earlier:
     return earlier
 
 
+def _with_only(keeps: list[ActionTree], imports: set[tuple[str, str]]) -> list[ActionTree]:
+    """An import inherits only from one with the same file and target, so a new one needs no look back."""
+    found = []
+    for keep in keeps:
+        if parts := tuple(part for part in keep.parts if (part.action.file, part.action.target) in imports):
+            found.append(keep._replace(parts=parts))
+    return found
+
+
 def _judge_before(
     request: Request, context: FactContext, change: Change, actions: list[Action]
 ) -> EarlierFindings | None:
@@ -111,11 +133,13 @@ def _judge_before(
     view = context.before
     if request.earlier_program:
         program = request.earlier_program
-        view = View(change.before, program.policy, view.scans, view.environment)
+        view = View(change.before, program.policy, view.memory, view.environment)
     before = context._replace(view=view, change=None, owners_view=context.approvers_view)
 
     paths = sorted({change.old_name(action.path) for action in actions if action.kind != "repo"})
     trees = files.keeps(view, filter(change.before.is_file, paths))
+    if not change.renamed and not any(action.kind == "keep" for action in actions):
+        trees = _with_only(trees, {(action.file, action.target) for action in actions})
     if any(action.kind == "repo" for action in actions):
         trees.append(files.REPO)
     if not trees:

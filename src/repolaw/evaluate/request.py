@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
+from repolaw.model.actions import Kind
 from repolaw.model.rules import Instruction, Locale, Verb
 from repolaw.model.rulings import Note
 from repolaw.solve.program import Program
@@ -18,7 +19,9 @@ class Request(NamedTuple):
     broken_quotes: tuple[Note, ...] = ()  # the quotations that no longer stand, which suspend the policy
     quote_lines: Mapping[str, int] = {}  # by rule: the line of each that does stand
     uses_baseline: bool = True
-    unaffected_rules: frozenset[str] = frozenset()  # they can find nothing new, and are passed over
+    passed_over: frozenset[str] = frozenset()  # rules that can find nothing new
+    plain_files: Sequence[str] = ()  # they were found to be plainly permitted, and are only counted
+    plain_kinds: frozenset[Kind] = frozenset()  # of the actions that were
     earlier_program: Program | None = None  # the policy before the change, if that is another
     left_out: tuple[Note, ...] = ()  # what the question itself could not take in
     families: tuple[Verb, ...] = ()  # `warn` for consequences, and `lower` for a mode

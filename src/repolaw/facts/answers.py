@@ -11,13 +11,14 @@ from repolaw.facts.gaps import package_gap
 from repolaw.facts.rows import Hit, Rows, Unread
 from repolaw.facts.view import View
 from repolaw.model.actions import FINDING_KINDS
-from repolaw.model.conditions import Constant, Lookup, Variable
+from repolaw.model.conditions import Constant, Lookup, Variable, is_about_own_file
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
-from repolaw.model.facts import CanRead, Fact, Reads
+from repolaw.model.facts import LIVE, SOURCES, CanRead, Fact, Reads
 from repolaw.model.rules import Policy, Rule
 from repolaw.model.values import Value, as_value, now
 from repolaw.repo.git import GitError
+from repolaw.store.reads import for_the_sake_of, note_unrepeatable
 
 Given = tuple[Any, ...]
 
@@ -56,9 +57,17 @@ class Answers:
         names_many_files = bool(free) or (bool(given) and isinstance(given[0].term, Constant))
         told = _told(fact, rule, context.policy, sought)
 
+        is_local = "own file" in SOURCES[fact.reads] and is_about_own_file(lookup, rule.kinds)
+        if fact.reads in LIVE:
+            note_unrepeatable(context.snapshot)
+
         answer = Answer([], [])
         for values in product(*(values_for(each, fact, known, context) for each in given)):
-            rows = self._rows_if_readable(lookup, values, context, rule, told)
+            if is_local:
+                with for_the_sake_of(context.snapshot, values[:1]):
+                    rows = self._rows_if_readable(lookup, values, context, rule, told)
+            else:
+                rows = self._rows_if_readable(lookup, values, context, rule, told)
             for doubt in rows.doubts:
                 if not (names_many_files and _is_ignored(context, doubt)):
                     answer.doubts.append(doubt)
@@ -98,7 +107,7 @@ class Answers:
         return self.rows(fact, given, context, told)
 
     def rows(self, fact: Fact, given: Given, context: FactContext, told: Given = ()) -> Rows:
-        key = (fact.name, id(context), given, told)
+        key = (fact.name, id(context), given, told, context.snapshot.own)  # a shared read must be made, to be noted
         if key not in self._rows:
             rows = self._rows[key] = self._supplied_and_collected(fact, given, context, told)
             self._note_unread(context.view, rows.unread)

@@ -121,7 +121,7 @@ class GapReach:
             return {member.name: Weight.VAGUE for member in members}
         found: list[tuple[str, Weight]] = []
         if gap.cause in ("unread", "no reader", "computed") and not gap.below:
-            for name, pattern in self._foreign_packages(members):
+            for name, pattern in self.foreign_packages(members):
                 found.append((name, self._weight_as_package(pattern, file, gap)))
         if gap.cause != "outside":
             weight = Weight.FIRM
@@ -137,7 +137,7 @@ class GapReach:
         if gap.cause != "no reader" or scanner_of(file):
             return {}
         found = {}
-        for name, pattern in self._foreign_packages(members):
+        for name, pattern in self.foreign_packages(members):
             if re.search(_spelling(pattern), file, re.IGNORECASE) or self._mentions(file, pattern):
                 found[name] = Weight.FAINT
         return found
@@ -152,7 +152,8 @@ class GapReach:
                 if self._is_foreign(pattern) and self._declares(path, pattern):
                     yield path, name
 
-    def _foreign_packages(self, members: Members) -> list[tuple[str, str]]:
+    def foreign_packages(self, members: Members) -> list[tuple[str, str]]:
+        """Each `pkg:` pattern that no module of the repository answers to, after the name of its member."""
         return [(name, pattern) for name, pattern in _package_patterns(members) if self._is_foreign(pattern)]
 
     def _find_members_of_files(self, members: Members, family: str, below: str, tail: str) -> set[str]:

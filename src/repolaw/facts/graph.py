@@ -2,52 +2,55 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from repolaw.facts.gaps import Gap, unscanned_gap
-from repolaw.facts.scanning import Scans
+from repolaw.facts.memory import Memory
+from repolaw.facts.resolved import FileImports, Import, KeptGraph
 from repolaw.languages import registry
 from repolaw.languages.language import Language
 from repolaw.languages.statements import FLAGS, Resolution, Resolver, Scan, Statement
 from repolaw.model.rulings import Note
 from repolaw.model.targets import UNKNOWN, Target, ancestors, folder_of
 from repolaw.repo.snapshots import Snapshot
-
-
-class Import(NamedTuple):
-    target: str
-    line: int
-    flags: tuple[str, ...]
-    missing: bool = False
-
-
-class FileImports(NamedTuple):
-    """What came of reading one file."""
-
-    imports: list[Import]
-    gaps: list[Gap]
-    unresolved: list[Note]
-    fault: str = ""  # why it was not read in full
+from repolaw.store.reads import Watched, for_the_sake_of, unwatched
 
 
 class Graph:
-    def __init__(self, snapshot: Snapshot, scans: Scans, named: frozenset[str]) -> None:
+    """With `is_kept`, what it resolves is used again by later questions."""
+
+    def __init__(self, snapshot: Snapshot, memory: Memory, named: frozenset[str], *, is_kept: bool) -> None:
         self.snapshot = snapshot
-        self.scans = scans
+        self.memory = memory
         self.named = named
         self._resolvers: dict[str, Resolver] = {}
         self._scanned: dict[str, Scan] = {}
         self._files: dict[str, FileImports] = {}
         self._scanned_singly: Counter[str] = Counter()
+        self._kept: KeptGraph | None = None
+        self._for_resolvers = snapshot
+        if is_kept:
+            self._kept = KeptGraph(memory.resolved, snapshot, named, self._has_broken_settings)
+            self._for_resolvers = self._kept.for_resolvers
+
+    def own(self, path: str) -> FileImports:
+        """For the file's own actions. What is asked for any other file's sake goes through `imports` and `gaps`."""
+        if path not in self._files:
+            self._files[path] = self._read(path)
+        return self._files[path]
 
     def imports(self, path: str) -> list[Import]:
         """The imports that were seen. `gaps` has the rest."""
-        if path in self._files or registry.scanner_of(path):
-            return self._file(path).imports
+        if registry.scanner_of(path):
+            return self._followed(path).imports
         return []
 
     def gaps(self, path: str) -> list[Gap]:
-        return self._file(path).gaps
+        return self._followed(path).gaps
+
+    def _followed(self, path: str) -> FileImports:
+        if isinstance(self.snapshot, Watched) and path not in self.snapshot.own:
+            self.snapshot.reads.followed.add(path)
+        return self.own(path)
 
     def files_of(self, target: Target) -> list[str]:
         """The files that an import of this target takes in."""
@@ -70,7 +73,7 @@ class Graph:
 
     def resolver(self, language: Language) -> Resolver:
         if language.family not in self._resolvers:
-            self._resolvers[language.family] = language.resolver(self.snapshot, self.named)
+            self._resolvers[language.family] = language.resolver(self._for_resolvers, self.named)
         return self._resolvers[language.family]
 
     def unread(self) -> dict[str, str]:
@@ -90,43 +93,42 @@ class Graph:
 
     def scan(self, paths: Iterable[str]) -> None:
         """Scan these files now, all at once, which is quicker than one by one."""
-        sources = []
-        for path in paths:
-            if path in self._scanned or not registry.scanner_of(path):
-                continue
-            if self.snapshot.link(path) is None:
-                sources.append(path)
-            else:
-                self._scanned[path] = Scan([], "it is a symbolic link", skips=True)
-        self._scanned |= self.scans.scan(self.snapshot, sources)
+        sources = [path for path in paths if registry.scanner_of(path) and path not in self._scanned]
+        if self._kept:
+            self._kept.expect(len(sources))
+            sources = [path for path in sources if not self._kept.has(path)]
+        self._scan(sources)
 
-    def adopt_scans(self, other: "Graph", paths: Iterable[str]) -> None:
-        """Take over the scans of files that are the same in another snapshot."""
-        self._scanned |= {path: other._scanned[path] for path in paths}
+    def _scan(self, sources: list[str]) -> None:
+        with for_the_sake_of(self.snapshot, set(sources)):
+            self._scanned |= self.memory.scans.scan(self.snapshot, sources)
 
-    def _file(self, path: str) -> FileImports:
-        if path not in self._files:
-            language = registry.scanner_of(path)
-            if language and not self.snapshot.is_submodule(path):
-                self._files[path] = self._resolved(path, language)
-            elif gap := unscanned_gap(self.snapshot, path):
-                self._files[path] = FileImports([], [gap], [], gap.reason)
-            else:
-                self._files[path] = _NOTHING
-        return self._files[path]
+    def _has_broken_settings(self) -> bool:
+        return any(resolver.faults for resolver in self._resolvers.values())
+
+    def _read(self, path: str) -> FileImports:
+        language = registry.scanner_of(path)
+        if language is None or self.snapshot.is_submodule(path):
+            with for_the_sake_of(self.snapshot, (path,)):
+                gap = unscanned_gap(self.snapshot, path)
+            if gap:
+                return FileImports([], [gap], [], gap.reason)
+            return _NOTHING
+        if self._kept:
+            return self._kept.get(path, lambda: self._resolved(path, language))
+        return self._resolved(path, language)
 
     def _scan_of(self, path: str, language: Language) -> Scan:
         if path not in self._scanned:
-            paths = [path]
+            self._scan([path])
             self._scanned_singly[language.family] += 1
             if self._scanned_singly[language.family] == language.scans_one_by_one:
-                paths += [other for other in self.snapshot.files if _is_of_family(other, language.family)]
-            self.scan(paths)
+                self.scan(other for other in unwatched(self.snapshot).files if _is_of_family(other, language.family))
         return self._scanned[path]
 
     def _resolved(self, path: str, language: Language) -> FileImports:
         scan = self._scan_of(path, language)
-        reader = _FileReader(self.snapshot, language, self.resolver(language), path)
+        reader = _FileReader(self._for_resolvers, language, self.resolver(language), path)
         for statement in scan.statements:
             reader.take(statement)
         if scan.hides:

@@ -9,6 +9,7 @@ from repolaw.facts.view import View
 from repolaw.model import limits
 from repolaw.model.errors import UndecidedError
 from repolaw.model.values import as_value
+from repolaw.store.reads import note_unrepeatable
 from repolaw.system.deadlines import deadline
 
 Matches = Iterator[Hit | UndecidedError]
@@ -24,13 +25,16 @@ def search(view: View, regex: str, text: str, path: str = "", lines: set[int] | 
         compiled = re.compile(regex, re.MULTILINE)
     except re.error as error:
         raise UndecidedError(f"`{regex}` is not a regular expression: {error}") from None
-    too_slow.add(regex)
-    with deadline(limits.REGEX_SECONDS, reason):
-        hits = _hits(compiled, text, path)
-        if lines is not None:
-            hits = (hit for hit in hits if _touches(hit, lines))
-        found = list(islice(hits, limits.MATCHES_PER_FILE + 1))
-    too_slow.remove(regex)
+    try:
+        with deadline(limits.REGEX_SECONDS, reason):
+            hits = _hits(compiled, text, path)
+            if lines is not None:
+                hits = (hit for hit in hits if _touches(hit, lines))
+            found = list(islice(hits, limits.MATCHES_PER_FILE + 1))
+    except UndecidedError:
+        too_slow.add(regex)
+        note_unrepeatable(view.snapshot)
+        raise
     yield from found[: limits.MATCHES_PER_FILE]
     if len(found) > limits.MATCHES_PER_FILE:
         yield too_many_matches()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from repolaw.facts.gaps import Gap, GapReach
 from repolaw.facts.graph import Graph
-from repolaw.facts.scanning import Scans
+from repolaw.facts.memory import Memory
 from repolaw.languages.registry import language_of
 from repolaw.model import limits, patterns
 from repolaw.model.actions import Action
@@ -18,8 +18,9 @@ from repolaw.model.errors import DeferredError, GapError, UndecidedError
 from repolaw.model.rules import FOLDER, Exemption, Member, Policy
 from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, Target, ancestors
 from repolaw.model.values import is_binary
-from repolaw.repo.snapshots import Edited, Snapshot
+from repolaw.repo.snapshots import Snapshot
 from repolaw.repo.work_tree import WorkTree
+from repolaw.store.reads import content_id, for_the_sake_of
 from repolaw.system.environment import Environment
 
 if TYPE_CHECKING:
@@ -29,10 +30,10 @@ Result = TypeVar("Result")
 
 
 class View:
-    def __init__(self, snapshot: Snapshot, policy: Policy, scans: Scans, environment: Environment) -> None:
+    def __init__(self, snapshot: Snapshot, policy: Policy, memory: Memory, environment: Environment) -> None:
         self.snapshot = snapshot
         self.policy = policy
-        self.scans = scans
+        self.memory = memory
         self.environment = environment
         self.home = environment.home
         self.members = cache(self._members)
@@ -44,13 +45,14 @@ class View:
         """Another snapshot through the same policy."""
         if snapshot is self.snapshot:
             return self
-        return self.once(snapshot, lambda: View(snapshot, self.policy, self.scans, self.environment))
+        return self.once(snapshot, lambda: View(snapshot, self.policy, self.memory, self.environment))
 
     def once(self, key: object, work: Callable[[], Result]) -> Result:
-        """Do a piece of work once for this view, even if it fails."""
+        """Do a piece of work once for this view, even if it fails. What it reads may then bear on any file."""
         if key not in self._results:
             try:
-                self._results[key] = work()
+                with for_the_sake_of(self.snapshot, ()):
+                    self._results[key] = work()
             except UndecidedError as error:
                 self._results[key] = error
         found: Result | UndecidedError = self._results[key]
@@ -85,10 +87,8 @@ class View:
 
     def deferral(self, path: str) -> DeferredError | None:
         """Why only a later stage will see what is written to this file, if that is so."""
-        if isinstance(self.snapshot, Edited):
-            edit = self.snapshot.edits.get(path)
-            if isinstance(edit, DeferredError) and self.judges(path):
-                return edit
+        if self.judges(path):
+            return self.snapshot.deferral(path)
         return None
 
     # What is in a file.
@@ -109,6 +109,9 @@ class View:
         if content is None and any(map(self.snapshot.is_submodule, ancestors(path)[1:])):
             raise UndecidedError("it lies in a submodule, whose files are not read")
         return content
+
+    def content_id(self, path: str) -> str:
+        return content_id(self.snapshot, path, self.memory.ids)
 
     def is_link_to_a_file(self, path: str) -> bool:
         with suppress(UndecidedError):
@@ -150,10 +153,11 @@ class View:
         """The YAML, JSON or TOML in a file."""
         from repolaw.formats import data
 
+        content = self.content(path)
+        if not content:
+            return []
+
         def parse() -> list[Any]:
-            content = self.content(path)
-            if not content:
-                return []
             try:
                 return data.documents(path, content)
             except UndecidedError as error:
@@ -192,7 +196,9 @@ class View:
         for text, _ in self.policy.patterns:
             if PACKAGE_PREFIX in text:
                 named.update(choice.partition(":")[2] for choice in patterns.alternatives(text))
-        return Graph(self.snapshot, self.scans, frozenset(named))
+        facts = [fact for rule in self.policy.rules_in_force() for fact in self.policy.facts_read_by(rule)]
+        is_walked = any(fact.follows_imports for fact in facts)
+        return Graph(self.snapshot, self.memory, frozenset(named), is_kept=is_walked and self.memory.cache.enabled)
 
     @cached_property
     def gap_reach(self) -> GapReach:
@@ -202,7 +208,8 @@ class View:
         """The gaps that an action with an unknown target stands for."""
         if action.kind not in ("keep", "import") or action.target != UNKNOWN or not action.file:
             return []
-        return [gap for gap in self.graph.gaps(action.file) if gap.line == action.line and gap.flags == action.flags]
+        gaps = self.graph.own(action.file).gaps
+        return [gap for gap in gaps if gap.line == action.line and gap.flags == action.flags]
 
     def excepts(self, exception: Exemption, file: str, target: str) -> bool:
         """Whether an exception covers an import. A gap is an import of `?`."""

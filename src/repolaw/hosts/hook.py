@@ -3,10 +3,9 @@
 import json
 import os
 import re
-import sys
 import threading
-from contextlib import suppress
-from typing import NoReturn
+from contextlib import ExitStack
+from typing import NoReturn, Protocol
 
 from repolaw.hosts import responses
 from repolaw.hosts.adapters import load_host
@@ -20,20 +19,35 @@ from repolaw.system.environment import Environment
 _EVENT_NAME = r'"hook_event_name":\s*"(\w+)"'
 
 
+class Caller(Protocol):
+    """The process that the host started, which is this one or a client of the server."""
+
+    process_id: int
+    seconds_spent: float
+
+    def read(self) -> bytes: ...
+
+    def send(self, output: str, notice: str) -> None: ...
+
+
 class _Hook:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, caller: Caller) -> None:
         self.name = name
+        self.caller = caller
         self.host = load_host(name)
         self.event = Event(moment="before", name="", conversation="", folders=[])
         self.replying = threading.Lock()
+        self.has_replied = False
 
-    def answer(self, folder: str) -> Answer:
+    def answer(self, folder: str) -> None:
+        """The cache is saved after the reply: once the journal is written, the reply must follow at once."""
         os.chdir(folder)
-        text = decode(sys.stdin.buffer.read())
+        text = decode(self.caller.read())
         self.guess_event(text)
         self.event = self.host.event(_parse_payload(text))
-        with _environment() as environment:
-            return responses.answer(self.name, self.event, environment, advises_before=self.host.ADVISES_BEFORE)
+        with _environment(self.caller) as environment, ExitStack() as afterwards:
+            advises = self.host.ADVISES_BEFORE
+            self.reply(responses.answer(self.name, self.event, environment, advises_before=advises, ending=afterwards))
 
     def guess_event(self, text: str) -> None:
         """A payload that was cut off may still name its event, which decides how the failure is reported."""
@@ -44,20 +58,12 @@ class _Hook:
         if name in self.host.MOMENTS:
             self.event = self.event._replace(moment=self.host.MOMENTS[name], name=name)
 
-    def reply(self, answer: Answer) -> NoReturn:
-        """Exit 0 with JSON is the one refusal that every host honours."""
-        self.replying.acquire()
-        output = self.output(answer)
-        with suppress(OSError):
-            if answer.notice:
-                sys.stderr.write(answer.notice + "\n")
-            sys.stderr.flush()
-        try:
-            sys.stdout.write(output)
-            sys.stdout.flush()
-        except OSError:
-            os._exit(2)
-        os._exit(0)
+    def reply(self, answer: Answer) -> None:
+        """Only the first reply is sent."""
+        with self.replying:
+            if not self.has_replied:
+                self.caller.send(self.output(answer), answer.notice and answer.notice + "\n")
+                self.has_replied = True
 
     def output(self, answer: Answer) -> str:
         reply = self.host.reply(self.event, answer)
@@ -67,16 +73,20 @@ class _Hook:
 
     def fail(self, reason: str) -> NoReturn:
         message = f"repolaw could not judge this: {reason}"[: responses.MOST_CHARACTERS]
+        answer = Answer(notice=message)
         if self.event.moment == "before":
-            self.reply(Answer("ask", message))
-        self.reply(Answer(notice=message))
+            answer = Answer("ask", message)
+        self.reply(answer)
+        os._exit(0)
 
 
-def _environment() -> Environment:
+def _environment(caller: Caller) -> Environment:
     try:
-        return Environment.of_this_process(".")
+        environment = Environment.of_this_process(".")
     except FileNotFoundError:  # the agent has deleted the folder that it is in
-        return Environment.of_this_process(os.environ.get("PWD", "/"))
+        environment = Environment.of_this_process(os.environ.get("PWD", "/"))
+    environment.process_id = caller.process_id
+    return environment
 
 
 def _parse_payload(text: str) -> Payload:
@@ -89,16 +99,16 @@ def _parse_payload(text: str) -> Payload:
     return payload
 
 
-def serve(name: str, folder: str) -> NoReturn:
-    hook = _Hook(name)
+def serve(name: str, folder: str, caller: Caller) -> NoReturn:
+    hook = _Hook(name, caller)
     try:
         seconds = float(os.environ.get("REPOLAW_HOOK_SECONDS", limits.HOOK_SECONDS))
-        deadlines.watch(seconds, hook.fail)
-        answer = hook.answer(folder)
+        deadlines.watch(seconds, hook.fail, spent=caller.seconds_spent)
+        hook.answer(folder)
     except (RepolawError, OSError) as error:
         hook.fail(str(error))
     except BaseException as error:
         from repolaw.store.crashes import record
 
-        hook.fail(record(error, _environment()))
-    hook.reply(answer)
+        hook.fail(record(error, _environment(caller)))
+    os._exit(0)

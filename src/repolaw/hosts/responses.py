@@ -1,7 +1,7 @@
 """What the hook does at each moment, the same for every host."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from repolaw.hosts.events import Answer, Decision, Event, call_of, succeeded, with_absolute_folders
 from repolaw.model.errors import PolicyError, RepolawError
@@ -19,7 +19,10 @@ MOST_CHARACTERS = 6000
 _ENTRIES_BETWEEN_DIGESTS = 100
 
 
-def answer(host: str, event: Event, environment: Environment, *, advises_before: bool) -> Answer:
+def answer(
+    host: str, event: Event, environment: Environment, *, advises_before: bool, ending: ExitStack | None = None
+) -> Answer:
+    """With `ending`, what was learnt is saved when that closes, and not now."""
     if event.moment == "other":
         return Answer()
     event = with_absolute_folders(event, environment)
@@ -31,7 +34,8 @@ def answer(host: str, event: Event, environment: Environment, *, advises_before:
         return _without_policy(event)
     answers = []
     for root in roots:
-        with open_conversation(root, host, event.conversation, environment) as conversation:
+        with ExitStack() as now:
+            conversation = (ending or now).enter_context(open_conversation(root, host, event.conversation, environment))
             responder = _Responder(conversation, event, advises_before=advises_before)
             answers.append(responder.answer(call))
     return _merge(answers)

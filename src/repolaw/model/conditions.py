@@ -107,6 +107,14 @@ def lookups(item: object) -> list[Lookup]:
     return []
 
 
+def is_about_own_file(lookup: Lookup, kinds: tuple[str, ...]) -> bool:
+    """Whether its first argument is the file that is judged. An import's target is another."""
+    subjects = [Variable("file")]
+    if "import" not in kinds:
+        subjects.append(Variable("target"))
+    return bool(lookup.arguments) and lookup.arguments[0] in subjects
+
+
 def counts(expression: Expression) -> list[Count]:
     if isinstance(expression, Arithmetic):
         return counts(expression.left) + counts(expression.right)

@@ -7,6 +7,7 @@ Reads = Literal[
     "name",  # a path, against patterns
     "decisions",  # project.yaml, or what the caller supplies
     "arguments",
+    "clock",
     "command",
     "commit",
     "pull-request",
@@ -15,7 +16,10 @@ Reads = Literal[
     "owners",
     "journal",
     "file-list",
-    "content",
+    "content",  # of the one file that it is given
+    "old-content",  # as it was before a change
+    "marks",  # a file's opening lines, and `.gitattributes`
+    "packages",  # the names that files are imported by
     "imports",
     "tests",
     "syntax-tree",
@@ -31,6 +35,7 @@ COSTS: dict[Reads, int] = {
     "name": 1,
     "decisions": 2,
     "arguments": 2,
+    "clock": 2,
     "command": 2,
     "commit": 2,
     "pull-request": 2,
@@ -40,6 +45,9 @@ COSTS: dict[Reads, int] = {
     "journal": 4,
     "file-list": 4,
     "content": 5,
+    "old-content": 5,
+    "marks": 5,
+    "packages": 5,
     "imports": 5,
     "tests": 5,
     "syntax-tree": 6,
@@ -48,6 +56,28 @@ COSTS: dict[Reads, int] = {
     "import-chains": 8,
     "machine": 9,
 }
+
+# The parts of a snapshot that a fact's answer goes by: the file that it is given, which files there are, the files that
+# say how others are read, and any file's imports. A test holds each fact's recorded reads to this.
+Source = Literal["own file", "names", "settings", "imports", "anything"]
+SOURCES: dict[Reads, tuple[Source, ...]] = {
+    **dict.fromkeys(("action", "decisions", "arguments", "clock", "command", "commit"), ()),
+    **dict.fromkeys(("pull-request", "actor", "journal", "git"), ()),
+    **dict.fromkeys(("content", "syntax-tree"), ("own file",)),
+    **dict.fromkeys(("name", "owners", "packages"), ("names", "settings")),
+    **dict.fromkeys(("file-list", "tests"), ("names",)),
+    **dict.fromkeys(("import-cycles", "import-chains"), ("names", "settings", "imports")),
+    **dict.fromkeys(("change", "old-content", "machine"), ("anything",)),
+    "marks": ("own file", "settings"),
+    "imports": ("own file", "names", "settings"),
+}
+
+# What the files and the policy alone decide, and what can change while they and the question stay the same.
+OF_THE_FILES_ALONE: tuple[Reads, ...] = (
+    *("action", "name", "decisions", "arguments", "owners", "file-list", "content", "marks", "packages"),
+    *("imports", "tests", "syntax-tree", "import-cycles", "import-chains"),
+)
+LIVE: tuple[Reads, ...] = ("clock", "git", "machine")
 
 # What has to be there for a fact to be known.
 Known = Literal["always", "in-a-change", "in-a-commit", "in-a-pull-request", "in-a-conversation", "in-a-command"]

@@ -119,6 +119,7 @@ class Coverage(NamedTuple):
     left_out: tuple[Note, ...] = ()  # the gaps that a rule only counts, and with no rule what the whole run leaves out
     accepted: tuple[Note, ...] = ()  # the gaps that an exception, the baseline or inheritance covers
     faults: tuple[Note, ...] = ()  # rules that cannot do what they seem to
+    is_on_demand: bool = False  # only what a rule needed was read, so `unread` and `unresolved` are left empty
 
 
 class Proof(NamedTuple):

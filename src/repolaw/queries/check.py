@@ -11,11 +11,13 @@ from repolaw.actions.tree import ActionTree
 from repolaw.evaluate.judging import evaluate, judge, report_on
 from repolaw.evaluate.request import Request
 from repolaw.facts.context import FactContext
+from repolaw.model import limits
 from repolaw.model.actions import Action, NamedKind
 from repolaw.model.errors import RepolawError, suggest
 from repolaw.model.rules import FOLDER
 from repolaw.model.rulings import Report, Ruling
 from repolaw.model.targets import is_within
+from repolaw.queries import standing
 from repolaw.queries.workspace import Workspace
 from repolaw.repo.snapshots import Snapshot
 from repolaw.solve import solver
@@ -40,6 +42,7 @@ class CheckQuery(NamedTuple):
     pull_request: "PullRequest | None" = None
     actor: str | None = None
     facts: Sequence[str] = ()
+    lists_every_gap: bool = True  # also those that no rule could meet, which means reading files that no rule needs
 
     def refuse_conflicts(self, *, has_pull_request: bool) -> None:
         """To be called before any input is read."""
@@ -78,45 +81,36 @@ def check(workspace: Workspace, query: CheckQuery) -> Report:
 
 def _check_files(workspace: Workspace, context: FactContext, query: CheckQuery) -> Report:
     paths = [_locate(workspace, context, typed) for typed in query.paths]
-    request = survey(workspace, context, paths, query.action, may_skip_imports=not query.everything)
+    listed = _files_at(context, paths, query.action)
+    is_whole = not paths or "." in paths
     if set(paths) <= {"."}:
         require_files(workspace, context, query.action)
     actions = [Action(NamedKind(query.action), path) for path in paths]
     unknown = [ruling for action in actions if (ruling := _unknown_path(context, action))]
 
-    evaluation = evaluate(request)
-    report = report_on(evaluation, everything=query.everything)
-    if unknown:
-        counts = report.counts.copy()
-        counts["unknown"] = len(unknown)
-        return report._replace(verdict="unknown", counts=counts, rulings=(*unknown, *report.rulings))
-    if not paths and query.action == "keep":
-        from repolaw.evaluate import unused
+    on_demand = not query.lists_every_gap and len(listed) > limits.FILES_READ_WHOLE
+    if query.action != "keep" or query.everything:
+        evaluation = evaluate(survey(workspace, context, paths, query.action))
+        report = report_on(evaluation, everything=query.everything)
+        if not paths and query.action == "keep":
+            report = standing.with_unused(report, evaluation)
+    elif is_whole:
+        report = standing.check_all(workspace, context, on_demand=on_demand, tells_unused=not paths)
+    else:
+        report = standing.check_some(workspace, context, listed, on_demand=on_demand)
+    if not unknown:
+        return report
+    counts = report.counts.copy()
+    counts["unknown"] = len(unknown)
+    return report._replace(verdict="unknown", counts=counts, rulings=(*unknown, *report.rulings))
 
-        return report._replace(coverage=report.coverage._replace(unused=unused.notes(evaluation)))
-    return report
 
-
-def survey(
-    workspace: Workspace,
-    context: FactContext,
-    paths: Sequence[str] = (),
-    action: str = "keep",
-    *,
-    may_skip_imports: bool = False,
-) -> Request:
+def survey(workspace: Workspace, context: FactContext, paths: Sequence[str] = (), action: str = "keep") -> Request:
     """One action for each file at or below `paths`, or for every file. A `keep` of everything adds `repo`."""
-    if action not in _KINDS_FOR_EACH_FILE:
-        raise RepolawError(f"`check --action` cannot take `{action}`", suggest(action, _KINDS_FOR_EACH_FILE))
-    is_everything = not paths or "." in paths
-    listed = _list_files(context.snapshot)
-    if not is_everything:
-        folders = tuple(f"{path}/" for path in paths)
-        listed = [path for path in listed if f"{path}/".startswith(folders)]
-
+    listed = _files_at(context, paths, action)
     if action == "keep":
-        trees = _keeps(context, listed, may_skip_imports=may_skip_imports)
-        if is_everything:
+        trees = files.keeps(context.view, listed)
+        if not paths or "." in paths:
             trees.insert(0, files.REPO)
     elif action == "write":
         context.view.graph.scan(listed)
@@ -126,11 +120,14 @@ def survey(
     return workspace.request(trees, context)
 
 
-def _keeps(context: FactContext, paths: list[str], *, may_skip_imports: bool) -> list[ActionTree]:
-    is_unspoken = may_skip_imports and "import" not in context.kinds_in_play
-    if is_unspoken and files.meets_imports_only_in_chains(context.policy):
-        return files.keeps_without_imports(context.view, paths)
-    return files.keeps(context.view, paths)
+def _files_at(context: FactContext, paths: Sequence[str], action: str) -> list[str]:
+    if action not in _KINDS_FOR_EACH_FILE:
+        raise RepolawError(f"`check --action` cannot take `{action}`", suggest(action, _KINDS_FOR_EACH_FILE))
+    listed = _list_files(context.snapshot)
+    if not paths or "." in paths:
+        return listed
+    folders = tuple(f"{path}/" for path in paths)
+    return [path for path in listed if f"{path}/".startswith(folders)]
 
 
 def _list_files(snapshot: Snapshot) -> list[str]:

@@ -122,7 +122,7 @@ class Gate(NamedTuple):
     ) -> Request:
         """The quotations are those of the policy that will stand, so the change that breaks one fails."""
         context = self._context(judging)
-        tree = history.merge(context, self.git, self.branch, self.base, self.tip, every_file=earlier is not None)
+        tree = history.merge(context, self.git, self.branch, self.base, self.tip)
         lines, broken = quotes.verify(cited.policy.rules, documents or self.merge.change.after)
         request = Request(judging.program, [tree], tree.own_context, (), broken, lines, left_out=self._left_out())
         if earlier:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from repolaw.actions.tree import ActionTree
 from repolaw.evaluate.request import Request
 from repolaw.facts.context import FactContext, Stage, SuppliedFact
-from repolaw.facts.scanning import Scans
+from repolaw.facts.memory import Memory
 from repolaw.facts.view import View
 from repolaw.model.actions import KINDS
 from repolaw.model.errors import RepolawError
@@ -32,7 +32,7 @@ class Workspace(NamedTuple):
     environment: Environment
     policy_files: PolicyFiles
     program: Program
-    scans: Scans
+    memory: Memory
 
     @property
     def policy(self) -> Policy:
@@ -65,7 +65,7 @@ class Workspace(NamedTuple):
         self, stage: Stage, snapshot: Snapshot | None = None, actor: str | None = None, facts: Iterable[str] = ()
     ) -> FactContext:
         """Over the work tree, unless another snapshot is given. `facts` are as `--fact` spells them."""
-        view = View(snapshot or self.work_tree(), self.policy, self.scans, self.environment)
+        view = View(snapshot or self.work_tree(), self.policy, self.memory, self.environment)
         supplied = tuple(map(self._supplied, facts))
         if actor:
             actor = actor.removeprefix("@")
@@ -110,7 +110,7 @@ def load_workspace(
         program = compile_cached(policy_files, cache)
     else:
         program = compile_whole(policy_files)
-    return Workspace(root, environment, policy_files, program, Scans(cache))
+    return Workspace(root, environment, policy_files, program, Memory(cache))
 
 
 def require_git(snapshot: Snapshot) -> Git:

@@ -1,7 +1,6 @@
 """`.gitignore` files, for a root that lies outside git."""
 
 from functools import lru_cache
-from os.path import getmtime
 
 from pathspec import GitIgnoreSpec
 
@@ -10,14 +9,14 @@ from repolaw.model.values import decode
 
 
 @lru_cache(maxsize=256)
-def _spec(file: str, _changed: float) -> GitIgnoreSpec:
-    with open(file, "rb") as opened:
-        try:
-            return GitIgnoreSpec.from_lines(decode(opened.read()).splitlines())
-        except ValueError as error:
-            raise RepolawError(f"{file}: {error}", "mend or remove that line") from None
+def _spec(file: str, content: bytes) -> GitIgnoreSpec:
+    try:
+        return GitIgnoreSpec.from_lines(decode(content).splitlines())
+    except ValueError as error:
+        raise RepolawError(f"{file}: {error}", "mend or remove that line") from None
 
 
 def verdict(file: str, path: str) -> bool | None:
     """Whether this ignore file leaves the path out, takes it back in, or (None) says nothing of it."""
-    return _spec(file, getmtime(file)).check_file(path).include
+    with open(file, "rb") as opened:
+        return _spec(file, opened.read()).check_file(path).include

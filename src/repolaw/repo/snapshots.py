@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 from repolaw.model import limits
-from repolaw.model.errors import NoPolicyError, UndecidedError
+from repolaw.model.errors import DeferredError, NoPolicyError, UndecidedError
 from repolaw.model.rules import FOLDER
 from repolaw.model.targets import Target, escape_file_name
 from repolaw.model.values import decode
 from repolaw.repo import placeholders
 from repolaw.repo.git import Git
+from repolaw.system.files import Stamp
 
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
@@ -73,6 +74,7 @@ class Snapshot:
     def __init__(self, root: str, git: Git | None) -> None:
         self.root = root
         self.git = git
+        self.own: Container[str] = ()  # where reads are noted: the files that are now read for their own sake alone
 
     def _list(self) -> list[str]:
         raise NotImplementedError
@@ -117,6 +119,27 @@ class Snapshot:
     def is_submodule(self, path: str) -> bool:
         """Whether this listed path stands for another repository, whose files are not listed."""
         return False
+
+    def submodules(self) -> set[str]:
+        return set(filter(self.is_submodule, self.files))
+
+    def object_id(self, path: str) -> str | None:
+        """What git has on record for the path, in the index unless this is a commit. For a submodule, its commit."""
+        if self.git is None:
+            return None
+        return Stored(self.git).object_id(path)
+
+    def stamp(self, path: str) -> Stamp | None:
+        """For a file on the disk: what changes whenever it does."""
+        return None
+
+    def deferral(self, path: str) -> DeferredError | None:
+        """Why only a later stage will see what is written to this file, if that is so."""
+        return None
+
+    def has_file_above(self, path: str) -> bool:
+        """For an absolute path that lies above the root, and so is the same in every snapshot."""
+        return os.path.isfile(path)
 
     def size(self, path: str) -> int | None:
         data = self.raw(path)
@@ -179,7 +202,6 @@ class Stored(Snapshot):
         return list(self._objects)
 
     def object_id(self, path: str) -> str | None:
-        """For a submodule, that is its commit."""
         if path not in self._objects:
             return None
         _mode, second, third = self._objects[path].split()
@@ -303,6 +325,17 @@ class Edited(Snapshot):
     def is_submodule(self, path: str) -> bool:
         holder = self.holder(path)
         return holder is not None and holder.is_submodule(path)
+
+    def stamp(self, path: str) -> Stamp | None:
+        if holder := self.holder(path):
+            return holder.stamp(path)
+        return None
+
+    def deferral(self, path: str) -> DeferredError | None:
+        edit = self.edits.get(path)
+        if isinstance(edit, DeferredError):
+            return edit
+        return None
 
     def size(self, path: str) -> int | None:
         if holder := self.holder(path):

@@ -19,7 +19,7 @@ from repolaw.repo.snapshots import (
     relative,
 )
 from repolaw.system.environment import Environment
-from repolaw.system.files import read_regular
+from repolaw.system.files import Stamp, read_regular, stamp_of
 
 _NOT_FETCHED = UndecidedError(
     "it lies outside the sparse checkout of a partial clone", "run `git sparse-checkout disable`, or add its folder"
@@ -101,6 +101,9 @@ class WorkTree(Snapshot):
 
     def is_submodule(self, path: str) -> bool:
         return path in self._submodules
+
+    def stamp(self, path: str) -> Stamp | None:
+        return stamp_of(f"{self.root}/{path}")
 
     def _walk(self, top: str, *, skip_ignored: bool) -> list[str]:
         found = []

@@ -113,6 +113,6 @@ def sentence(coverage: Coverage) -> str:
             phrases.append(f"{counted(len(things), noun)} {state}")
     if phrases:
         return ", ".join(phrases) + "."
-    if coverage.unread or coverage.unresolved:
+    if coverage.unread or coverage.unresolved or coverage.is_on_demand:
         return "No gap could change this result."
     return "Everything was read."

@@ -122,6 +122,8 @@ def _coverage(coverage: Coverage) -> Fields:
     for key, value in coverage._asdict().items():
         if key in ("files", "consulted"):
             fields[key] = value
+        elif key == "is_on_demand":  # JSON is never made of such a report
+            continue
         elif value or key not in _COVERAGE_ONLY_IF_ANY:
             fields[key] = [note(entry) for entry in value]
     return fields

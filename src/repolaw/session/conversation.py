@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from repolaw.model.actions import Action, Kind
+from repolaw.model.actions import Action
 from repolaw.model.errors import PolicyError
 from repolaw.model.rulings import Report, Ruling
 from repolaw.session import pending_calls
@@ -21,11 +21,6 @@ if TYPE_CHECKING:
     from repolaw.evaluate.request import Request
     from repolaw.facts.context import FactContext
     from repolaw.queries.workspace import Workspace
-
-_EVERYDAY: tuple[Kind, ...] = (
-    *("shell", "run", "tool", "read", "write"),
-    *("keep", "import", "repo", "commit", "send", "install"),
-)
 
 
 class Conversation:
@@ -47,9 +42,9 @@ class Conversation:
             self._workspace = load_workspace(self.root, self.environment, cache)
         return self._workspace
 
-    def save_scans(self) -> None:
+    def save_cache(self) -> None:
         if self._workspace:
-            self._workspace.scans.save()
+            self._workspace.memory.save()
 
     def start(self) -> None:
         if not self.journal.words_of("start"):
@@ -62,11 +57,9 @@ class Conversation:
         from repolaw.evaluate.judging import judge
 
         request = self._request_for(call)
-        # Consequences are shown only with a question, so everyday work is first judged without them.
-        if all(action.kind in _EVERYDAY for tree in request.actions for action in tree.walk()):
-            report = judge(request._replace(families=("lower",)), everything=True)
-            if not report.asks or not any(rule.verb == "warn" for rule in self.workspace.policy.rules):
-                return report
+        report = judge(request._replace(families=("lower",)), everything=True)
+        if not report.asks or not any(rule.verb == "warn" for rule in self.workspace.policy.rules):
+            return report  # consequences are shown only with a question
         return judge(request._replace(families=("lower", "warn")), everything=True)
 
     def expect(self, call: ToolCall, notes: list[Entry], advice: str) -> None:
@@ -135,17 +128,20 @@ class Conversation:
         trees = Proposal(context.snapshot).actions(context, call.effects)
         if not trees:
             return workspace.request([ActionTree(Action("tool", call.tool))], context)
-        from repolaw.actions import impact
-
         request = workspace.request(trees, context)
-        return request._replace(unaffected_rules=impact.unaffected_rules(trees[0].own_context))
+        edited = trees[0].own_context
+        if edited.change is None:
+            return request
+        from repolaw.evaluate import steady
+
+        return request._replace(passed_over=steady.for_written_files(request, edited))
 
 
 @contextmanager
 def open_conversation(root: str, host: str, id: str, environment: Environment) -> Iterator[Conversation]:
     conversation = Conversation(root, host, open_journal(state_folder(root, environment), id), environment)
     yield conversation
-    conversation.save_scans()
+    conversation.save_cache()
 
 
 def _logged_target(top: Ruling) -> str:

@@ -24,7 +24,7 @@ from repolaw.model.conditions import (
 from repolaw.model.facts import Reads
 from repolaw.model.rules import VERBS, Policy, Rule
 from repolaw.model.targets import PACKAGE_PREFIX
-from repolaw.solve import comparisons, families, terms
+from repolaw.solve import comparisons, families, guards, terms
 from repolaw.solve.program import Compiled, Program, Query, behind_gap, by_unread_package
 from repolaw.solve.steps import DOUBT, MORE, SURE, VAGUE, Output, State, Way, atom_over, plain_term, variable
 from repolaw.solve.terms import ANYTHING, UNKNOWN, Term, atom, comparison, negation
@@ -32,14 +32,14 @@ from repolaw.solve.terms import ANYTHING, UNKNOWN, Term, atom, comparison, negat
 _ACTION = variable("action")
 _KIND = variable("kind")
 _ENGINE_PREDICATES = {"is": "flag", "instructed": "instructed"}  # the facts about an action that the engine has
-_SAME_IN_ANY_CONTEXT: tuple[Reads, ...] = ("action", "arguments", "decisions", "name")
+_SAME_IN_ANY_CONTEXT: tuple[Reads, ...] = ("action", "arguments", "clock", "decisions", "name")
 
 
-def compile_policy(policy: Policy) -> Program:
+def compile_policy(policy: Policy, key: str) -> Program:
     compiled = {}
     for number, rule in enumerate(policy.rules_in_force()):
         compiled[rule.id] = _Compiler(policy, rule, number).compile()
-    return Program(policy, compiled)
+    return Program(policy, compiled, key)
 
 
 def declarations(rule: Rule) -> list[str]:
@@ -73,7 +73,23 @@ class _Compiler:
             lines += [terms.fact("everywhere", rule.id, kind) for kind in rule.kinds]
         else:
             self._conditions()
-        return Compiled("\n".join(lines) + "\n", tuple(self.queries), tuple(self.bulk.items()), tuple(self.passed))
+        text = self.output.take()
+        guard = self._guard()
+        return Compiled(text, tuple(self.queries), tuple(self.bulk.items()), tuple(self.passed), guard)
+
+    def _guard(self) -> str:
+        if not self.meets_gaps or self.rule.verb not in VERBS:
+            return ""
+        nodes = tuple(step.node for step in self.rule.steps)
+        guard = guards.guard_of(nodes, self.policy.facts)
+        for lookup in lookups(guard):
+            if guards.classifies(lookup, self.policy.facts):
+                self._load_in_bulk(lookup)  # the classes go by what is loaded
+        if len(guard) == len(nodes):
+            return ""
+        end = self._body(guard, self._start(guard), {"action"})
+        self.output.derive(atom("admitted", _ACTION), end.literal)
+        return self.output.take()
 
     def _conditions(self) -> None:
         nodes = tuple(step.node for step in self.rule.steps)

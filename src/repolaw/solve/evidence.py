@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from repolaw.facts.answers import Answers
 from repolaw.facts.context import FactContext
 from repolaw.facts.rows import Hit
+from repolaw.model.actions import Kind
 from repolaw.model.conditions import WHERE
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
@@ -126,9 +127,8 @@ class Evidence:
         return min(filter(None, paths), default="")
 
 
-def rules_in_play(program: Program, rules: Iterable[Rule], table: ActionTable) -> dict[str, Rule]:
-    """Those that are in force, and about a kind of action that is there."""
-    kinds = {action.kind for action in table.actions}
+def rules_in_play(program: Program, rules: Iterable[Rule], kinds: set[Kind]) -> dict[str, Rule]:
+    """Those that are in force, and about one of these kinds of action."""
     return {rule.id: rule for rule in rules if rule.id in program.compiled and not kinds.isdisjoint(rule.kinds)}
 
 

@@ -16,6 +16,7 @@ from repolaw.solve.program import behind_gap, by_unread_package
 from repolaw.solve.terms import fact, value
 
 VERDICT_FILES = ("input.lp", "bearing.lp", "verdicts.lp", "circle.lp")
+_SCREENING_FILES = ("input.lp", "bearing.lp", "verdicts.lp", "screen.lp")
 
 Subjects = list[tuple[View, list[str]]]
 
@@ -29,6 +30,17 @@ def program_text(evidence: Evidence, engine_files: Iterable[str], more: Iterable
     lines += _gap_facts(evidence)
     lines += _unread_package_facts(evidence, subjects)
     return solver.program_text(engine_files, [*lines, *more])
+
+
+def screening_text(evidence: Evidence, more: Iterable[str]) -> str:
+    """With each rule's guard for its conditions. An unknown target stands for any at all here, and not for a gap."""
+    compiled = [evidence.program.compiled[id] for id in evidence.rules]
+    lines = [each.guard or each.text for each in compiled]
+    subjects = _subjects(evidence.table)
+    lines += _action_facts(evidence.table)
+    lines += _membership_facts(evidence, subjects)
+    lines += _unread_package_facts(evidence, subjects)
+    return solver.program_text(_SCREENING_FILES, [*lines, *more])
 
 
 def _action_facts(table: ActionTable) -> Iterator[str]:

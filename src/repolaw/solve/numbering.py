@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
-from repolaw.model.actions import Action, NamedKind
+from repolaw.model.actions import Action, Kind, NamedKind
 from repolaw.model.doubts import Doubt
 
 TOP = 0  # the whole that an action is a part of, if it is a part of none
@@ -24,6 +24,10 @@ class ActionTable:
     def numbers(self) -> range:
         return range(1, len(self.actions))
 
+    @property
+    def kinds(self) -> set[Kind]:
+        return {action.kind for action in self.actions}
+
     def context(self, number: int) -> FactContext:
         """The context that the action with this number is judged in."""
         return self.contexts[self.context_numbers[number]]
@@ -36,7 +40,7 @@ class ActionTable:
         return self.actions[number:end]
 
     def add(self, trees: Sequence[ActionTree], whole: int = TOP) -> None:
-        for action, parts, context, unseen in trees:
+        for action, parts, context, unseen, _ in trees:
             number = len(self.actions)
             self.actions.append(action)
             self.wholes.append(whole)

@@ -60,10 +60,7 @@ class _Test(NamedTuple):
 
 def is_static(node: Node, facts: dict[str, Fact]) -> bool:
     """Whether the action's name and the team's decisions settle it."""
-    for lookup in lookups(node):
-        if facts[lookup.fact].reads not in _STATIC or lookup.fact in ("now", "instructed"):
-            return False
-    return True
+    return all(facts[lookup.fact].reads in _STATIC and lookup.fact != "instructed" for lookup in lookups(node))
 
 
 def witness(

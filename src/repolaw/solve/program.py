@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from repolaw.model import conditions, errors, facts, rules
 from repolaw.model.conditions import Lookup
+from repolaw.store import tuples
 
 
 class Query(NamedTuple):
@@ -22,11 +23,13 @@ class Compiled(NamedTuple):
     queries: tuple[Query, ...]
     bulk: tuple[tuple[str, Lookup], ...]  # groups and patterns that are loaded for every path beforehand, by predicate
     passed: tuple[str, ...]  # for each step, the atom that holds once it is passed
+    guard: str = ""  # what `engine/screen.lp` is given in place of the text, if a condition goes by more than a class
 
 
 class Program(NamedTuple):
     policy: rules.Policy
-    compiled: dict[str, Compiled]
+    compiled: Mapping[str, Compiled]
+    key: str  # a digest of the policy's files
 
 
 def behind_gap(predicate: str) -> str:
@@ -39,30 +42,17 @@ def by_unread_package(predicate: str) -> str:
     return f"{predicate}_unread"
 
 
-def slim(program: Program) -> Program:
-    """Without what only the tools for a policy's authors need."""
-    kept = tuple(rule._replace(steps=(), examples=()) for rule in program.policy.rules)
-    compiled = {id: each._replace(passed=()) for id, each in program.compiled.items()}
-    return Program(program.policy._replace(rules=kept), compiled)
+_from_json = tuples.reader(tuples.types_in(vars(conditions), vars(errors), vars(facts), vars(rules), globals()))
 
 
-# The named tuples that a program is made of.
-_TYPES: dict[str, Any] = {
-    name: kind
-    for module in (vars(conditions), vars(errors), vars(facts), vars(rules), globals())
-    for name, kind in module.items()
-    if isinstance(kind, type) and hasattr(kind, "_fields")
-}
-
-
-class _Lazy(Mapping[str, object]):
+class _Lazy(Mapping[str, Any]):
     """A large dictionary whose values are read when they are wanted: one question needs few rules and few facts."""
 
-    def __init__(self, items: list[tuple[str, str]]) -> None:
-        self._texts = dict(items)
-        self._value = cache(lambda key: json.loads(self._texts[key], object_hook=from_json))
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._texts = texts
+        self._value = cache(lambda key: _loads(self._texts[key]))
 
-    def __getitem__(self, key: str) -> object:
+    def __getitem__(self, key: str) -> Any:
         return self._value(key)
 
     def __contains__(self, key: object) -> bool:
@@ -75,24 +65,25 @@ class _Lazy(Mapping[str, object]):
         return len(self._texts)
 
 
-def to_json(value: object) -> object:
-    """Each tuple and dictionary becomes an object with one key, which names its type."""
-    if isinstance(value, tuple):
-        return {f"#{type(value).__name__}": list(map(to_json, value))}
-    if isinstance(value, list):
-        return list(map(to_json, value))
-    if not isinstance(value, dict):
-        return value
-    if value and all(isinstance(item, Compiled | facts.Fact) for item in value.values()):
-        return {"#lazy": [[key, json.dumps(to_json(item))] for key, item in value.items()]}
-    return {"#dict": [[key, to_json(item)] for key, item in value.items()]}
+def _dumps(value: object) -> str:
+    return json.dumps(tuples.to_json(value))
 
 
-def from_json(tagged: dict[str, Any]) -> object:
-    """For json's `object_hook`. Only tuples and dictionaries are ever made."""
-    [(tag, items)] = tagged.items()
-    if tag == "#lazy":
-        return _Lazy(items)
-    if tag == "#dict":
-        return dict(items)
-    return tuple.__new__(_TYPES.get(tag.removeprefix("#"), tuple), items)
+def _loads(text: str) -> Any:
+    return json.loads(text, object_hook=_from_json)
+
+
+def to_json(program: Program) -> dict[str, Any]:
+    """Without what only the tools for a policy's authors need: each rule's conditions and examples."""
+    policy = program.policy
+    slim_rules = tuple(rule._replace(steps=(), examples=()) for rule in policy.rules)
+    return {
+        "policy": _dumps(policy._replace(rules=slim_rules, facts={})),
+        "facts": {name: _dumps(fact) for name, fact in policy.facts.items()},
+        "compiled": {id: _dumps(each._replace(passed=())) for id, each in program.compiled.items()},
+    }
+
+
+def from_json(fields: dict[str, Any], key: str) -> Program:
+    policy = _loads(fields["policy"])._replace(facts=_Lazy(fields["facts"]))
+    return Program(policy, _Lazy(fields["compiled"]), key)

@@ -65,3 +65,9 @@ class Output:
 
     def derive(self, head: Term, *body: Term) -> None:
         self.lines.append(terms.rule(head, *body))
+
+    def take(self) -> str:
+        """The text so far. What is written next starts another."""
+        text = "".join(f"{line}\n" for line in self.lines)
+        self.lines.clear()
+        return text

@@ -15,3 +15,8 @@ def require_supported() -> None:
 def discard_output() -> None:
     """After a write to standard output has failed, what is still buffered would fail again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def detach_input() -> None:
+    """Let go of whatever standard input is."""
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -32,18 +32,18 @@ def deadline(seconds: float, reason: str) -> Iterator[None]:
         signal.signal(signal.SIGALRM, handler)
 
 
-def watch(seconds: float, give_up: Callable[[str], object]) -> None:
+def watch(seconds: float, give_up: Callable[[str], object], *, spent: float = 0) -> None:
     """Call `give_up` from another thread once the process has taken too long or too much memory.
 
     Nothing can interrupt clingo while it grounds, so `give_up` has to end the process.
     """
     import threading
 
-    threading.Thread(target=_keep_watch, args=(seconds, give_up), daemon=True).start()
+    threading.Thread(target=_keep_watch, args=(seconds, spent, give_up), daemon=True).start()
 
 
-def _keep_watch(seconds: float, give_up: Callable[[str], object]) -> None:
-    end = time.monotonic() + seconds
+def _keep_watch(seconds: float, spent: float, give_up: Callable[[str], object]) -> None:
+    end = time.monotonic() + seconds - spent
     while (left := end - time.monotonic()) > 0:
         time.sleep(min(left, _SECONDS_BETWEEN_LOOKS))
         if _peak_bytes() > limits.MEMORY_BYTES:

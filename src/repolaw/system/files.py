@@ -4,8 +4,20 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import IO
 
 from repolaw.model.errors import RepolawError
+
+Stamp = tuple[int, int, int, int, int]
+
+
+def stamp_of(path: str) -> Stamp | None:
+    """First the time of the inode's last change, which no program can set back. None if there is nothing to see."""
+    try:
+        status = os.lstat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, status.st_mode
 
 
 def read_regular(path: str, most: int) -> bytes | None:
@@ -53,3 +65,14 @@ def locked(path: str) -> Iterator[None]:
     with open(path + ".lock", "a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
+
+
+def try_lock(file: IO[str]) -> bool:
+    """False if another process holds it. The lock lasts until every copy of this descriptor is closed."""
+    import fcntl
+
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

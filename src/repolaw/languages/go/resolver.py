@@ -10,7 +10,6 @@ from repolaw.languages.statements import Resolution, Resolver
 from repolaw.model.errors import UndecidedError
 from repolaw.model.targets import Target, ancestors
 from repolaw.repo.snapshots import Snapshot
-from repolaw.repo.work_tree import WorkTree
 
 _NOT_OUR_MODULES = {"vendor", "testdata"}
 
@@ -117,7 +116,7 @@ class GoResolver(Resolver):
         git = self.snapshot.git
         if not git or not git.prefix:
             return None
-        from_top = GoResolver(WorkTree(git.top, None))
+        from_top = GoResolver(self.snapshot.at_top())
         if names := from_top.names(git.prefix):
             return Module(names[0], "")
         return None

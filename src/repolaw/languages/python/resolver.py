@@ -237,7 +237,7 @@ class PythonResolver(Resolver):
         if not self.snapshot.is_file("__init__.py"):
             return ""
         above, name = os.path.split(self.snapshot.root)
-        while above != "/" and os.path.isfile(os.path.join(above, "__init__.py")):
+        while above != "/" and self.snapshot.has_file_above(os.path.join(above, "__init__.py")):
             above, parent = os.path.split(above)
             name = f"{parent}.{name}"
         return f"{name}."

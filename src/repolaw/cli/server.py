@@ -1,0 +1,35 @@
+"""`repolaw server`."""
+
+import typer
+
+from repolaw.cli import console, options
+from repolaw.server import control
+
+app = typer.Typer(no_args_is_help=True, help="See or stop the process that keeps the agent hook quick.")
+
+
+@app.command()
+def status(format: options.Format = "text") -> None:
+    """Say whether this repository's server is running. The hook starts one when it needs one."""
+    as_json = console.wants_json(format)
+    root = console.root()
+    found = control.status(root)
+    if as_json:
+        from repolaw.report import json
+
+        console.finish(json.dumps({"running": found.pid is not None, "root": root, **found._asdict()}))
+    if found.pid is None:
+        console.finish(f"No server is running for {root}.\n")
+    lines = [f"A server is running for {root}: pid {found.pid}, socket {found.socket}."]
+    if not found.answers:
+        lines.append("It does not answer, so the next hook call will replace it.")
+    console.finish_lines(lines)
+
+
+@app.command()
+def stop() -> None:
+    """Stop this repository's server. The next hook call starts another, unless REPOLAW_NO_SERVER=1."""
+    root = console.root()
+    if pid := control.stop(root):
+        console.finish(f"Stopped the server for {root}: pid {pid}.\n")
+    console.finish(f"No server is running for {root}.\n")

@@ -1,0 +1,96 @@
+"""The untouched files in which a change brings about a finding: a survey after it, less one before it."""
+
+from collections.abc import Sequence
+
+from repolaw.actions import files
+from repolaw.actions.tree import ActionTree
+from repolaw.evaluate import steady, surveys
+from repolaw.evaluate.evaluation import solve_once
+from repolaw.evaluate.request import Request
+from repolaw.evaluate.screening import rules_on_files, screened
+from repolaw.evaluate.surveys import QUIET, Survey, Surveyor
+from repolaw.facts.context import FactContext
+from repolaw.facts.view import View
+from repolaw.model.facts import OF_THE_FILES_ALONE
+from repolaw.model.rules import Rule
+from repolaw.model.values import digest
+from repolaw.repo.changes import Change
+
+
+def with_affected_files(request: Request, tree: ActionTree) -> ActionTree:
+    """The same tree, in which each whole change has those files among its parts."""
+    if not tree.is_whole_change:
+        return tree._replace(parts=tuple(with_affected_files(request, part) for part in tree.parts))
+    context = tree.own_context
+    assert context.change is not None
+    standing = request._replace(context=context, instructions=(), passed_over=frozenset(), is_traced=False)
+    keeps = _affected(standing, context.change)
+    after_repo = [part.action for part in tree.parts].index(files.REPO.action) + 1
+    return tree._replace(parts=(*tree.parts[:after_repo], *keeps, *tree.parts[after_repo:]), is_whole_change=False)
+
+
+def _affected(request: Request, change: Change) -> list[ActionTree]:
+    context = request.context
+    rules = [rule for rule in rules_on_files(request) if not rule.is_unconditional_default]
+    if not rules:
+        return []
+    view = context.view
+    untouched = [path for path in view.snapshot.files if path not in change.written and view.judges(path)]
+    if request.earlier_program or _takes_a_baselined_name(context, change):
+        return screened(request, untouched)
+
+    steady_rules = steady.for_untouched_files(request, context)
+    moving = [rule for rule in rules if rule.id not in steady_rules]
+    if any(rule.verb == "permit" for rule in moving):
+        moving = rules  # what it no longer overrules is new
+    if not all(_can_be_surveyed(context, rule) for rule in moving):
+        return screened(request, untouched)
+    found = _differing(request, change, moving, untouched)
+    found.update(path for path in untouched if view.snapshot.link(path) is not None)  # it has another's content
+    return files.keeps(view, sorted(found))
+
+
+def _takes_a_baselined_name(context: FactContext, change: Change) -> bool:
+    """A new file under an old name ends the following of the old one."""
+    added = set(change.added)
+    return any(path in added or target in added for _, path, target, _, _ in context.policy.baseline)
+
+
+def _can_be_surveyed(context: FactContext, rule: Rule) -> bool:
+    """A rule on the change itself, or on who makes it, has to be judged with the change in hand."""
+    return not context.supplied and all(fact.reads in OF_THE_FILES_ALONE for fact in context.policy.facts_read_by(rule))
+
+
+def _differing(request: Request, change: Change, rules: list[Rule], paths: list[str]) -> set[str]:
+    """The files whose findings under these rules are not the same on both sides, and are not all gone."""
+    if not rules or not paths:
+        return set()
+    ids = {rule.id for rule in rules}
+    others = frozenset(rule.id for rule in rules_on_files(request) if not rule.is_unconditional_default) - ids
+    request = Request(request.program, (), request.context, uses_baseline=False, passed_over=others)
+    view = request.context.view
+    name = f"survey-{digest(str(sorted(ids)).encode())[:4]}"
+    key = surveys.key_for([request.program.key, sorted(ids)], FactContext(view, "check"))
+
+    earlier = None
+    if record := view.memory.recall(name, key):
+        earlier = Survey.from_json(record)
+    before = _survey(request, view.on(change.before), paths, earlier)
+    after = _survey(request, view, paths, before)
+    if after.reads.is_repeatable:
+        view.memory.keep(name, key, after.to_json())
+    return {path for path in paths if after.marks[path] not in (QUIET, before.marks[path])}
+
+
+def _survey(request: Request, view: View, paths: Sequence[str], earlier: Survey | None) -> Survey:
+    surveyor = Surveyor(FactContext(view, "check"))
+    if earlier and not earlier.reads.is_repeatable:
+        earlier = None
+    marks = surveyor.marks_that_stand(earlier)
+    unjudged = [path for path in paths if path not in marks]
+    marks |= dict.fromkeys(unjudged, QUIET)
+    request = request._replace(context=surveyor.context)
+    if unjudged and (trees := screened(request, unjudged)):
+        evaluation = solve_once(request._replace(actions=trees), rules_on_files(request))
+        marks |= surveys.marks_by_findings(evaluation)
+    return surveyor.finish(marks)

@@ -1,0 +1,118 @@
+"""Finds the files and imports that need judging one by one. clingo judges one action for each class of the rest.
+
+A first pass has a `keep`, and an import of anything at all, for each class of file. The imports of a file are read only
+if that import stands out. A second pass has one import for each class of those that were found.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from repolaw.actions import files
+from repolaw.actions.tree import ActionTree
+from repolaw.evaluate.evaluation import standing_out
+from repolaw.evaluate.request import Request
+from repolaw.facts.classes import Classes
+from repolaw.languages.statements import FLAGS
+from repolaw.model import progress
+from repolaw.model.actions import Action, Kind
+from repolaw.model.conditions import Lookup
+from repolaw.model.rules import VERBS, Rule
+from repolaw.model.targets import UNKNOWN
+
+Key = TypeVar("Key", bound=Hashable)
+ImportClass = tuple[int, int, tuple[str, ...]]  # those of the file and of the target, and the flags
+
+ON_FILES: tuple[Kind, ...] = ("keep", "import")
+
+
+def rules_on_files(request: Request) -> list[Rule]:
+    rules = request.program.policy.rules_in_force()
+    rules = [rule for rule in rules if rule.verb in VERBS and rule.id not in request.passed_over]
+    return [rule for rule in rules if not set(rule.kinds).isdisjoint(ON_FILES)]
+
+
+def screened(request: Request, paths: Sequence[str]) -> list[ActionTree]:
+    """The `keep` of each of these files that may be more than plainly permitted, with the imports that may be."""
+    view = request.context.view
+    if not paths or any(instruction.kind in ON_FILES for instruction in request.instructions):
+        return files.keeps(view, paths)
+    return _Screen(request).trees(paths)
+
+
+class _Screen:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.view = request.context.view
+        self.rules = rules_on_files(request)
+        lookups: dict[str, Lookup] = {}
+        for rule in self.rules:
+            lookups.update(request.program.compiled[rule.id].bulk)
+        self.classes = Classes(self.view, list(lookups.values()))
+
+    def trees(self, paths: Sequence[str]) -> list[ActionTree]:
+        class_of = self.classes.of(paths)
+        kept, importing = self._screen_files({class_of[path]: path for path in paths})
+        unclassed = self.classes.in_doubt(paths)
+        read = [path for path in paths if class_of[path] in importing or path in unclassed]
+        imports = self._screen_imports(read)
+
+        found = []
+        for path in paths:
+            parts = imports.get(path, ())
+            if parts or class_of[path] in kept or path in unclassed:
+                found.append(ActionTree(Action("keep", path), tuple(map(ActionTree, parts))))
+        return found
+
+    def _screen_files(self, examples: dict[int, str]) -> tuple[set[int], set[int]]:
+        """The classes whose `keep` stands out, and those in which an import could."""
+        actions: dict[tuple[Kind, int, tuple[str, ...]], Action] = {}
+        for number, path in examples.items():
+            actions["keep", number, ()] = Action("keep", path)
+            for flags in FLAGS:
+                actions["import", number, flags] = Action("import", UNKNOWN, flags, path)
+        found = self._standing_out(actions)
+        kept = {number for kind, number, _ in found if kind == "keep"}
+        return kept, {number for kind, number, _ in found if kind == "import"}
+
+    def _screen_imports(self, paths: list[str]) -> dict[str, list[Action]]:
+        """By file: the imports that stand out, and then its gaps."""
+        graph = self.view.graph
+        graph.scan(paths)
+        imports = {path: graph.own(path).imports for path in progress.through("Resolving imports", paths)}
+        class_of = self.classes.of({each.target for listed in imports.values() for each in listed})
+
+        examples: dict[ImportClass, Action] = {}
+        for path, listed in imports.items():
+            home = class_of[path]
+            for target, _, flags, _ in listed:
+                if (home, class_of[target], flags) not in examples:
+                    examples[home, class_of[target], flags] = Action("import", target, flags, path)
+        notable = self._standing_out(examples)
+
+        found = {}
+        for path, listed in imports.items():
+            home = class_of[path]
+            chosen = [each for each in listed if (home, class_of[each.target], each.flags) in notable]
+            found[path] = files.parts(self.view, path, chosen)
+        return found
+
+    def _standing_out(self, examples: dict[Key, Action]) -> set[Key]:
+        if not examples:
+            return set()
+        request = self.request._replace(actions=list(map(ActionTree, examples.values())), instructions=())
+        numbers = standing_out(request, self.rules)
+        return {key for number, key in enumerate(examples, 1) if number in numbers}
+
+
+def kinds_among(request: Request, paths: Iterable[str]) -> frozenset[Kind]:
+    """The kinds of action that these files come to, which says whether a rule had anything to check."""
+    view = request.context.view
+    kinds: set[Kind] = set()
+    for path in paths:
+        kinds.add("keep")
+        if not view.speaks_of("import"):
+            break
+        if view.graph.own(path).imports or view.graph.own(path).gaps:
+            kinds.add("import")
+            break
+    return frozenset(kinds)

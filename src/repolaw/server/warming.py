@@ -1,0 +1,79 @@
+"""What the server loads ahead of the calls: repolaw's modules, the policy, and the tables of the cache."""
+
+import gc
+import os
+import pkgutil
+from contextlib import suppress
+from importlib import import_module
+
+import repolaw
+from repolaw.hosts import claude, events
+from repolaw.queries import policies
+from repolaw.report import agent, items
+from repolaw.session.conversation import Conversation
+from repolaw.solve import solver
+from repolaw.store.cache import Cache
+from repolaw.store.journal import Journal
+from repolaw.system import deadlines, detach_input
+from repolaw.system.environment import Environment
+from repolaw.system.files import Stamp, stamp_of
+
+_PACKAGES = ("hosts", "session", "evaluate", "actions", "facts", "languages", "repo", "server")
+_TABLES = ("stamps", "imports", "resolved")
+_REHEARSAL_SECONDS = 1.0
+_LINE = "cd . && cat a | grep -n b > c; git status && git push --force origin main; rm -r c"
+_REHEARSED = (
+    {"tool_name": "Bash", "tool_input": {"command": _LINE}},
+    {"tool_name": "Write", "tool_input": {"file_path": "a.py", "content": "from os import path\nimport b\n"}},
+)
+
+
+class Warmth:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.cache = Cache(root, Environment.of_this_process(root), enabled=True)
+        self._rehearsed_policy: tuple[Stamp | None] | None = None
+        solver.warm_up()
+        for package in _PACKAGES:
+            folder = os.path.join(*repolaw.__path__, package)
+            for module in pkgutil.walk_packages([folder], f"repolaw.{package}."):
+                if not module.name.endswith("__main__"):
+                    import_module(module.name)
+
+    def refresh(self) -> None:
+        """Take up what the calls have saved since the last time."""
+        for name in _TABLES:
+            self.cache.hold(name)
+        if self._rehearsed_policy == (self._policy_stamp(),):
+            return
+        if self._can_rehearse():
+            with suppress(Exception):  # a call will meet the same, and report it
+                self._rehearse()
+            gc.collect()
+        self._rehearsed_policy = (self._policy_stamp(),)
+
+    def _policy_stamp(self) -> Stamp | None:
+        return stamp_of(os.path.join(self.cache.folder, "policy"))
+
+    def _can_rehearse(self) -> bool:
+        """A policy may take any time or memory, so a child tries it first."""
+        if pid := os.fork():
+            _, status = os.waitpid(pid, 0)
+            return status == 0
+        try:
+            detach_input()  # it is the server's lock
+            deadlines.watch(_REHEARSAL_SECONDS, lambda _: os._exit(1))
+            self._rehearse()
+            os._exit(0)
+        finally:
+            os._exit(1)
+
+    def _rehearse(self) -> None:
+        """Judging made-up calls compiles the patterns and decodes the rules that real ones need. Nothing is run."""
+        with Environment.of_this_process(self.root) as environment:
+            conversation = Conversation(self.root, "claude", Journal("", []), environment)
+            policies.hold(conversation.workspace.program)
+            for payload in _REHEARSED:
+                event = claude.event({"hook_event_name": "PreToolUse", "cwd": self.root, **payload})
+                report = conversation.judge_call(events.call_of(event, environment))
+                agent.objection(report, items.items(report))
