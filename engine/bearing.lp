@@ -42,73 +42,15 @@ nameless(Action) :- action(Action, Whole, ("write"; "read"), unknown, File, Cont
 postponed(Rule, Action, Doubt) :- holds(Rule, Action, Where, Values, Doubt), Doubt & later_bit = later_bit.
 postponed(Rule, Action, Doubt) :- holds(Rule, Action, Where, Values, Doubt), Doubt > 0, nameless(Action).
 
-% A match on the repository as it stands is a finding if it is sure, and a gap if it is not.
-in_repository(Action) :- judged(Action, Whole, Kind), describes_repository(Kind).
-sort(Rule, Action, Match, finding) :- excusable(Rule), match(Rule, Action, Match, sure), in_repository(Action).
-sort(Rule, Action, Match, gap) :- excusable(Rule), match(Rule, Action, Match, unsure), in_repository(Action).
-
-% What is on record about a match is looked up when it turns up, and not before.
-wanted((Rule, Action, Match, Sort)) :- sort(Rule, Action, Match, Sort).
-wanted((Rule, Action, Match, neither)) :-
-    excusable(Rule), match(Rule, Action, Match, Certainty), not sort(Rule, Action, Match, _).
-recorded(Key, @ask(excuses, Key)) :- wanted(Key).
-record(Rule, Action, Match, Record) :- recorded((Rule, Action, Match, Sort), Record).
-
-% An exception covers the matches that it names, and with `only: gaps` none that is sure.
-offered(Rule, Action, Match, exception(Number)) :- record(Rule, Action, Match, exception(Number)), not only_gaps(Number).
-offered(Rule, Action, Match, exception(Number)) :-
-    record(Rule, Action, Match, exception(Number)), not match(Rule, Action, Match, sure).
-
-% An owner's approval covers a question.
-offered(Rule, Action, Match, approval) :- record(Rule, Action, Match, approval), rule(Rule, ask, Strength).
-
-% The baseline covers a finding as often as it lists it, and inheritance as often as it was found before the change.
-% What the change takes out of the baseline is not inherited.
-instance(baseline, Finding, Listed, Rule, Action, Match) :-
-    record(Rule, Action, Match, finding(Finding, Listed, Found, WasListed)), Listed > 0.
-instance(inherited, Finding, Found, Rule, Action, Match) :-
-    record(Rule, Action, Match, finding(Finding, Listed, Found, WasListed)), Found > 0, WasListed <= Listed.
-instance(inherited, Finding, Found - (WasListed - Listed), Rule, Action, Match) :-
-    record(Rule, Action, Match, finding(Finding, Listed, Found, WasListed)), Found > 0, WasListed > Listed.
-
-% The oldest lines are covered first.
-offered(Rule, Action, Match, Excuse) :-
-    instance(Excuse, Finding, Times, Rule, Action, Match),
-    #count { Other, OtherMatch : instance(Excuse, Finding, Times, Rule, Other, OtherMatch),
-                                 (OtherMatch, Other) < (Match, Action) } < Times.
-
-% A gap is known by the content that was not read, so both cover it only for as long as that is the same.
-% A doubt that no file accounts for could hide anything, whatever the change touches, and is never inherited.
-offered(Rule, Action, Match, baseline) :- record(Rule, Action, Match, gap(Listed, Found, WasListed)), Listed > 0.
-offered(Rule, Action, Match, inherited) :-
-    record(Rule, Action, Match, gap(Listed, Found, WasListed)), Found > 0, Found > WasListed - Listed,
-    record(Rule, Action, Match, unread_file).
-
-% A baseline of version 1 lists a gap without its content. That holds unless the change touches the file.
-offered(Rule, Action, Match, baseline) :- record(Rule, Action, Match, listed_by_name), not record(Rule, Action, Match, touched).
-
-% A strict rule is excused by inheritance only, and a permit never.
-covered(Rule, Action, Match, Excuse) :-
-    offered(Rule, Action, Match, Excuse), rule(Rule, Verb, defeasible), Verb != permit.
-covered(Rule, Action, Match, inherited) :- offered(Rule, Action, Match, inherited), rule(Rule, Verb, strict).
+% A match is open unless excuses.lp covers it.
 open(Rule, Action, Match, Certainty) :- match(Rule, Action, Match, Certainty), not covered(Rule, Action, Match, _).
+in_repository(Action) :- judged(Action, Whole, Kind), describes_repository(Kind).
 
 % A rule bears if a sure match is left open, and is undecided if only unsure ones are.
 bears(Rule, Action) :- open(Rule, Action, Match, sure).
 undecided(Rule, Action) :- open(Rule, Action, Match, unsure), not bears(Rule, Action).
 excused(Rule, Action) :- match(Rule, Action, Match, sure), not bears(Rule, Action), not undecided(Rule, Action).
 deferred(Rule, Action) :- postponed(Rule, Action, Doubt), not match(Rule, Action, _, _).
-
-% An instruction covers the action that it names and its parts,
-% but `allow` stops at a dangerous flag that it was not given with.
-dangerous("forced"; "deletes"; "no-verify").
-reaches(Rule, Word, Action) :- instruction(Rule, Word, Action).
-reaches(Rule, Word, Part) :- reaches(Rule, Word, Whole), action(Part, Whole, Kind, Target, File, Context).
-stops_at(Rule, Action) :- reaches(Rule, allow, Action), flag(Action, Flag), dangerous(Flag), not names_flag(Rule, Flag).
-instructs(Rule, Word, Action) :- reaches(Rule, Word, Action), not stops_at(Rule, Action).
-bears(Rule, Action) :- instructs(Rule, Word, Action).
-instructed(Action, "allow") :- instructs(Rule, allow, Action).
-instructed(Action, "never") :- instructs(Rule, never, Action).
 
 % Most actions meet no rule but a permit without conditions, so one plain action of each kind is judged
 % for them all. The others are judged one by one, and so is whatever they are a part of.
@@ -117,7 +59,6 @@ loud(Kind) :- kind(Kind), not quiet(Kind).
 noticed(Action) :- loud(Kind), action(Action, Whole, Kind, Target, File, Context).
 noticed(Action) :- match(Rule, Action, Match, (sure; unsure)).
 noticed(Action) :- exhaustive, action(Action, Whole, Kind, Target, File, Context).
-noticed(Action) :- instructs(Rule, Word, Action).
 judged(Action, Whole, Kind) :- noticed(Action), action(Action, Whole, Kind, Target, File, Context).
 noticed(Whole) :- judged(Action, Whole, Kind), Whole != 0.
 judged(plain(Kind), 0, Kind) :- kind(Kind).

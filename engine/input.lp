@@ -1,4 +1,5 @@
-% What the engine is given. Read this file first, then bearing.lp, verdicts.lp and circle.lp.
+% What the engine is given. Read this file first, then bearing.lp, excuses.lp, instructions.lp, verdicts.lp
+% and circle.lp.
 %
 % Names, paths and words are strings, and a value that cannot be known is the constant `unknown`.
 

@@ -1,5 +1,7 @@
 """A policy checker for repositories and the coding agents that work in them."""
 
+from repolaw.model.public_errors import PolicyError, RepolawError
+
 # A hook call that the server answers loads this file too, and importing `typing` would slow it by a fifth.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -8,18 +10,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from repolaw.api.repository import Repository
-    from repolaw.model.errors import PolicyError, RepolawError
 
 __version__ = "0.1.0"
 __all__ = ["PolicyError", "RepolawError", "load", "register_channel"]
-
-
-def __getattr__(name: str) -> object:
-    if name not in ("PolicyError", "RepolawError"):
-        raise AttributeError(f"module 'repolaw' has no attribute '{name}'")
-    from repolaw.model import errors
-
-    return getattr(errors, name)
 
 
 def load(root: "str | os.PathLike[str]" = ".", *, cache: bool = True) -> "Repository":

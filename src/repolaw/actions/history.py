@@ -39,7 +39,11 @@ def change_of(git: Git, commit: Commit) -> Change:
 
 
 def _bare_commits(context: FactContext, git: Git) -> list[ActionTree]:
-    return [bare_commit(context, commit, change_of(git, commit)) for commit in context.commits]
+    found = []
+    for commit in context.commits:
+        change = Change.between(git, commit.first_parent, commit.hash, is_one_of_many=True)
+        found.append(bare_commit(context, commit, change))
+    return found
 
 
 def created_ref(context: FactContext, name: str, start: str, flags: Flags) -> list[ActionTree]:

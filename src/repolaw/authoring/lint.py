@@ -134,7 +134,7 @@ class _Linter:
         evidence = Evidence(
             self.program, rules_in_play(self.program, rules, table.kinds), table, _StaticAnswers(self.policy)
         )
-        answer = solver.solve(inputs.program_text(evidence, ["input.lp", "may_bear.lp"]), Questions(evidence))
+        answer = solver.solve(inputs.for_judging(evidence, ["input.lp", "may_bear.lp"]), Questions(evidence))
         pairs = sorted(answer.get("may", ()))
         by_rule = []
         for rule in rules:
@@ -199,7 +199,7 @@ class _Linter:
         facts = list(families.interests(self.policy))
         for rule in rules.values():
             facts += families.declarations(rule)
-        answer = solver.solve(solver.program_text(["consequences.lp", "shown_consequences.lp"], facts))
+        answer = solver.solve(solver.assemble(["consequences.lp", "shown_consequences.lp"], facts))
         for id, score in answer.get("never_shown", ()):
             relevance = score / _RELEVANCE_SCALE
             least = self.policy.settings["min_relevance"] / _RELEVANCE_SCALE
@@ -239,5 +239,5 @@ def _fault(rule: Rule, kind: FaultKind, message: str, shown_by: str = "") -> Fau
 def _overruling_pairs(rules: list[Rule]) -> set[tuple[str, str]]:
     """Each rule that would overrule another wherever both bear, and that other. A rule on trial counts as active."""
     facts = [line for rule in rules for line in declarations(rule._replace(status="active"))]
-    atoms = solver.solve(solver.program_text(["verdicts.lp", "outranking.lp"], facts))
+    atoms = solver.solve(solver.assemble(["verdicts.lp", "outranking.lp"], facts))
     return {(winner, loser) for winner, loser in atoms.get("beats", ())}

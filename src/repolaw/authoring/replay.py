@@ -63,7 +63,8 @@ def _under_policy_at(workspace: Workspace, git: Git, revision: str) -> Workspace
 def _judge_commit(workspace: Workspace, git: Git, commit: Commit) -> Replayed:
     context = workspace.context("commit")
     tree = history.whole_commit(context, commit, history.change_of(git, commit))
-    report = judge(Request(workspace.program, [tree], context, uses_baseline=False))
+    advice = frozenset(rule.id for rule in workspace.policy.rules if rule.verb == "advise")  # it stops no commit
+    report = judge(Request(workspace.program, [tree], context, uses_baseline=False, passed_over=advice))
     subject, _, _ = (commit.message or "").partition("\n")
     return Replayed(commit.hash, subject, report.verdict, _stopping_rules(report))
 

@@ -23,7 +23,7 @@ def with_affected_files(request: Request, tree: ActionTree) -> ActionTree:
         return tree._replace(parts=tuple(with_affected_files(request, part) for part in tree.parts))
     context = tree.own_context
     assert context.change is not None
-    standing = request._replace(context=context, instructions=(), passed_over=frozenset(), is_traced=False)
+    standing = request._replace(context=context, instructions=(), is_traced=False)
     keeps = _affected(standing, context.change)
     after_repo = [part.action for part in tree.parts].index(files.REPO.action) + 1
     return tree._replace(parts=(*tree.parts[:after_repo], *keeps, *tree.parts[after_repo:]), is_whole_change=False)
@@ -66,8 +66,10 @@ def _differing(request: Request, change: Change, rules: list[Rule], paths: list[
     if not rules or not paths:
         return set()
     ids = {rule.id for rule in rules}
-    others = frozenset(rule.id for rule in rules_on_files(request) if not rule.is_unconditional_default) - ids
-    request = Request(request.program, (), request.context, uses_baseline=False, passed_over=others)
+    others = {rule.id for rule in rules_on_files(request) if not rule.is_unconditional_default} - ids
+    request = Request(
+        request.program, (), request.context, uses_baseline=False, passed_over=request.passed_over | others
+    )
     view = request.context.view
     name = f"survey-{digest(str(sorted(ids)).encode())[:4]}"
     key = surveys.key_for([request.program.key, sorted(ids)], FactContext(view, "check"))

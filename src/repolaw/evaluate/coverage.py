@@ -89,7 +89,8 @@ def _other_repositories(evaluation: Evaluation) -> Iterator[Note]:
     """The submodules among the files, and the policies of their own that some of them lie under."""
     table = evaluation.table
     request = evaluation.request
-    folders = dict.fromkeys(map(folder_of, request.plain_files), request.context.view)
+    holders = (path.partition(f"/{FOLDER}/")[0] for path in request.plain_files if f"/{FOLDER}/" in path)
+    folders = dict.fromkeys(holders, request.context.view)
     for number, action in enumerate(table.actions):
         if action.kind not in ("keep", "write", "delete", "read") or not _is_asked_about(table, number):
             continue
@@ -102,7 +103,9 @@ def _other_repositories(evaluation: Evaluation) -> Iterator[Note]:
     with_those_above = {above: view for folder, view in folders.items() for above in ancestors(folder) if above}
     for folder, view in with_those_above.items():
         nested = f"{folder}/{FOLDER}"
-        if view.snapshot.is_folder(nested) and view.judges(f"{nested}/project.yaml"):
+        if not view.snapshot.is_folder(nested) or not view.judges(f"{nested}/project.yaml"):
+            continue
+        if view.snapshot.children(nested, folders=False) or view.snapshot.children(nested, folders=True):
             yield Note(f"its rules were not loaded; run `repolaw -C {folder} check`, or list it under `ignore`", nested)
 
 

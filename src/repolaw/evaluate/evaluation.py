@@ -12,6 +12,7 @@ from repolaw.solve import inputs, solver, terms
 from repolaw.solve.answer_set import AnswerSet, read_answer_set
 from repolaw.solve.evidence import Evidence, rules_in_play
 from repolaw.solve.numbering import ActionTable, number_actions
+from repolaw.solve.program import Program
 from repolaw.solve.questions import Questions
 
 
@@ -42,42 +43,64 @@ def solve_once(
     engine_files: Sequence[str] = (),
     more: Iterable[str] = (),
     earlier: Earlier | None = None,
+    answers: Answers | None = None,
 ) -> Evaluation:
-    """`engine_files` and `more` are added to those that give the verdicts."""
-    evidence, excuses = _sources(request, rules, earlier or {})
-    lines = [*more, *_request_facts(request, evidence, excuses)]
-    text = inputs.program_text(evidence, [*inputs.VERDICT_FILES, "output.lp", *engine_files], lines)
-    atoms = solver.solve(text, Questions(evidence, excuses))
+    """`engine_files` and `more` are added to those that give the verdicts. `answers` are those of an earlier pass."""
+    evidence, excuses = _sources(request, rules, earlier or {}, answers)
+    files = [*_verdict_files(request, excuses), "circle.lp", "output.lp", *engine_files]
+    source = inputs.for_judging(evidence, files, [*more, *_request_facts(request, evidence, excuses)])
+    atoms = solver.solve(source, Questions(evidence, excuses))
 
     in_play = {id: _with_quote_line(rule, request) for id, rule in evidence.rules.items()}
     in_play |= {each.id: instructions.as_rule(each) for each in request.instructions}
     return Evaluation(request, in_play, evidence, excuses, read_answer_set(evidence.table, atoms))
 
 
-def standing_out(request: Request, rules: Iterable[Rule]) -> set[int]:
-    """The numbers of the actions that a rule's guard admits, or that are not plainly permitted."""
+def screen(request: Request, rules: Iterable[Rule]) -> tuple[set[int], list[tuple[int, str]]]:
+    """The numbers of the actions that stand out, and each that a guard admits with the rule whose guard that is."""
     evidence, excuses = _sources(request, rules, {})
-    text = inputs.screening_text(evidence, _request_facts(request, evidence, excuses))
-    atoms = solver.solve(text, Questions(evidence, excuses))
-    return {number for [number] in atoms.get("stands_out", ())}
+    files = ["input.lp", "bearing.lp", "verdicts.lp", "screen.lp"]
+    source = inputs.for_screening(evidence, files, _request_facts(request, evidence, excuses))
+    atoms = solver.solve(source, Questions(evidence, excuses))
+    return {number for [number] in atoms.get("stands_out", ())}, atoms.get("admitted", [])
 
 
 def standalone_program(request: Request, rules: Iterable[Rule]) -> str:
     """The same pass as text for plain clingo, with every fact that was asked for written out."""
     evidence, excuses = _sources(request, rules, {})
-    lines = list(_request_facts(request, evidence, excuses))
-    text = inputs.program_text(evidence, [*inputs.VERDICT_FILES, "plain.lp"], lines)
+    files = [*_verdict_files(request, excuses), "circle.lp", "plain.lp"]
+    source = inputs.for_judging(evidence, files, _request_facts(request, evidence, excuses))
     questions = Questions(evidence, excuses)
-    solver.solve(text, questions)
-    return questions.standalone(text)
+    solver.solve(source, questions)
+    return questions.standalone(str(source))
 
 
-def _sources(request: Request, rules: Iterable[Rule], earlier: Earlier) -> tuple[Evidence, Excuses]:
+def prepare(program: Program, passes: int) -> None:
+    """For a process that waits for a question."""
+    files = ("input.lp", "bearing.lp", "excuses.lp", "instructions.lp", "verdicts.lp", "circle.lp", "output.lp")
+    weighing = ("parts.lp", "consequences.lp", "perception.lp", "modes.lp")
+    rules = [program.compiled[rule.id].text for rule in program.policy.rules_in_force() if rule.verb != "answer"]
+    solver.prepare([*files, *weighing], rules, passes)
+
+
+def _verdict_files(request: Request, excuses: Excuses) -> list[str]:
+    """clingo takes time over each of its rules, whether or not anything comes of it."""
+    files = ["input.lp", "bearing.lp"]
+    if excuses.excusable:
+        files.append("excuses.lp")
+    if request.instructions:
+        files.append("instructions.lp")
+    return [*files, "verdicts.lp"]
+
+
+def _sources(
+    request: Request, rules: Iterable[Rule], earlier: Earlier, answers: Answers | None = None
+) -> tuple[Evidence, Excuses]:
     """The two things that clingo asks while it grounds."""
     program = request.program
     table = number_actions(request.actions, request.context)
     kinds = table.kinds | request.plain_kinds
-    evidence = Evidence(program, rules_in_play(program, rules, kinds), table, Answers(program.policy))
+    evidence = Evidence(program, rules_in_play(program, rules, kinds), table, answers or Answers(program.policy))
     return evidence, Excuses(request, evidence, earlier)
 
 

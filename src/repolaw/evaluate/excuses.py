@@ -1,6 +1,6 @@
 """What is on record about a match: exceptions, approvals, the baseline, and the findings from before the change.
 
-These are looked up here. Whether they excuse anything is for `engine/bearing.lp` to say.
+These are looked up here. Whether they excuse anything is for `engine/excuses.lp` to say.
 """
 
 from collections import Counter
@@ -12,12 +12,12 @@ from repolaw.evaluate.findings import Identities, baseline_in
 from repolaw.evaluate.instructions import target_matches
 from repolaw.evaluate.request import Request
 from repolaw.facts.context import FactContext
+from repolaw.facts.exceptions import Exceptions, exceptions_to
 from repolaw.facts.view import View
 from repolaw.model import patterns
-from repolaw.model.actions import Action
-from repolaw.model.rules import Exemption, Finding
+from repolaw.model.actions import Action, target_shape
+from repolaw.model.rules import Finding
 from repolaw.model.targets import UNKNOWN, Target
-from repolaw.model.values import now
 from repolaw.repo.changes import Change
 from repolaw.solve.evidence import Evidence, RawMatch
 from repolaw.solve.questions import MatchSort
@@ -49,39 +49,33 @@ class Excuses:
         return self._met
 
     @cached_property
-    def _exceptions(self) -> dict[str, dict[int, Exemption]]:
-        """Those in force: by rule, and then by their places in the policy."""
-        found: dict[str, dict[int, Exemption]] = {}
-        for number, exception in enumerate(self.request.program.policy.exceptions):
-            if not exception.expired(now()):
-                found.setdefault(exception.rule, {})[number] = exception
-        return found
-
-    @cached_property
     def _baselined_rules(self) -> set[str]:
         if not self.request.uses_baseline:
             return set()
         return {rule for rule, *_ in self.request.program.policy.baseline}
 
-    def facts(self) -> Iterator[str]:
+    @cached_property
+    def excusable(self) -> list[str]:
         """The engine asks only about the rules of which something is on record."""
-        on_record = {*self._baselined_rules, *self._exceptions}
-        on_record.update(finding.rule for each in self.earlier.values() for finding in each.found)
-        for id in self.evidence.rules:
-            if self.has_approvals or id in on_record:
-                yield fact("excusable", id)
-            for number, exception in self._exceptions.get(id, {}).items():
-                if exception.only_gaps:
-                    yield fact("only_gaps", number)
+        found = self._baselined_rules | {finding.rule for each in self.earlier.values() for finding in each.found}
+        return [id for id in self.evidence.rules if self.has_approvals or id in found or self._exceptions(id)]
+
+    def _exceptions(self, rule: str, view: View | None = None) -> Exceptions | None:
+        return exceptions_to(rule, self.request.program.policy, view or self.request.context.view)
+
+    def facts(self) -> Iterator[str]:
+        for id in self.excusable:
+            yield fact("excusable", id)
+            if exceptions := self._exceptions(id):
+                yield from (fact("only_gaps", number) for number, each in exceptions.numbered if each.only_gaps)
 
     def look_up(self, match: RawMatch, sort: MatchSort) -> list[Term]:
         action = self.evidence.table.actions[match.action]
         context = self.evidence.table.context(match.action)
         path = self.evidence.finding(match).path
         found = []
-        for number, exception in self._exceptions.get(match.rule, {}).items():
-            if _covers(context.view, exception, action, path):
-                found.append(atom("exception", number))
+        if exceptions := self._exceptions(match.rule, context.view):
+            found += [atom("exception", number) for number in _covering(exceptions, action, path)]
         if self.has_approvals and path and path != UNKNOWN:
             from repolaw.facts.collectors.pull_request import is_approved
 
@@ -122,12 +116,18 @@ class Excuses:
         return listed, 0, 0
 
 
-def _covers(view: View, exception: Exemption, action: Action, path: str) -> bool:
-    if exception.file and not _matches_file(view, path, exception.file):
-        return False
+def _covering(exceptions: Exceptions, action: Action, path: str) -> Iterator[int]:
+    """The places in the policy of the exceptions that name a match."""
+    view = exceptions.view
     if action.kind == "repo" and path:
         action = Action("keep", path)
-    return not exception.target or target_matches(view, exception.target, action)
+    target = None
+    if target_shape(action.kind) == "path":
+        target = action.target
+    for number, exception in exceptions.near(path, target):
+        is_for_the_file = not exception.file or _matches_file(view, path, exception.file)
+        if is_for_the_file and (not exception.target or target_matches(view, exception.target, action)):
+            yield number
 
 
 def _matches_file(view: View, path: str, wanted: Sequence[str]) -> bool:

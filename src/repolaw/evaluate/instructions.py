@@ -1,4 +1,4 @@
-"""Which actions each instruction names. How far it reaches from there is for `engine/bearing.lp` to say."""
+"""Which actions each instruction names. How far it reaches from there is for `engine/instructions.lp` to say."""
 
 from collections.abc import Iterator, Sequence
 

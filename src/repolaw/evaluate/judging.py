@@ -10,6 +10,7 @@ from repolaw.evaluate.evaluation import Evaluation, solve_once
 from repolaw.evaluate.excuses import Earlier, EarlierFindings
 from repolaw.evaluate.findings import baseline_in, renamed
 from repolaw.evaluate.request import Request
+from repolaw.facts.answers import Answers
 from repolaw.facts.context import FactContext
 from repolaw.facts.view import View
 from repolaw.model.actions import Action
@@ -31,6 +32,16 @@ def evaluate(request: Request) -> Evaluation:
         from repolaw.evaluate.affected import with_affected_files
 
         request = request._replace(actions=[with_affected_files(request, tree) for tree in request.actions])
+    evaluation = _pass(request)
+    earlier = _earlier_findings(evaluation)
+    if request.if_it_asks and evaluation.answer_set.asks:
+        request = request._replace(families=(*request.families, *request.if_it_asks))
+    elif not earlier:
+        return evaluation
+    return _pass(request, earlier, evaluation.evidence.answers)
+
+
+def _pass(request: Request, earlier: Earlier | None = None, answers: Answers | None = None) -> Evaluation:
     verbs = (*VERBS, *request.families)
     rules = [rule for rule in request.program.policy.rules_in_force() if rule.verb in verbs]
     rules = [rule for rule in rules if rule.id not in request.passed_over]
@@ -40,10 +51,7 @@ def evaluate(request: Request) -> Evaluation:
         from repolaw.evaluate import weighing
 
         engine_files, facts = weighing.inputs(request, rules)
-    evaluation = solve_once(request, rules, engine_files, facts)
-    if earlier := _earlier_findings(evaluation):
-        return solve_once(request, rules, engine_files, facts, earlier)
-    return evaluation
+    return solve_once(request, rules, engine_files, facts, earlier, answers)
 
 
 def report_on(evaluation: Evaluation, *, everything: bool = False) -> Report:
@@ -75,7 +83,7 @@ def report_on(evaluation: Evaluation, *, everything: bool = False) -> Report:
 def overall(verdicts: Iterable[Verdict]) -> Verdict:
     """The verdict on several questions together."""
     lines = [terms.fact("top", terms.symbol(verdict)) for verdict in verdicts]
-    atoms = solver.solve(solver.program_text(["circle.lp"], [*lines, terms.show("overall", 1)]))
+    atoms = solver.solve(solver.assemble(["circle.lp"], [*lines, terms.show("overall", 1)]))
     verdict: Verdict = atoms["overall"][0][0]
     return verdict
 
@@ -144,7 +152,7 @@ def _judge_before(
         trees.append(files.REPO)
     if not trees:
         return None
-    evaluation = solve_once(Request(program, trees, before, uses_baseline=False), verdict_rules(program))
+    evaluation = _pass(Request(program, trees, before, uses_baseline=False, passed_over=request.passed_over))
     found = Counter(finding for _, finding in evaluation.findings())
     if not found:
         return None

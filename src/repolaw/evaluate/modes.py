@@ -72,7 +72,7 @@ def _scaled_value(value: object) -> int:
 def bare(vector: Mapping[str, object], language: Locale = "en") -> Judgement:
     """The function alone, with no policy."""
     facts = [terms.fact("vector", 1, name, value) for name, value in scaled(vector).items()]
-    atoms = solver.solve(solver.program_text(["modes.lp"], [terms.fact("situation", 1), *facts]))
+    atoms = solver.solve(solver.assemble(["modes.lp"], [terms.fact("situation", 1), *facts]))
     [[_, mode]] = atoms["mode"]
     return Judgement(f"M{mode}", _vector(atoms, 1), (), _LINES[mode][language])
 

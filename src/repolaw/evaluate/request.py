@@ -25,6 +25,7 @@ class Request(NamedTuple):
     earlier_program: Program | None = None  # the policy before the change, if that is another
     left_out: tuple[Note, ...] = ()  # what the question itself could not take in
     families: tuple[Verb, ...] = ()  # `warn` for consequences, and `lower` for a mode
+    if_it_asks: tuple[Verb, ...] = ()  # more families, which are wanted only if an agent would have to stop
     vector: Mapping[str, object] = {}  # dimensions that the caller lowers
     language: Locale | None = None
     is_traced: bool = False  # the answer set says how far each rule got

@@ -1,7 +1,8 @@
 """Finds the files and imports that need judging one by one. clingo judges one action for each class of the rest.
 
 A first pass has a `keep`, and an import of anything at all, for each class of file. The imports of a file are read only
-if that import stands out. A second pass has one import for each class of those that were found.
+if that import stands out. A second pass has one import for each class of those that were found. Where a guard
+admits that class, an import is still left out if the next fact that the rule needs of it is plainly false.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
@@ -9,13 +10,15 @@ from typing import TypeVar
 
 from repolaw.actions import files
 from repolaw.actions.tree import ActionTree
-from repolaw.evaluate.evaluation import standing_out
+from repolaw.evaluate.evaluation import screen
 from repolaw.evaluate.request import Request
+from repolaw.facts.answers import Sieve
 from repolaw.facts.classes import Classes
 from repolaw.languages.statements import FLAGS
 from repolaw.model import progress
 from repolaw.model.actions import Action, Kind
 from repolaw.model.conditions import Lookup
+from repolaw.model.facts import LIVE
 from repolaw.model.rules import VERBS, Rule
 from repolaw.model.targets import UNKNOWN
 
@@ -44,10 +47,19 @@ class _Screen:
         self.request = request
         self.view = request.context.view
         self.rules = rules_on_files(request)
-        lookups: dict[str, Lookup] = {}
+        on_files: dict[str, Lookup] = {}
+        on_targets: dict[str, Lookup] = {}
         for rule in self.rules:
-            lookups.update(request.program.compiled[rule.id].bulk)
-        self.classes = Classes(self.view, list(lookups.values()))
+            compiled = request.program.compiled[rule.id]
+            bulk = dict(compiled.bulk)
+            for subject, predicate in compiled.classifying:
+                if subject == "file" or "keep" in rule.kinds:
+                    on_files[predicate] = bulk[predicate]
+                if subject == "target" and "import" in rule.kinds:
+                    on_targets[predicate] = bulk[predicate]
+        self.classes = Classes(self.view, list(on_files.values()))
+        self.target_classes = Classes(self.view, list(on_targets.values()))
+        self._sieves: dict[str, Sieve | None] = {}
 
     def trees(self, paths: Sequence[str]) -> list[ActionTree]:
         class_of = self.classes.of(paths)
@@ -79,11 +91,12 @@ class _Screen:
         graph = self.view.graph
         graph.scan(paths)
         imports = {path: graph.own(path).imports for path in progress.through("Resolving imports", paths)}
-        class_of = self.classes.of({each.target for listed in imports.values() for each in listed})
+        homes = self.classes.of(paths)
+        class_of = self.target_classes.of({each.target for listed in imports.values() for each in listed})
 
         examples: dict[ImportClass, Action] = {}
         for path, listed in imports.items():
-            home = class_of[path]
+            home = homes[path]
             for target, _, flags, _ in listed:
                 if (home, class_of[target], flags) not in examples:
                     examples[home, class_of[target], flags] = Action("import", target, flags, path)
@@ -91,17 +104,42 @@ class _Screen:
 
         found = {}
         for path, listed in imports.items():
-            home = class_of[path]
-            chosen = [each for each in listed if (home, class_of[each.target], each.flags) in notable]
+            home = homes[path]
+            chosen = []
+            for each in listed:
+                rules = notable.get((home, class_of[each.target], each.flags))
+                if rules is not None and not self._is_sifted_out(rules, path, each.target):
+                    chosen.append(each)
             found[path] = files.parts(self.view, path, chosen)
         return found
 
-    def _standing_out(self, examples: dict[Key, Action]) -> set[Key]:
+    def _is_sifted_out(self, rules: list[str], file: str, target: str) -> bool:
+        for id in rules:
+            if id not in self._sieves:
+                self._sieves[id] = self._sieve(id)
+            sieve = self._sieves[id]
+            if sieve is None or not sieve.is_false(file, target):
+                return False
+        return bool(rules)
+
+    def _sieve(self, id: str) -> Sieve | None:
+        query = self.request.program.compiled[id].sieve
+        if query is None or self.view.policy.facts[query.lookup.fact].reads in LIVE:  # a report says what it consulted
+            return None
+        rule = next(rule for rule in self.rules if rule.id == id)
+        return Sieve(query.lookup, rule, self.request.context)
+
+    def _standing_out(self, examples: dict[Key, Action]) -> dict[Key, list[str]]:
+        """Each with the rules whose guards admit it, or with none if it stands out whatever those go on to find."""
         if not examples:
-            return set()
+            return {}
+        keys = dict(enumerate(examples, 1))
         request = self.request._replace(actions=list(map(ActionTree, examples.values())), instructions=())
-        numbers = standing_out(request, self.rules)
-        return {key for number, key in enumerate(examples, 1) if number in numbers}
+        standing_out, admitted = screen(request, self.rules)
+        found: dict[Key, list[str]] = {}
+        for number, rule in admitted:
+            found.setdefault(keys[number], []).append(rule)
+        return found | {keys[number]: [] for number in standing_out}
 
 
 def kinds_among(request: Request, paths: Iterable[str]) -> frozenset[Kind]:

@@ -2,17 +2,19 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import get_args
 
 from repolaw.evaluate.evaluation import Evaluation
 from repolaw.evaluate.findings import baseline_in
+from repolaw.facts.exceptions import covers_import
 from repolaw.facts.view import View
-from repolaw.model import patterns
+from repolaw.model import pattern_keys, patterns
 from repolaw.model.actions import FINDING_KINDS
 from repolaw.model.rules import BASELINE, Exemption, Finding, Rule
 from repolaw.model.rulings import Note
-from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, ancestors
+from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, Target, ancestors
 from repolaw.model.values import now, show_date
 from repolaw.solve.answer_set import Unseen
 
@@ -22,18 +24,45 @@ _LAST_CHARACTER = "\U0010ffff"
 
 
 def notes(evaluation: Evaluation) -> tuple[Note, ...]:
-    decisions = [*_patterns(evaluation.request.context.view), *_exceptions(evaluation)]
+    files = _Files(evaluation.request.context.view)
+    decisions = [*_patterns(files), *_exceptions(evaluation, files)]
     return (*sorted(decisions), *sorted(_baseline(evaluation)))
 
 
-def _patterns(view: View) -> Iterator[Note]:
-    paths = list(view.snapshot.files)
+class _Files:
+    """Finds the files that some patterns could match, without trying each."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.paths = list(view.snapshot.files)
+        self._by_key = cache(self._index)
+
+    def near(self, wanted: Sequence[str]) -> Iterator[str]:
+        for key in pattern_keys.of_patterns(wanted):
+            if key == pattern_keys.ANY:
+                yield from self.paths
+            elif key.startswith((pattern_keys.AT_ANY_DEPTH, PACKAGE_PREFIX)):
+                yield from self._by_key(by_package=key.startswith(PACKAGE_PREFIX)).get(key, ())
+            else:
+                yield from self.paths[bisect_left(self.paths, key) : bisect_left(self.paths, key + _LAST_CHARACTER)]
+
+    def _index(self, *, by_package: bool) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.paths:
+            names = [path]
+            if by_package:
+                names = self.view.graph.package_names(Target.file(path))
+            for key in pattern_keys.of_names(names):
+                found.setdefault(key, []).append(path)
+        return found
+
+
+def _patterns(files: _Files) -> Iterator[Note]:
+    view = files.view
     for text, place in view.policy.patterns:
         if text.startswith(_MAY_MATCH_NOTHING):
             continue
-        start = patterns.beginning(text)
-        near = paths[bisect_left(paths, start) : bisect_left(paths, start + _LAST_CHARACTER)]
-        if not any(patterns.winner([text], [path]) for path in near) and not _is_elsewhere(view, text):
+        if not any(patterns.winner([text], [path]) for path in files.near([text])) and not _is_elsewhere(view, text):
             yield Note(f"the pattern `{text}` matches no file", place.file, place.line, target=text)
 
 
@@ -44,7 +73,7 @@ def _is_elsewhere(view: View, pattern: str) -> bool:
     return any(map(view.snapshot.is_submodule, ancestors(patterns.beginning(pattern))))
 
 
-def _exceptions(evaluation: Evaluation) -> Iterator[Note]:
+def _exceptions(evaluation: Evaluation, files: _Files) -> Iterator[Note]:
     view = evaluation.request.context.view
     used = evaluation.answer_set.used_exceptions()
     for number, exception in enumerate(view.policy.exceptions):
@@ -52,18 +81,20 @@ def _exceptions(evaluation: Evaluation) -> Iterator[Note]:
         rule = evaluation.evidence.rules.get(exception.rule)
         if exception.until is not None and exception.expired(now()):
             yield Note(f"the exception expired on {show_date(exception.until)}", file, line, exception.rule)
-        elif _matches_nothing(view, exception, rule, is_used=number in used):
+        elif _matches_nothing(files, exception, rule, is_used=number in used):
             yield Note("the exception matches nothing", file, line, exception.rule)
 
 
-def _matches_nothing(view: View, exception: Exemption, rule: Rule | None, *, is_used: bool) -> bool:
+def _matches_nothing(files: _Files, exception: Exemption, rule: Rule | None, *, is_used: bool) -> bool:
     """A check cannot tell whether a rule about other kinds of action needs it. Then only its files are sought."""
-    files = (path for path in view.snapshot.files if not exception.file or view.matches(path, exception.file))
+    view = files.view
+    named = (path for path in files.near(exception.file) if not exception.file or view.matches(path, exception.file))
     if is_used or not rule or not set(rule.kinds).issubset(FINDING_KINDS):
-        return bool(exception.file) and not any(files)
+        return bool(exception.file) and not any(named)
     if any(fact.follows_imports for fact in view.policy.facts_read_by(rule)):
         # It may cut a chain, which then gives no match to excuse.
-        return not any(view.excepts(exception, path, target) for path in files for target in _targets(view, path))
+        imports = ((path, target) for path in named for target in _targets(view, path))
+        return not any(covers_import(view, exception, path, target) for path, target in imports)
     return True
 
 

@@ -85,7 +85,7 @@ def _search(request: Request, offers: list[list[Step]]) -> list[list[Step]]:
 
     ways: list[list[Step]] = []
     for trial in range(_MOST_TRIALS):
-        answer = solver.search(solver.program_text(["ways_out.lp"], facts))
+        answer = solver.search(solver.assemble(["ways_out.lp"], facts))
         if not answer or len(answer["chosen"]) > _MOST_STEPS:
             break
         chosen = sorted(number for [number] in answer["chosen"])
@@ -237,4 +237,5 @@ def _revoked(id: str, request: Request) -> Request:
 def _excepted(exception: Exemption, request: Request) -> Request:
     policy = request.program.policy
     policy = policy._replace(exceptions=(*policy.exceptions, exception))
-    return request._replace(program=request.program._replace(policy=policy))
+    key = request.program.key + ascii(exception)
+    return request._replace(program=request.program._replace(policy=policy, key=key))

@@ -6,17 +6,18 @@ from typing import Any, NamedTuple
 
 from repolaw.facts import readers, registry
 from repolaw.facts.context import FactContext
+from repolaw.facts.exceptions import exceptions_to
 from repolaw.facts.fitting import Argument, Bindings, arguments_of, as_patterns, bindings_for, fitting, values_for
 from repolaw.facts.gaps import package_gap
 from repolaw.facts.rows import Hit, Rows, Unread
 from repolaw.facts.view import View
 from repolaw.model.actions import FINDING_KINDS
-from repolaw.model.conditions import Constant, Lookup, Variable, is_about_own_file
+from repolaw.model.conditions import Constant, Lookup, Template, Variable, is_about_own_file, variables
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
 from repolaw.model.facts import LIVE, SOURCES, CanRead, Fact, Reads
 from repolaw.model.rules import Policy, Rule
-from repolaw.model.values import Value, as_value, now
+from repolaw.model.values import Value, as_value
 from repolaw.repo.git import GitError
 from repolaw.store.reads import for_the_sake_of, note_unrepeatable
 
@@ -31,6 +32,37 @@ class Answer(NamedTuple):
     doubts: list[Doubt]  # why there may be more
 
 
+class _Asking:
+    """What is the same each time that a rule asks for one of its facts."""
+
+    def __init__(self, lookup: Lookup, rule: Rule, context: FactContext) -> None:
+        self.lookup = lookup
+        self.rule = rule
+        self.context = context
+        fact = self.fact = context.policy.facts[lookup.fact]
+        self.is_local = "own file" in SOURCES[fact.reads] and is_about_own_file(lookup, rule.kinds)
+        self.code_pattern = _code_pattern(fact, lookup)
+        self.reader = None
+        if fact.can_read and not any(each.fact == fact.name for each in context.supplied):
+            self.reader = readers.READERS[fact.can_read]
+        self.picked_by = rule.patterns
+        if self.reader and isinstance(lookup.arguments[0], Constant):
+            self.picked_by = as_patterns(lookup.constant(0))
+        self._arguments: tuple[list[Argument], list[Argument], Given] | None = None
+
+    def arguments(self, known: Bindings) -> tuple[list[Argument], list[Argument], Given]:
+        """Those that are given, those that are sought, and what the collector is told beside."""
+        if self._arguments:
+            return self._arguments
+        arguments = arguments_of(self.fact, self.lookup, known)
+        given = [each for each in arguments if each.parameter.given]
+        sought = arguments[len(given) :]
+        found = (given, sought, _told(self.fact, self.rule, self.context, sought))
+        if not any(isinstance(term, Template) for term in self.lookup.arguments):
+            self._arguments = found
+        return found
+
+
 class Answers:
     """The facts that one evaluation has asked for."""
 
@@ -39,6 +71,7 @@ class Answers:
         self._rows: dict[object, Rows] = {}
         self._asked: set[str] = set()
         self._unread: dict[View, dict[str, str]] = {}
+        self._askings: dict[tuple[int, str, int], _Asking] = {}  # each holds the lookup and the context of its key
 
     def consulted(self) -> list[str]:
         """The live state that was looked at."""
@@ -48,29 +81,37 @@ class Answers:
         """The files that a fact or the import graph could not read in full, and why."""
         return view.graph.unread() | self._unread.get(view, {})
 
+    def forget(self) -> bool:
+        """Drop the rows so far. Returns whether one of them told of a file that was not read in full."""
+        had_unread = bool(self._unread)
+        self._rows.clear()
+        self._unread.clear()
+        return had_unread
+
     def answer(self, lookup: Lookup, known: Bindings, context: FactContext, rule: Rule) -> Answer:
-        fact = self.facts[lookup.fact]
-        arguments = arguments_of(fact, lookup, known)
-        given = [each for each in arguments if each.parameter.given]
-        sought = arguments[len(given) :]
+        key = (id(lookup), rule.id, id(context))
+        if key not in self._askings:
+            self._askings[key] = _Asking(lookup, rule, context)
+        asking = self._askings[key]
+        fact = asking.fact
+        given, sought, told = asking.arguments(known)
         free = _free_variables(given, known)
         names_many_files = bool(free) or (bool(given) and isinstance(given[0].term, Constant))
-        told = _told(fact, rule, context.policy, sought)
-
-        is_local = "own file" in SOURCES[fact.reads] and is_about_own_file(lookup, rule.kinds)
         if fact.reads in LIVE:
             note_unrepeatable(context.snapshot)
 
         answer = Answer([], [])
-        for values in product(*(values_for(each, fact, known, context) for each in given)):
-            if is_local:
+        for values in product(*[values_for(each, fact, known, context) for each in given]):
+            if asking.is_local:
                 with for_the_sake_of(context.snapshot, values[:1]):
-                    rows = self._rows_if_readable(lookup, values, context, rule, told)
+                    rows = self._rows_if_readable(asking, values, told)
             else:
-                rows = self._rows_if_readable(lookup, values, context, rule, told)
+                rows = self._rows_if_readable(asking, values, told)
             for doubt in rows.doubts:
                 if not (names_many_files and _is_ignored(context, doubt)):
                     answer.doubts.append(doubt)
+            if not rows.hits:
+                continue
             chosen = {name: as_value(values[index]) for index, name in free.items()}
             for hit in fitting(rows, sought, known | chosen, context.view):
                 bindings = bindings_for(hit, lookup, sought, known, chosen)
@@ -89,22 +130,17 @@ class Answers:
             needed.add(("imports", ""))
         return all(readers.reads_any(context.view, readers.READERS[name], pattern) for name, pattern in needed)
 
-    def _rows_if_readable(self, lookup: Lookup, given: Given, context: FactContext, rule: Rule, told: Given) -> Rows:
+    def _rows_if_readable(self, asking: _Asking, given: Given, told: Given) -> Rows:
         """No collector is handed a file that its reader does not admit."""
-        fact = self.facts[lookup.fact]
-        if not fact.can_read or any(each.fact == fact.name for each in context.supplied):
-            return self.rows(fact, given, context, told)
-        path = given[0]
-        reader = readers.READERS[fact.can_read]
-        if reader.follows_links and not rule.picks and context.view.is_link_to_a_file(path):
-            return Rows()  # the rule meets that file under its own name
-        picked_by = rule.patterns
-        if isinstance(lookup.arguments[0], Constant):
-            picked_by = as_patterns(lookup.constant(0))
-        if refusal := readers.refusal(context.view, reader, path, _code_pattern(fact, lookup), picked_by):
-            self._note_unread(context.view, refusal.unread)
-            return refusal
-        return self.rows(fact, given, context, told)
+        context = asking.context
+        if reader := asking.reader:
+            path = given[0]
+            if reader.follows_links and not asking.rule.picks and context.view.is_link_to_a_file(path):
+                return Rows()  # the rule meets that file under its own name
+            if refusal := readers.refusal(context.view, reader, path, asking.code_pattern, asking.picked_by):
+                self._note_unread(context.view, refusal.unread)
+                return refusal
+        return self.rows(asking.fact, given, context, told)
 
     def rows(self, fact: Fact, given: Given, context: FactContext, told: Given = ()) -> Rows:
         key = (fact.name, id(context), given, told, context.snapshot.own)  # a shared read must be made, to be noted
@@ -120,6 +156,9 @@ class Answers:
                 reasons[note.path] = note.reason
 
     def _supplied_and_collected(self, fact: Fact, given: Given, context: FactContext, told: Given) -> Rows:
+        if not context.supplied and not context.is_example:
+            self._asked.add(fact.name)
+            return _collect(fact, (*given, *told), context)
         supplied = [each for each in context.supplied if each.fact == fact.name and _is_about(each.values, given)]
         has_one_row = fact.valued or len(given) == len(fact.parameters)
         if supplied and (has_one_row or context.is_example):
@@ -134,6 +173,33 @@ class Answers:
         if context.is_example and fact.reads in _BEYOND_AN_EXAMPLE and not fact.valued:
             rows.doubts = []
         return rows
+
+
+class Sieve:
+    """Whether one of a rule's facts has no row at all for an import, no doubt, and nothing to report."""
+
+    def __init__(self, lookup: Lookup, rule: Rule, context: FactContext) -> None:
+        self.lookup = lookup
+        self.rule = rule
+        self.context = context
+        names = variables(lookup)
+        self.takes_file = "file" in names
+        self.takes_target = "target" in names
+        self._answers = Answers(context.policy)
+        self._known: dict[tuple[str, str], bool] = {}
+
+    def is_false(self, file: str, target: str) -> bool:
+        if self.takes_file and self.takes_target:  # no other import will ask the same
+            return self._is_false(file, target)
+        key = (file, "") if self.takes_file else ("", target)
+        if key not in self._known:
+            self._known[key] = self._is_false(file, target)
+        return self._known[key]
+
+    def _is_false(self, file: str, target: str) -> bool:
+        known = {"file": as_value(file), "target": as_value(target)}
+        matches, doubts = self._answers.answer(self.lookup, known, self.context, self.rule)
+        return not self._answers.forget() and not matches and not doubts
 
 
 def _collect(fact: Fact, arguments: Given, context: FactContext) -> Rows:
@@ -194,15 +260,15 @@ def _memberships(context: FactContext, name: str, path: str) -> list[Hit]:
     return [hit._replace(values=()) for hit in hits]
 
 
-def _told(fact: Fact, rule: Rule, policy: Policy, sought: list[Argument]) -> Given:
+def _told(fact: Fact, rule: Rule, context: FactContext, sought: list[Argument]) -> Given:
     """What a few collectors need to know of the rule that asks."""
     if fact.told == "exceptions":
-        own = [each for each in policy.exceptions if each.rule == rule.id and not each.expired(now())]
-        return (tuple(own),)
+        return (exceptions_to(rule.id, context.policy, context.view),)
     if fact.told == "pattern" and isinstance(sought[0].term, Constant):
         return (as_patterns(sought[0].term.value),)
     if fact.told == "standing":
-        is_about_approval = any(each.reads in ("pull-request", "actor") for each in policy.facts_read_by(rule))
+        read = context.policy.facts_read_by(rule)
+        is_about_approval = any(each.reads in ("pull-request", "actor") for each in read)
         return (set(rule.kinds) <= set(FINDING_KINDS) and not is_about_approval,)
     return ()
 

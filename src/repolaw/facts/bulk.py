@@ -5,13 +5,13 @@ from typing import Literal
 
 from repolaw.facts.fitting import as_patterns
 from repolaw.facts.view import View
-from repolaw.languages.registry import scanner_of_target
+from repolaw.languages.registry import scanner_of
 from repolaw.model import patterns
 from repolaw.model.actions import Action
 from repolaw.model.conditions import Lookup
 from repolaw.model.doubts import Weight
 from repolaw.model.rules import Member, as_group
-from repolaw.model.targets import Target
+from repolaw.model.targets import PACKAGE_PREFIX, Target
 
 Side = Literal["file", "target"]
 
@@ -33,14 +33,14 @@ def memberships(lookup: Lookup, paths: list[str], view: View) -> Iterator[tuple[
 def _in_group(group: str, paths: list[str], view: View) -> Iterator[tuple[str, str]]:
     if all(Target.parse(pattern).is_package for pattern in view.policy.groups[group].patterns):
         paths = list(filter(_has_an_import_name, paths))
+    membership = view.group(group)
     for path in paths:
-        for member in view.members(group, path):
+        for member in membership(path):
             yield path, member
 
 
 def _has_an_import_name(path: str) -> bool:
-    target = Target.parse(path)
-    return target.is_package or scanner_of_target(target) is not None
+    return path.startswith(PACKAGE_PREFIX) or path.endswith("/") or scanner_of(path) is not None
 
 
 def _matching(wanted: tuple[str, ...], paths: list[str], view: View) -> Iterator[tuple[str, str]]:

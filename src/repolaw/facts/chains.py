@@ -1,19 +1,17 @@
 """Import chains and cycles, and the gaps that lie along them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import pairwise
 
 from repolaw.facts.components import Components, shortest
+from repolaw.facts.exceptions import Exceptions
 from repolaw.facts.gaps import Gap
 from repolaw.facts.rows import Chain, Hit
 from repolaw.facts.view import View
 from repolaw.languages.registry import language_of
 from repolaw.model.doubts import Doubt, Weight
-from repolaw.model.rules import Exemption
 from repolaw.model.targets import UNKNOWN, Target
-
-Exceptions = tuple[Exemption, ...]
 
 _GAPS_PER_CHAIN = 200  # without a bound, what each file reaches could grow with the square of the repository
 _GAP_MARK = "\0"  # starts the label of a file that has gaps. No member's name does
@@ -24,19 +22,21 @@ def node_of(file: str) -> str:
     return language_of(file).imported_as(file).text
 
 
-def chains(view: View, exceptions: Exceptions, group: str = "", *, stops: bool = False) -> "Chains":
+def chains(view: View, exceptions: Exceptions | None, group: str = "", *, stops: bool = False) -> "Chains":
     return view.once((exceptions, group, stops), lambda: Chains(view, exceptions, group, stops=stops))
 
 
 class Chains:
     """The graph without the imports that a rule's exceptions cover. A folder leads where its files do."""
 
-    def __init__(self, view: View, exceptions: Exceptions, group: str, *, stops: bool) -> None:
+    def __init__(self, view: View, exceptions: Exceptions | None, group: str, *, stops: bool) -> None:
         self.view = view
         self.exceptions = exceptions
         self.group = group  # none for cycles, which type-only and dynamic imports do not close
         self.stops = stops  # a chain ends at the first member that it meets
         self.edges = cache(self._edges)
+        self.within_its_cycle = cache(self._within_its_cycle)
+        self.towards = cache(self._towards)
         self.members = cache(self._members)
         self.gaps = cache(self._gaps)
         self.hidden_members = cache(self._hidden_members)
@@ -48,7 +48,7 @@ class Chains:
     def _carries(self, file: str, target: str, flags: tuple[str, ...]) -> bool:
         if flags and not self.group:
             return False
-        return not any(self.view.excepts(each, file, target) for each in self.exceptions)
+        return self.exceptions is None or not self.exceptions.cover(file, target)
 
     def _edges(self, node: str) -> dict[str, tuple[str, int]]:
         """Each target, with the file and the line of its first import."""
@@ -75,10 +75,10 @@ class Chains:
             return labels
         return labels + [_GAP_MARK + file for file in self._files(node) if self.gaps(file)]
 
-    def successors(self, node: str, start: str = "") -> list[str]:
+    def successors(self, node: str, start: str = "") -> Iterable[str]:
         if self.stops and node != start and self.members(node):
-            return []
-        return list(self.edges(node))
+            return ()
+        return self.edges(node)
 
     def _labels_from(self, node: str) -> set[str]:
         """The labels of a node, and of all that it leads to."""
@@ -89,7 +89,7 @@ class Chains:
         labels = {label for node in self.edges(start) for label in self._labels_from(node)}
         members = sorted(label for label in labels if not label.startswith(_GAP_MARK))
         for member in members:
-            yield Hit((member,), start, 0, member, chain=partial(self._towards, start, member))
+            yield Hit((member,), start, 0, member, chain=partial(self.towards, start, member))
         own = self._files(start)
         doubts: dict[str, list[Doubt]] = {}
         for file in sorted({*own, *_files_with_gaps(labels)}):
@@ -121,7 +121,11 @@ class Chains:
 
     def cycle_through(self, file: str, target: str) -> Chain:
         home = node_of(file)
-        return self._places([file, *shortest(target, self.successors, lambda node: node == home)])
+        return self._places([file, *shortest(target, self.within_its_cycle, home.__eq__)])
+
+    def _within_its_cycle(self, node: str) -> list[str]:
+        component = self.components.component
+        return [other for other in self.edges(node) if component(other) == component(node)]
 
 
 def _files_with_gaps(labels: set[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
-Successors = Callable[[str], list[str]]
+Successors = Callable[[str], Iterable[str]]
 
 
 class Components:

@@ -161,7 +161,14 @@ class GapReach:
             paths = [path for path in self.view.snapshot.files if path.startswith(below)]
         else:
             paths = self._ending_with(tail, family) or self._by_family.get(family, [])
-        return {name for path in paths for name in self.view.members_among(members, path)}
+        membership = self.view.membership(members)
+        found: set[str] = set()
+        every_name = {member.name for member in members}
+        for path in paths:
+            found.update(membership(path))
+            if found == every_name:
+                break
+        return found
 
     @cached_property
     def _by_family(self) -> dict[str, list[str]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import Any, get_args
 
 from repolaw.languages.registry import NAMES as LANGUAGE_NAMES
@@ -43,12 +44,17 @@ def by_topic() -> dict[str, list[Fact]]:
 
 def collector(fact: Fact) -> Callable[..., Any]:
     """`file.lines`, declared in `facts/files.yaml`, is `file_lines` in `collectors/files.py`."""
-    module = import_module(f"repolaw.facts.collectors.{fact.module}")
+    module = _module(fact.module)
     name = fact.name.replace(".", "_")
     function: Callable[..., Any] | None = getattr(module, name, None)
     if function is None:
         raise RepolawError(f"the fact `{fact.name}` has no collector", f"write `{name}` in {module.__name__}")
     return function
+
+
+@cache
+def _module(topic: str) -> ModuleType:
+    return import_module(f"repolaw.facts.collectors.{topic}")
 
 
 def declare(module: str, name: str, entry: Declaration) -> Fact:

@@ -13,7 +13,8 @@ from repolaw.store.content_ids import ContentIds, blob_id
 from repolaw.store.kept import KeptTable
 from repolaw.store.reads import content_id
 
-_WORTH_A_PROCESS = 80_000_000  # bytes, times their language's `scan_cost`
+_WORTH_A_PROCESS = 3_000_000  # bytes, times their language's `scan_cost`
+_WORK_FOR_A_FILE = 2_000
 _BATCH_BYTES = 64_000_000
 
 _LINK = Scan([], "it is a symbolic link", skips=True)
@@ -21,18 +22,29 @@ _LINK = Scan([], "it is a symbolic link", skips=True)
 File = tuple[str, bytes]
 
 
-def _scan(file: File) -> Scan:
+def _scan(file: File) -> tuple[object, ...]:
     path, content = file
-    return language_of(path).scan(path, content)
+    return tuple(language_of(path).scan(path, content))
 
 
-def _scan_all(files: list[File]) -> list[Scan]:
-    work = sum(len(content) * language_of(path).scan_cost for path, content in files)
-    if work < _WORTH_A_PROCESS:
-        return list(map(_scan, files))
-    from repolaw.system.parallel import map_on_every_core
+def _work(file: File) -> int:
+    path, content = file
+    return _WORK_FOR_A_FILE + len(content) * language_of(path).scan_cost
 
-    return map_on_every_core(_scan, files)
+
+def _scan_all(files: list[File]) -> dict[str, Scan]:
+    processes = sum(map(_work, files)) // _WORTH_A_PROCESS
+    if processes < 2:
+        return {path: language_of(path).scan(path, content) for path, content in files}
+    from repolaw.system import parallel
+
+    processes = min(processes, parallel.cores())
+    largest_first = sorted(files, key=_work, reverse=True)
+    shares = [largest_first[start::processes] for start in range(processes)]
+    found: dict[str, Scan] = {}
+    for share, scans in zip(shares, parallel.map_in_shares(_scan, shares), strict=True):
+        found.update(zip((path for path, _ in share), map(Scan._make, scans), strict=True))
+    return found
 
 
 def _unreadable(error: UndecidedError) -> Scan:
@@ -81,10 +93,9 @@ class Scans:
 
     def _learn(self, snapshot: Snapshot, batch: list[File]) -> dict[str, Scan]:
         """A file on the disk may change at any moment, so its key comes from the bytes that were scanned."""
-        found = {}
-        for (path, content), scan in zip(batch, _scan_all(batch), strict=True):
-            found[path] = scan
+        found = _scan_all(batch)
+        for path, content in batch:
             id = snapshot.blob_id(path)
             if id or self.table.cache.enabled:
-                self.table.put((id or blob_id(content)) + ending_of(path), scan)
+                self.table.put((id or blob_id(content)) + ending_of(path), found[path])
         return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from repolaw.facts.gaps import Gap, GapReach
@@ -15,7 +15,7 @@ from repolaw.languages.registry import language_of
 from repolaw.model import limits, patterns
 from repolaw.model.actions import Action
 from repolaw.model.errors import DeferredError, GapError, UndecidedError
-from repolaw.model.rules import FOLDER, Exemption, Member, Policy
+from repolaw.model.rules import FOLDER, Member, Policy
 from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, Target, ancestors
 from repolaw.model.values import is_binary
 from repolaw.repo.snapshots import Snapshot
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from repolaw.facts.owners import Owners
 
 Result = TypeVar("Result")
+Membership = Callable[[str], tuple[str, ...]]  # from a target to the members that it is in
 
 
 class View:
@@ -36,7 +37,8 @@ class View:
         self.memory = memory
         self.environment = environment
         self.home = environment.home
-        self.members = cache(self._members)
+        self.group = cache(self._group)
+        self.membership = cache(self._membership)
         self.speaks_of = cache(policy.speaks_of)
         self.owners_if_asked: Owners | None = None
         self._results: dict[object, Any] = {}
@@ -211,27 +213,17 @@ class View:
         gaps = self.graph.own(action.file).gaps
         return [gap for gap in gaps if gap.line == action.line and gap.flags == action.flags]
 
-    def excepts(self, exception: Exemption, file: str, target: str) -> bool:
-        """Whether an exception covers an import. A gap is an import of `?`."""
-        if exception.file and not self.matches(file, exception.file):
-            return False
-        if target == UNKNOWN:
-            return not exception.target
-        if exception.only_gaps:
-            return False
-        return not exception.target or bool(self.matches(target, exception.target))
-
     # Patterns and groups.
 
     def matches(self, path: str, wanted: Sequence[str]) -> tuple[str, str] | None:
         """The pattern that matches a target, and what it captured."""
         by_package = any(PACKAGE_PREFIX in pattern for pattern in wanted)
-        for names in self._spellings(path, by_package=by_package):
+        for names in self.spellings(path, by_package=by_package):
             if found := patterns.winner(wanted, names, self.home):
                 return found
         return None
 
-    def _spellings(self, path: str, *, by_package: bool) -> list[list[str]]:
+    def spellings(self, path: str, *, by_package: bool) -> list[list[str]]:
         """What a target answers to: one list of names for each file that it stands for."""
         target = Target.parse(path)
         if target.is_folder and (files := self.graph.files_of(target)):
@@ -245,18 +237,21 @@ class View:
             return [path, *self.graph.package_names(target)]
         return [path]
 
-    def _members(self, group: str, path: str) -> tuple[str, ...]:
-        members = self.policy.groups[group].members
-        return self._classify(self.once(("group", group), lambda: patterns.classifier(members, self.home)), path)
+    def members(self, group: str, path: str) -> tuple[str, ...]:
+        return self.group(group)(path)
 
-    def members_among(self, members: tuple[Member, ...], path: str) -> tuple[str, ...]:
-        return self._classify(self.once(members, lambda: patterns.classifier(members, self.home)), path)
+    def _group(self, name: str) -> Membership:
+        return self.membership(self.policy.groups[name].members)
+
+    def _membership(self, members: tuple[Member, ...]) -> Membership:
+        return cache(partial(self._classify, patterns.Classifier(members, self.home)))
 
     def _classify(self, classifier: patterns.Classifier, path: str) -> tuple[str, ...]:
         """The first member that matches wins. A folder is in every member that one of its files is in."""
-        classify, package_words = classifier
-        by_package = bool(package_words)
+        if (found := classifier.by_folder_alone(path)) is not None:
+            return found
+        by_package = bool(classifier.package_words)
         if by_package and language_of(path).names_follow_paths:
-            by_package = any(word in path for word in package_words)  # a name is costly to work out
-        found = map(classify, self._spellings(path, by_package=by_package))
-        return tuple(dict.fromkeys(name for name in found if name is not None))
+            by_package = any(word in path for word in classifier.package_words)  # a name is costly to work out
+        names = map(classifier.member, self.spellings(path, by_package=by_package))
+        return tuple(dict.fromkeys(name for name in names if name is not None))

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from repolaw.model.doubts import Doubt, Weight
+from repolaw.model.public_errors import PolicyError as PolicyError
+from repolaw.model.public_errors import RepolawError as RepolawError
 
 _CHOICES_SHOWN = 30
 
@@ -33,28 +35,8 @@ class Problem(NamedTuple):
         return "\n".join(lines)
 
 
-class RepolawError(Exception):
-    """The call or the policy is wrong, or something that repolaw needs is missing."""
-
-    def __init__(self, message: str, help: str = "") -> None:
-        text = message
-        if help:
-            text += f"\n  help: {help}"
-        super().__init__(text)
-        self.message = message
-        self.help = help
-
-
 class NoPolicyError(RepolawError):
     """No folder at or above the starting point holds `.repolaw/`."""
-
-
-class PolicyError(RepolawError):
-    """Everything that is wrong with a policy, at once."""
-
-    def __init__(self, problems: Iterable[Problem]) -> None:
-        self.problems = sorted(set(problems))
-        super().__init__("\n\n".join(map(str, self.problems)))
 
 
 class UndecidedError(Exception):

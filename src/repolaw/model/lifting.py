@@ -68,7 +68,7 @@ def instruction_for(action: Action, named: Action | None = None) -> str:
     named = named or action
     words = ["repolaw instruct allow", named.kind, shlex.quote(named.target)]
     for flag in action.flags:
-        if (flag,) in shipped.engine_table("bearing.lp", "dangerous"):
+        if (flag,) in shipped.engine_table("instructions.lp", "dangerous"):
             words.append(f"--flag {flag}")
     if named.kind in ("commit", "finish"):
         words.append("--for 5m")  # it covers every one, whatever it holds

@@ -7,7 +7,7 @@ and importing pathspec would take a third of the agent hook's time. A test holds
 import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from repolaw.model import limits
@@ -290,38 +290,52 @@ def fault(text: str) -> tuple[str, str] | None:
     return None
 
 
-Classifier = tuple[Callable[[list[str]], str | None], set[str]]
+class Classifier:
+    """Finds the first member of a group that a thing's names match."""
 
+    def __init__(self, members: Sequence[Member], home: str) -> None:
+        self.members = members
+        self.home = home
+        self.package_words: set[str] = set()  # one word of each package pattern
+        for member in members:
+            self.package_words.update(_package_word(each) for each in member.patterns if PACKAGE_PREFIX in each)
+        self._beginnings = [list(map(beginning, member.patterns)) for member in members]
+        self._candidates = cache(self._find_candidates)
+        self._whole_folder = cache(self._find_whole_folder)
 
-def classifier(members: Sequence[Member], home: str) -> Classifier:
-    """A function from a thing's names to the first member that matches, and a word of each package pattern."""
-    beginnings = [list(map(beginning, member.patterns)) for member in members]
-    by_folder: dict[str, list[Member]] = {}
-
-    def candidates(folder: str) -> list[Member]:
-        """Most patterns begin with a folder, which rules most members out for every file in another."""
-        folder = unicodedata.normalize("NFC", folder)
-        return [
-            member
-            for member, starts in zip(members, beginnings, strict=True)
-            if any(folder.startswith(start) or start.startswith(folder) for start in starts)
-        ]
-
-    def classify(names: list[str]) -> str | None:
+    def member(self, names: list[str]) -> str | None:
         path = names[0]
-        folder = path[: path.rfind("/") + 1]
-        if folder not in by_folder:
-            by_folder[folder] = candidates(folder)
-        for member in by_folder[folder]:
-            if found := winner(member.patterns, names, home):
+        for member in self._candidates(path[: path.rfind("/") + 1]):
+            if found := winner(member.patterns, names, self.home):
                 _, captured = found
                 return member.name or captured
         return None
 
-    words: set[str] = set()
-    for member in members:
-        words.update(_package_word(pattern) for pattern in member.patterns if PACKAGE_PREFIX in pattern)
-    return classify, words
+    def by_folder_alone(self, path: str) -> tuple[str, ...] | None:
+        """The member, or none, if that is the same for all that lies in the path's folder."""
+        folder, _, name = path.rpartition("/")
+        if not name or not folder or folder == ".":
+            return None
+        return self._whole_folder(folder + "/")
+
+    def _find_candidates(self, folder: str) -> list[Member]:
+        """Most patterns begin with a folder, which rules most members out for every file in another."""
+        folder = unicodedata.normalize("NFC", folder)
+        return [
+            member
+            for member, starts in zip(self.members, self._beginnings, strict=True)
+            if any(folder.startswith(start) or start.startswith(folder) for start in starts)
+        ]
+
+    def _find_whole_folder(self, folder: str) -> tuple[str, ...] | None:
+        for member in self._candidates(folder):
+            if not all(re.fullmatch(_PLAIN_FOLDERS, pattern, re.ASCII) for pattern in member.patterns):
+                return None
+            if winner(member.patterns, [folder + "x"], self.home):
+                return (member.name,)
+            if any(pattern.lstrip("/").startswith(folder) for pattern in member.patterns):
+                return None  # the path may be that very folder
+        return ()
 
 
 def _package_word(pattern: str) -> str:

@@ -1,9 +1,7 @@
 """`check`: the repository as it stands, or one change to it."""
 
 import os
-import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from repolaw.actions import files
@@ -19,7 +17,6 @@ from repolaw.model.rulings import Report, Ruling
 from repolaw.model.targets import is_within
 from repolaw.queries import standing
 from repolaw.queries.workspace import Workspace
-from repolaw.repo.snapshots import Snapshot
 from repolaw.solve import solver
 
 if TYPE_CHECKING:
@@ -80,6 +77,9 @@ def check(workspace: Workspace, query: CheckQuery) -> Report:
 
 
 def _check_files(workspace: Workspace, context: FactContext, query: CheckQuery) -> Report:
+    context.snapshot.list_ahead()
+    if not workspace.memory.cache.enabled:  # clingo is sure to be needed, and loads in the time that git takes
+        solver.warm_up()
     paths = [_locate(workspace, context, typed) for typed in query.paths]
     listed = _files_at(context, paths, query.action)
     is_whole = not paths or "." in paths
@@ -123,25 +123,11 @@ def survey(workspace: Workspace, context: FactContext, paths: Sequence[str] = ()
 def _files_at(context: FactContext, paths: Sequence[str], action: str) -> list[str]:
     if action not in _KINDS_FOR_EACH_FILE:
         raise RepolawError(f"`check --action` cannot take `{action}`", suggest(action, _KINDS_FOR_EACH_FILE))
-    listed = _list_files(context.snapshot)
+    listed = list(context.snapshot.files)
     if not paths or "." in paths:
         return listed
     folders = tuple(f"{path}/" for path in paths)
     return [path for path in listed if f"{path}/".startswith(folders)]
-
-
-def _list_files(snapshot: Snapshot) -> list[str]:
-    """git takes about as long to list the files as clingo does to load, so the two go side by side."""
-
-    def fetch() -> None:
-        with suppress(Exception):  # it is raised again below
-            len(snapshot.files)
-
-    lister = threading.Thread(target=fetch)
-    lister.start()
-    solver.warm_up()
-    lister.join()
-    return list(snapshot.files)
 
 
 def require_files(workspace: Workspace, context: FactContext, kind: str = "keep") -> None:

@@ -36,19 +36,22 @@ class Change:
         self._lines: dict[str, ChangedLines] = {}
 
     @classmethod
-    def between(cls, git: Git, old: str | None, new: str | None) -> "Change":
+    def between(cls, git: Git, old: str | None, new: str | None, *, is_one_of_many: bool = False) -> "Change":
         """From a commit, or from nothing, to a commit or the index."""
-        after = Stored(git, new)
+        before = commit_or_empty(git, old, is_one_of_many=is_one_of_many)
+        after = Stored(git, new, is_one_of_many=is_one_of_many)
 
         def differences() -> Iterator[Difference]:
             if not old:
                 yield from (Difference("A", path, path) for path in after.files)
+            elif new and is_one_of_many:
+                yield from _noting_entries(git.differences_of_one_of_many(old, new), before, after)
             elif new:
                 yield from git.differences(old, new)
             else:
                 yield from git.differences("--cached", old)
 
-        return cls(commit_or_empty(git, old), after, differences())
+        return cls(before, after, differences())
 
     @classmethod
     def to_paths(
@@ -108,6 +111,17 @@ class Change:
             old = _split(self.before, self.old_name(path))
             self._lines[path] = _differing(old, _split(self.after, path))
         return self._lines[path]
+
+
+def _noting_entries(differences: list[Difference], before: Snapshot, after: Stored) -> list[Difference]:
+    """A diff names the objects on both sides, so that neither side need be listed to read them."""
+    assert isinstance(before, Stored)
+    for each in differences:
+        if each.state != "A":
+            before.entries[each.old] = each.old_entry
+        if each.state != "D":
+            after.entries[each.new] = each.new_entry
+    return differences
 
 
 def renames_in(differences: Iterable[Difference]) -> dict[str, str]:

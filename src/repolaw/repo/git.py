@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
 from repolaw.model.targets import escape_file_name
-from repolaw.system.environment import Command, Environment, run
+from repolaw.system.environment import Command, Environment
 
 STAGED = "staged"  # stands for the hash of a commit that is yet to be made
 
@@ -21,8 +21,12 @@ _OWN_VARIABLES = {_EMPTY: "", _FAILING: "false", "LANGUAGE": "en"}
 
 # A repository's own configuration may name programs for git to run.
 _GIT = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks")
+_ONCE = (*_GIT, "--literal-pathspecs")
 _CAT_FILE = (*_GIT, "cat-file", "--batch")
 _CHECK_IGNORE = (*_GIT, "check-ignore", "--no-index", "--stdin", "-z", "-v", "-n")
+_DIFF_OPTIONS = ("--raw", "--no-abbrev", "-z", "-M", "--relative", "--no-ext-diff", "--no-textconv")
+_DIFF_TREE = (*_GIT, "diff-tree", "--stdin", "-r", "--no-commit-id", "--ignore-submodules=dirty", *_DIFF_OPTIONS)
+_END_OF_DIFF = b"//end\n"  # git echoes a line that names no object, and no path has two slashes
 
 _UNREADABLE = r"could not open directory '(.*)'"  # git only warns, and lists the rest
 _MISSING = RepolawError("git is not installed, and this folder is a git repository", "install git and put it on PATH")
@@ -48,6 +52,8 @@ class Difference(NamedTuple):
     state: str  # git's letter: A for added, M modified, D deleted, R renamed, C copied
     old: str
     new: str
+    old_entry: str = ""  # the mode and the object id, where git has told them
+    new_entry: str = ""
 
 
 def find_top(folder: str) -> str | None:
@@ -93,7 +99,7 @@ class Git:
         """`fine` are the exit codes that are no failure."""
         verb = next(argument for argument in arguments if not argument.startswith("-"))
         try:
-            done = run((*_GIT, "--literal-pathspecs", *arguments), self.root, self._variables, seconds)
+            done = self.environment.run((*_ONCE, *arguments), self.root, self._variables, seconds)
         except FileNotFoundError:
             raise _MISSING from None
         except TimeoutError:
@@ -103,6 +109,11 @@ class Git:
         if done.returncode not in fine:
             raise GitError(f"git {verb} failed: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout
+
+    def start_ahead(self, *arguments: str) -> None:
+        """For a command that `run` is sure to be given."""
+        with suppress(FileNotFoundError):  # `run` says so
+            self.environment.start_ahead((*_ONCE, *arguments), self.root, self._variables)
 
     def line(self, *arguments: str) -> str:
         """The answer to a question that git answers "no" to with exit code 1."""
@@ -267,13 +278,29 @@ class Git:
         return {self._from_root(line[3:]): line[:2] for line in lines}
 
     def differences(self, *between: str) -> list[Difference]:
-        options = ("--name-status", "-z", "-M", "--relative", "--no-ext-diff", "--no-textconv")
-        fields = iter(self.fields("diff", *options, "--ignore-submodules=dirty", *between, "--"))
-        found = []
-        for status in fields:
-            state = status[0]
-            old = new = escape_file_name(next(fields))
-            if state in "RC":
-                new = escape_file_name(next(fields))
-            found.append(Difference(state, old, new))
-        return found
+        return _read_differences(self.fields("diff", *_DIFF_OPTIONS, "--ignore-submodules=dirty", *between, "--"))
+
+    def differences_of_one_of_many(self, parent: str, commit: str) -> list[Difference]:
+        """One process answers for them all, and keeps the trees that they share unpacked."""
+        stream = self._ask(_DIFF_TREE, f"{commit} {parent}\n".encode() + _END_OF_DIFF)
+        answer = bytearray()
+        while not answer.endswith(_END_OF_DIFF):
+            more = os.read(stream.fileno(), 65536)
+            if not more:
+                errors = self.environment.last_words(_DIFF_TREE, self.root)
+                raise GitError(f"git diff-tree failed: {errors.decode(errors='replace').strip()}")
+            answer += more
+        return _read_differences(os.fsdecode(bytes(answer)).split("\0")[:-1])
+
+
+def _read_differences(listed: list[str]) -> list[Difference]:
+    fields = iter(listed)
+    found = []
+    for about in fields:
+        old_mode, new_mode, old_id, new_id, status = about.removeprefix(":").split()
+        state = status[0]
+        old = new = escape_file_name(next(fields))
+        if state in "RC":
+            new = escape_file_name(next(fields))
+        found.append(Difference(state, old, new, f"{old_mode} {old_id}", f"{new_mode} {new_id}"))
+    return found

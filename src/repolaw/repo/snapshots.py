@@ -18,6 +18,8 @@ from repolaw.system.files import Stamp
 
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
+_FOLDER_MODE = "040000"
+_SINGLE_LOOKS = 8
 OUTSIDE_THE_ROOT = "it lies outside the root, and is not read"
 
 Listing = dict[str, dict[str, bool]]  # the names in each folder, and whether each is itself a folder
@@ -86,6 +88,9 @@ class Snapshot:
     def link(self, path: str) -> str | None:
         """Where the path points, if it is a symbolic link."""
         raise NotImplementedError
+
+    def list_ahead(self) -> None:
+        """Have the listing made while this process does something else. `files` must be asked for afterwards."""
 
     @cached_property
     def files(self) -> dict[str, None]:
@@ -184,28 +189,59 @@ class Stored(Snapshot):
 
     git: Git
 
-    def __init__(self, git: Git, commit: str | None = None) -> None:
+    def __init__(self, git: Git, commit: str | None = None, *, is_one_of_many: bool = False) -> None:
+        """One of many commits is seldom asked about more than a few paths, which it looks up without a listing."""
         super().__init__(git.root, git)
         self.commit = commit
+        self.entries: dict[str, str] = {}  # what is known before any listing. Each is a mode and an id, or empty
+        self._single_looks_left = 0
+        if is_one_of_many:
+            self._single_looks_left = _SINGLE_LOOKS
 
     @cached_property
     def _objects(self) -> dict[str, str]:
-        """For each path: its mode, type and id in a commit, or its mode, id and stage in the index."""
         if self.commit:
-            lines = self.git.fields("ls-tree", "-r", "-z", self.commit)
-        else:
-            lines = self.git.fields("ls-files", "--stage", "-z")
-        entries = (line.partition("\t") for line in lines)
+            return self._listed("ls-tree", "-r", "-z", self.commit)
+        return self._listed("ls-files", "--stage", "-z")
+
+    def _listed(self, *command: str) -> dict[str, str]:
+        """For each path: its mode, type and id in a commit, or its mode, id and stage in the index."""
+        entries = (line.partition("\t") for line in self.git.fields(*command))
         return {escape_file_name(path): about for about, _, path in entries}
+
+    def _entry(self, path: str) -> str:
+        """It starts with the mode. A folder has one only if it was looked up by itself."""
+        if path in self.entries:
+            return self.entries[path]
+        if not self._is_to_be_looked_up(path):
+            return self._objects.get(path, "")
+        self._single_looks_left -= 1
+        self.entries[path] = self._listed("ls-tree", "-z", str(self.commit), "--", path).get(path, "")
+        return self.entries[path]
+
+    def _is_to_be_looked_up(self, path: str) -> bool:
+        if not self._single_looks_left or "_objects" in self.__dict__:
+            return False
+        is_plain = path == posixpath.normpath(path) and path != "." and "\0" not in path
+        return is_plain and not path.startswith(("/", ".."))
 
     def _list(self) -> list[str]:
         return list(self._objects)
 
+    def is_file(self, path: str) -> bool:
+        entry = self._entry(path)
+        return bool(entry) and not entry.startswith(_FOLDER_MODE)
+
+    def is_folder(self, path: str) -> bool:
+        entry = self._entry(path)
+        if path in self.entries:
+            return entry.startswith(_FOLDER_MODE)
+        return super().is_folder(path)
+
     def object_id(self, path: str) -> str | None:
-        if path not in self._objects:
+        if not self.is_file(path):
             return None
-        _mode, second, third = self._objects[path].split()
-        return third if self.commit else second
+        return max(self._entry(path).split(), key=len)
 
     def blob_id(self, path: str) -> str | None:
         if self.is_submodule(path):
@@ -213,7 +249,7 @@ class Stored(Snapshot):
         return self.object_id(path)
 
     def is_submodule(self, path: str) -> bool:
-        return self._objects.get(path, "").startswith(SUBMODULE_MODE)
+        return self._entry(path).startswith(SUBMODULE_MODE)
 
     def size(self, path: str) -> int | None:
         if name := self.blob_id(path):
@@ -226,7 +262,7 @@ class Stored(Snapshot):
         return self
 
     def link(self, path: str) -> str | None:
-        if self._objects.get(path, "").startswith(LINK_MODE):
+        if self._entry(path).startswith(LINK_MODE):
             return os.fsdecode(self.raw(path) or b"")
         return None
 
@@ -249,9 +285,9 @@ class Empty(Snapshot):
         return None
 
 
-def commit_or_empty(git: Git, commit: str | None) -> Snapshot:
+def commit_or_empty(git: Git, commit: str | None, *, is_one_of_many: bool = False) -> Snapshot:
     if commit:
-        return Stored(git, commit)
+        return Stored(git, commit, is_one_of_many=is_one_of_many)
     return Empty(git.root, git)
 
 
@@ -277,6 +313,9 @@ class Edited(Snapshot):
     def _written(self) -> list[str]:
         written = [path for path, edit in self.edits.items() if edit is not None]
         return [path for path in written if not Target.parse(path).is_outside]
+
+    def list_ahead(self) -> None:
+        self.base.list_ahead()
 
     def _list(self) -> list[str]:
         kept = [path for path in self.base.files if path not in self.edits]

@@ -21,6 +21,9 @@ from repolaw.repo.snapshots import (
 from repolaw.system.environment import Environment
 from repolaw.system.files import Stamp, read_regular, stamp_of
 
+_TRACKED = ("ls-files", "-z", "--stage")
+_DELETED = ("ls-files", "-z", "--deleted")
+_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 _NOT_FETCHED = UndecidedError(
     "it lies outside the sparse checkout of a partial clone", "run `git sparse-checkout disable`, or add its folder"
 )
@@ -65,6 +68,8 @@ class WorkTree(Snapshot):
         self._is_inside: dict[str, bool] = {}
         self._ignored: dict[str, bool] = {"": False}
         self._submodules: set[str] = set()
+        self._links: dict[str, str | None] = {}
+        self._is_listed = False
 
     def at_top(self) -> Snapshot:
         if self.git and self.git.prefix:
@@ -74,21 +79,27 @@ class WorkTree(Snapshot):
     def _on_disk(self, path: str) -> str:
         return os.path.join(self.root, path)
 
+    def list_ahead(self) -> None:
+        if self.git and not self._is_listed:
+            for command in (_UNTRACKED, _DELETED, _TRACKED):
+                self.git.start_ahead(*command)
+
     def _list(self) -> list[str]:
-        if not self.git:
-            return self._walk("", skip_ignored=True)
-        tracked = [entry.partition("\t") for entry in self.git.fields("ls-files", "-z", "--stage")]
-        listed = {path for _, _, path in tracked}
-        self._submodules = {path for about, _, path in tracked if about.startswith(SUBMODULE_MODE)}
-        for entry in self.git.fields("ls-files", "-z", "-t", "--others", "--deleted", "--exclude-standard"):
-            state, _, name = entry.partition(" ")
-            path = name.rstrip("/")
-            if state == "?":
-                listed.add(path)
-            elif self._is_gone(path):
-                listed.discard(path)
-            if name != path:  # git lists a folder only if it is a repository that nobody has added
-                self._submodules.add(path)
+        listed = self._list_by_git(self.git) if self.git else self._walk("", skip_ignored=True)
+        self._is_listed = True
+        return listed
+
+    def _list_by_git(self, git: Git) -> list[str]:
+        self.list_ahead()
+        tracked = git.fields(*_TRACKED)
+        listed = dict.fromkeys([entry[entry.index("\t") + 1 :] for entry in tracked])
+        self._submodules = {entry.partition("\t")[2] for entry in tracked if entry.startswith(SUBMODULE_MODE)}
+        for path in filter(self._is_gone, git.fields(*_DELETED)):
+            listed.pop(path, None)
+        for name in git.fields(*_UNTRACKED):
+            listed[name.rstrip("/")] = None
+            if name.endswith("/"):  # git lists a folder only if it is a repository that nobody has added
+                self._submodules.add(name.rstrip("/"))
         return list(map(escape_file_name, listed))
 
     def _is_gone(self, path: str) -> bool:
@@ -101,6 +112,9 @@ class WorkTree(Snapshot):
 
     def is_submodule(self, path: str) -> bool:
         return path in self._submodules
+
+    def submodules(self) -> set[str]:
+        return self.files.keys() & self._submodules
 
     def stamp(self, path: str) -> Stamp | None:
         return stamp_of(f"{self.root}/{path}")
@@ -154,10 +168,6 @@ class WorkTree(Snapshot):
                     return is_ignored
         return False
 
-    @property
-    def _is_listed(self) -> bool:
-        return "files" in self.__dict__
-
     def is_file(self, path: str) -> bool:
         if self._is_listed:
             return path in self.files
@@ -190,10 +200,12 @@ class WorkTree(Snapshot):
         return None
 
     def link(self, path: str) -> str | None:
-        full = f"{self.root}/{path}"
-        if os.path.islink(full):
-            return os.readlink(full)
-        return None
+        if path not in self._links:
+            try:
+                self._links[path] = os.readlink(f"{self.root}/{path}")
+            except (OSError, ValueError):
+                self._links[path] = None
+        return self._links[path]
 
     def raw(self, path: str) -> bytes | None:
         self._require_inside(folder_of(path))

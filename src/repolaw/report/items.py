@@ -20,6 +20,7 @@ _FAILING: tuple[Level, ...] = ("forbidden", "undetermined", "unknown", "suspende
 _CONTROL_CHARACTER = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 _SUSPENSION_REMEDY = "Restore the sentence, or change the rule to say what the document now says."
 _MOST_DOUBTS = 3
+_LINKS_AT_EACH_END = 10
 
 
 class Item(NamedTuple):
@@ -68,7 +69,7 @@ class Item(NamedTuple):
             message = f"{self.subject}: {message}"
         parts = [message]
         if self.chain:
-            parts.append(f"via {' → '.join(self.chain)}")
+            parts.append(f"via {route(self.chain)}")
         if self.source and self.source.quote:
             document = self.source.file or self.source.url
             parts.append(f'"{prose(self.source.quote)}" ({document})')
@@ -100,6 +101,14 @@ def safe(text: str) -> str:
 
 def _escaped(character: re.Match[str]) -> str:
     return character[0].encode("unicode_escape").decode()
+
+
+def route(chain: tuple[str, ...]) -> str:
+    """A very long one is told by its two ends."""
+    if len(chain) > 2 * _LINKS_AT_EACH_END + 1:
+        between = len(chain) - 2 * _LINKS_AT_EACH_END
+        chain = (*chain[:_LINKS_AT_EACH_END], f"({between} more)", *chain[-_LINKS_AT_EACH_END:])
+    return " → ".join(chain)
 
 
 def prose(text: str) -> str:

@@ -68,7 +68,7 @@ def _finding(terminal: Terminal, item: Item, *, brief: bool) -> list[str]:
     heading = f"{place}  {terminal.verdict(item.level)}  {terminal.paint(item.rule)}"
     lines = [heading.rstrip(), terminal.detail(item.message)]
     if item.chain:
-        lines.append(terminal.detail("via " + " → ".join(item.chain)))
+        lines.append(terminal.detail("via " + items.route(item.chain)))
     if item.source and not brief:
         lines.append(terminal.source(item.source))
     if item.remedy and not brief:
@@ -124,15 +124,14 @@ def _lesser_cycle_links(found: list[Item]) -> set[tuple[str, str]]:
 
     One import can put hundreds on a cycle. Those that the most cycles pass through are the ones to show.
     """
-    links = [item for item in found if _is_cycle_link(item)]
+    rules = {item.rule for item in found if item.chain and _may_lie_on_a_cycle(item)}
+    links = [item for item in found if item.rule in rules and _may_lie_on_a_cycle(item)]  # not all have their chain
     cycles_through: Counter[str] = Counter()
     for item in links:
         cycles_through.update(item.chain)
-    links.sort(key=lambda item: -cycles_through[item.place])
+    links.sort(key=lambda item: (not item.chain, -cycles_through[item.place]))
     return {(item.rule, item.place) for item in links[_MOST_CYCLE_LINKS:]}
 
 
-def _is_cycle_link(item: Item) -> bool:
-    if not item.chain or not item.fails:
-        return False
-    return item.finding is not None and not item.finding.text
+def _may_lie_on_a_cycle(item: Item) -> bool:
+    return item.fails and not item.reason and item.finding is not None and not item.finding.text

@@ -56,11 +56,10 @@ class Conversation:
         """Before it runs. `lower` rules give the mode, and `warn` rules the consequences."""
         from repolaw.evaluate.judging import judge
 
-        request = self._request_for(call)
-        report = judge(request._replace(families=("lower",)), everything=True)
-        if not report.asks or not any(rule.verb == "warn" for rule in self.workspace.policy.rules):
-            return report  # consequences are shown only with a question
-        return judge(request._replace(families=("lower", "warn")), everything=True)
+        request = self._request_for(call)._replace(families=("lower",))
+        if any(rule.verb == "warn" for rule in self.workspace.policy.rules):
+            request = request._replace(if_it_asks=("warn",))  # consequences are shown only with a question
+        return judge(request, everything=True)
 
     def expect(self, call: ToolCall, notes: list[Entry], advice: str) -> None:
         """Keep what the journal and the agent are to be told if the call runs."""

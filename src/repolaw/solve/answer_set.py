@@ -12,6 +12,8 @@ from repolaw.solve.solver import Atoms
 # The doubts that fail nothing: gaps that are counted or accepted, and rules for a later stage.
 Unseen = Literal["left_out", "accepted", "left_for_later"]
 
+_LAST_MODE_ALONE = 2
+
 
 class Judged(NamedTuple):
     """What the engine said of one action."""
@@ -36,6 +38,11 @@ class AnswerSet:
     def verdict(self) -> Verdict:
         verdict: Verdict = self.atoms["overall"][0][0]
         return verdict
+
+    @property
+    def asks(self) -> bool:
+        """As `Report.asks`."""
+        return self.verdict != "permitted" or any(mode > _LAST_MODE_ALONE for _, mode in self.rows("mode"))
 
     def rows(self, predicate: str) -> list[Any]:
         return self.atoms.get(predicate, [])

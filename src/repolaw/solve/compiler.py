@@ -64,6 +64,7 @@ class _Compiler:
         self.queries: list[Query] = []
         self.bulk: dict[str, Lookup] = {}
         self.passed: list[str] = []
+        self.classifying: dict[tuple[str, str], None] = {}
 
     def compile(self) -> Compiled:
         rule = self.rule
@@ -75,7 +76,24 @@ class _Compiler:
             self._conditions()
         text = self.output.take()
         guard = self._guard()
-        return Compiled(text, tuple(self.queries), tuple(self.bulk.items()), tuple(self.passed), guard)
+        return Compiled(
+            text,
+            tuple(self.queries),
+            tuple(self.bulk.items()),
+            tuple(self.passed),
+            guard,
+            tuple(self.classifying),
+            self._sieve(),
+        )
+
+    def _sieve(self) -> Query | None:
+        nodes = [step.node for step in self.rule.steps]
+        guard = guards.guard_of(nodes, self.policy.facts)
+        first = next((node for node in nodes if node not in guard), None)
+        for query in self.queries:
+            if query.lookup is first and {"target", "file", "context"}.issuperset(query.keys):
+                return query
+        return None
 
     def _guard(self) -> str:
         if not self.meets_gaps or self.rule.verb not in VERBS:
@@ -84,11 +102,12 @@ class _Compiler:
         guard = guards.guard_of(nodes, self.policy.facts)
         for lookup in lookups(guard):
             if guards.classifies(lookup, self.policy.facts):
-                self._load_in_bulk(lookup)  # the classes go by what is loaded
+                [subject] = variables(lookup.arguments[0])
+                self.classifying[subject, self._load_in_bulk(lookup)] = None
         if len(guard) == len(nodes):
             return ""
         end = self._body(guard, self._start(guard), {"action"})
-        self.output.derive(atom("admitted", _ACTION), end.literal)
+        self.output.derive(atom("admitted", _ACTION, self.rule.id), end.literal)
         return self.output.take()
 
     def _conditions(self) -> None:

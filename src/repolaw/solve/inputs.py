@@ -15,32 +15,29 @@ from repolaw.solve.numbering import ActionTable
 from repolaw.solve.program import behind_gap, by_unread_package
 from repolaw.solve.terms import fact, value
 
-VERDICT_FILES = ("input.lp", "bearing.lp", "verdicts.lp", "circle.lp")
-_SCREENING_FILES = ("input.lp", "bearing.lp", "verdicts.lp", "screen.lp")
-
 Subjects = list[tuple[View, list[str]]]
 
 
-def program_text(evidence: Evidence, engine_files: Iterable[str], more: Iterable[str] = ()) -> str:
-    lines = [evidence.program.compiled[id].text for id in evidence.rules]
-    lines.append("% The actions, and what is known of them.")
+def for_judging(evidence: Evidence, engine_files: Iterable[str], more: Iterable[str] = ()) -> solver.Source:
+    rules = [evidence.program.compiled[id].text for id in evidence.rules]
+    lines = ["% The actions, and what is known of them."]
     subjects = _subjects(evidence.table)
     lines += _action_facts(evidence.table)
     lines += _membership_facts(evidence, subjects)
     lines += _gap_facts(evidence)
     lines += _unread_package_facts(evidence, subjects)
-    return solver.program_text(engine_files, [*lines, *more])
+    return solver.assemble(engine_files, [*lines, *more], rules)
 
 
-def screening_text(evidence: Evidence, more: Iterable[str]) -> str:
+def for_screening(evidence: Evidence, engine_files: Iterable[str], more: Iterable[str]) -> solver.Source:
     """With each rule's guard for its conditions. An unknown target stands for any at all here, and not for a gap."""
     compiled = [evidence.program.compiled[id] for id in evidence.rules]
-    lines = [each.guard or each.text for each in compiled]
+    rules = [each.guard or each.text for each in compiled]
     subjects = _subjects(evidence.table)
-    lines += _action_facts(evidence.table)
+    lines = list(_action_facts(evidence.table))
     lines += _membership_facts(evidence, subjects)
     lines += _unread_package_facts(evidence, subjects)
-    return solver.program_text(_SCREENING_FILES, [*lines, *more])
+    return solver.assemble(engine_files, [*lines, *more], rules)
 
 
 def _action_facts(table: ActionTable) -> Iterator[str]:

@@ -162,11 +162,11 @@ class _Formulas:
             formula = self._rule(steps, mark=_PRIME * number)
             self.lines.append(fact(role, formula))
 
-    def program(self) -> str:
+    def program(self) -> solver.Source:
         lines = list(self.lines)
         for quantity, tests in self.tests.items():
             lines += _quantity_lines(quantity, tests)
-        return solver.program_text(["possible.lp"], lines)
+        return solver.assemble(["possible.lp"], lines)
 
     def _rule(self, steps: Sequence[Step], mark: str) -> Term:
         nodes = tuple(step.node for step in steps)

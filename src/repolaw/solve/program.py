@@ -24,6 +24,8 @@ class Compiled(NamedTuple):
     bulk: tuple[tuple[str, Lookup], ...]  # groups and patterns that are loaded for every path beforehand, by predicate
     passed: tuple[str, ...]  # for each step, the atom that holds once it is passed
     guard: str = ""  # what `engine/screen.lp` is given in place of the text, if a condition goes by more than a class
+    classifying: tuple[tuple[str, str], ...] = ()  # each bulk predicate of the guard, after `target` or `file`
+    sieve: Query | None = None  # the first fact past the guard, if the action's names are all that it is given
 
 
 class Program(NamedTuple):

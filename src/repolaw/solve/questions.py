@@ -20,7 +20,7 @@ _ASKING_RULE = r"(?m)^(\w+\(.*), @ask\((\w+|\(\d+, \d+\)), (.*)\)\) :- (.*)\.$"
 
 class ExcuseFinder(Protocol):
     def look_up(self, match: RawMatch, sort: MatchSort) -> list[Term]:
-        """What is on record about a match, as `engine/bearing.lp` reads it."""
+        """What is on record about a match, as `engine/excuses.lp` reads it."""
 
 
 class Questions:

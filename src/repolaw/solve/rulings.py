@@ -14,6 +14,7 @@ from repolaw.solve.evidence import Evidence, RawMatch
 from repolaw.solve.numbering import TOP
 
 _CHAINS_SHOWN = 2000
+_LINKS_SHOWN = 30_000  # in all chains together: each file of a long cycle has the whole cycle for its chain
 _REASONS_SHOWN = 3
 
 
@@ -29,6 +30,7 @@ class RulingReader:
         self.answer_set = answer_set
         self.rules = rules
         self._chains_shown = 0
+        self._links_shown = 0
 
     def rulings(self, *, everything: bool) -> list[tuple[int, Ruling]]:
         """Those at the top, with their numbers. Unless `everything`, what is plainly permitted is left out."""
@@ -96,10 +98,12 @@ class RulingReader:
         return Match(message, path, line, finding, tuple(map(_link, chain)), values, doubts)
 
     def _chain(self, hit: Hit) -> Chain:
-        if hit.chain is None or self._chains_shown >= _CHAINS_SHOWN:
+        if hit.chain is None or self._chains_shown >= _CHAINS_SHOWN or self._links_shown >= _LINKS_SHOWN:
             return []
+        chain = hit.chain()
         self._chains_shown += 1
-        return hit.chain()
+        self._links_shown += len(chain)
+        return chain
 
 
 def _values(rule: Rule, action: Action, match: RawMatch, text: str) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """Runs clingo."""
 
 from collections.abc import Iterable
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from repolaw.model import shipped
 from repolaw.solve import terms
@@ -17,45 +18,90 @@ def warm_up() -> None:
     import clingo  # noqa: F401
 
 
-def program_text(engine_files: Iterable[str], lines: Iterable[str]) -> str:
-    fixed = [shipped.read(f"engine/{name}") for name in engine_files]
-    return "\n".join([*fixed, *lines, ""])
+class Source(NamedTuple):
+    """A program: texts that are the same from one question to the next, and the lines of this one."""
+
+    fixed: list[str]
+    lines: str
+
+    def __str__(self) -> str:
+        return "\n".join([*self.fixed, self.lines])
 
 
-def solve(text: str, questions: object = None) -> Atoms:
+class _Solver:
+    """One use of clingo."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        import clingo
+
+        messages: list[str] = []
+        self.messages = messages
+        self.control = clingo.Control(_OPTIONS, logger=lambda _, message: messages.append(message))
+        self.parts = {text: f"part{number}" for number, text in enumerate(texts)}
+        for text, name in self.parts.items():
+            self.control.add(name, [], text)
+        if self.parts:
+            self.control.ground([])  # it rewrites what has been added
+
+    def last_answer(self, source: Source, questions: object) -> str | None:
+        """A message from clingo means that it dropped a term, so that no answer can be trusted."""
+        parts = ["base", *(self.parts[text] for text in source.fixed if text in self.parts)]
+        try:
+            self.control.add("\n".join([*(text for text in source.fixed if text not in self.parts), source.lines]))
+            self.control.ground([(name, []) for name in parts], questions)
+        except RuntimeError as error:
+            raise RuntimeError(f"{error}: {' '.join(self.messages)}") from error
+        answers: list[str] = []
+        result = self.control.solve(on_model=lambda model: answers.append(str(model)))
+        if self.messages or result.unknown:
+            raise RuntimeError(f"clingo gave no sound answer: {' '.join(self.messages)}")
+        if not answers:
+            return None
+        return answers[-1]
+
+
+_prepared: list[_Solver] = []
+_spent: list[_Solver] = []  # taking one apart costs time, which a process that is about to end need not spend
+
+
+def prepare(engine_files: Iterable[str], rules: Iterable[str], passes: int) -> None:
+    """Parse these now, for so many passes to come. Each pass still grounds only the texts that it names."""
+    texts = [*map(_engine_file, engine_files), *rules]
+    _spent.clear()
+    _prepared[:] = [_Solver(texts) for _ in range(passes)]
+
+
+@cache
+def _engine_file(name: str) -> str:
+    return shipped.read(f"engine/{name}")
+
+
+def assemble(engine_files: Iterable[str], lines: Iterable[str], rules: Iterable[str] = ()) -> Source:
+    return Source([*map(_engine_file, engine_files), *rules], "\n".join([*lines, ""]))
+
+
+def _solver_for(source: Source) -> _Solver:
+    """`#show` holds for a whole program, so a prepared solver serves only one that starts with a text of its own."""
+    if _prepared and source.fixed[0] == next(iter(_prepared[-1].parts)):
+        _spent.append(_prepared.pop())
+        return _spent[-1]
+    return _Solver()
+
+
+def solve(source: Source, questions: object = None) -> Atoms:
     """The one answer set of a program that has no choices. clingo calls the methods of `questions` for `@name`."""
-    atoms = search(text, questions)
+    atoms = search(source, questions)
     if atoms is None:
         raise RuntimeError("the program has no answer set")
     return atoms
 
 
-def search(text: str, questions: object = None) -> Atoms | None:
+def search(source: Source, questions: object = None) -> Atoms | None:
     """The best answer set of a program that has choices, or None if there is none."""
-    answer = _last_answer(text, questions)
+    answer = _solver_for(source).last_answer(source, questions)
     if answer is None:
         return None
     atoms: Atoms = {}
     for predicate, *arguments in terms.decode(answer):
         atoms.setdefault(predicate, []).append(arguments)
     return atoms
-
-
-def _last_answer(text: str, questions: object) -> str | None:
-    """A message from clingo means that it dropped a term, so that no answer can be trusted."""
-    import clingo
-
-    messages: list[str] = []
-    control = clingo.Control(_OPTIONS, logger=lambda _, message: messages.append(message))
-    try:
-        control.add(text)
-        control.ground([("base", [])], questions)
-    except RuntimeError as error:
-        raise RuntimeError(f"{error}: {' '.join(messages)}") from error
-    answers: list[str] = []
-    result = control.solve(on_model=lambda model: answers.append(str(model)))
-    if messages or result.unknown:
-        raise RuntimeError(f"clingo gave no sound answer: {' '.join(messages)}")
-    if not answers:
-        return None
-    return answers[-1]

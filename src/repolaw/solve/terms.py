@@ -25,6 +25,7 @@ TRUE = Term("#true")
 
 _UNSAFE = '["\\\\%\x00-\x1f\x7f\ud800-\udfff]'
 _ESCAPED = r"%u?((?<=u)[0-9A-F]{4}|[0-9A-F]{2})"
+_NAME = re.compile(r"([a-z]\w*)(\(?)")
 _BRACKETS = str.maketrans("() ", "[],")
 
 
@@ -126,7 +127,7 @@ def decode(text: str) -> list[Any]:
     Going through text is several times faster than walking clingo's symbols from Python.
     """
     pieces = text.split('"')  # the strings are at the odd places
-    shape = re.sub(r"([a-z]\w*)(\(?)", _name_as_json, "\0".join(pieces[::2]))
+    shape = _NAME.sub(_name_as_json, "\0".join(pieces[::2]))
     pieces[::2] = shape.replace(",)", ")").translate(_BRACKETS).split("\0")
     if "%" in text:
         pieces[1::2] = [re.sub(_ESCAPED, _escape_as_json, string) for string in pieces[1::2]]

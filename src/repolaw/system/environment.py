@@ -20,7 +20,7 @@ class Environment:
         self.variables = variables
         self.process_id = process_id
         self.user_id = user_id
-        self._servers: dict[tuple[str, Command], subprocess.Popen[bytes]] = {}
+        self._children: dict[tuple[str, Command], subprocess.Popen[bytes]] = {}
 
     @classmethod
     def of_this_process(cls, folder: str) -> Self:
@@ -30,8 +30,8 @@ class Environment:
         return self
 
     def __exit__(self, *_: object) -> None:
-        while self._servers:
-            _, server = self._servers.popitem()
+        while self._children:
+            _, server = self._children.popitem()
             with server:
                 server.kill()
 
@@ -74,30 +74,48 @@ class Environment:
         """A program that stays up to answer one question after another."""
         import subprocess
 
-        if (folder, command) not in self._servers:
+        if (folder, command) not in self._children:
             pipe = subprocess.PIPE
             server = subprocess.Popen(command, cwd=folder, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)
-            self._servers[folder, command] = server
-        return self._servers[folder, command]
+            self._children[folder, command] = server
+        return self._children[folder, command]
+
+    def start_ahead(self, command: Command, folder: str, variables: Mapping[str, str]) -> None:
+        """For a program that `run` will be asked for, so that it works meanwhile."""
+        if (folder, command) not in self._children:
+            self._children[folder, command] = _start(command, folder, variables)
+
+    def run(
+        self, command: Command, folder: str, variables: Mapping[str, str], seconds: float
+    ) -> subprocess.CompletedProcess[bytes]:
+        """Raises FileNotFoundError if there is no such program, and TimeoutError if it takes too long."""
+        started = self._children.pop((folder, command), None)
+        return _finish(started or _start(command, folder, variables), seconds)
 
     def last_words(self, command: Command, folder: str) -> bytes:
         """What a server that has died wrote to its standard error. The next question starts it again."""
-        _, errors = self._servers.pop((folder, command)).communicate()
+        _, errors = self._children.pop((folder, command)).communicate()
         return errors
 
 
-def run(
-    command: Sequence[str], folder: str, variables: Mapping[str, str], seconds: float
-) -> subprocess.CompletedProcess[bytes]:
-    """Raises FileNotFoundError if there is no such program, and TimeoutError if it takes too long."""
+def _start(command: Sequence[str], folder: str, variables: Mapping[str, str]) -> subprocess.Popen[bytes]:
     import subprocess
 
-    try:
-        return subprocess.run(
-            command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
-        )
-    except subprocess.TimeoutExpired as error:
-        raise TimeoutError(str(error)) from None
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe)
+
+
+def _finish(process: subprocess.Popen[bytes], seconds: float) -> subprocess.CompletedProcess[bytes]:
+    import subprocess
+
+    with process:
+        try:
+            output, errors = process.communicate(timeout=seconds)
+        except subprocess.TimeoutExpired as error:
+            raise TimeoutError(str(error)) from None
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
 
 
 def _home_of_user(user_id: int) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from repolaw.model import limits
 from repolaw.model.errors import UndecidedError
 from repolaw.system.deadlines import deadline
-from repolaw.system.environment import Environment, run
+from repolaw.system.environment import Environment
 
 
 class Process(NamedTuple):
@@ -49,7 +49,7 @@ def _read_process(id: str) -> Process | None:
 
 def _from_ps(environment: Environment) -> dict[int, Process]:
     try:
-        done = run(("ps", "-axo", "pid=,ppid=,uid=,args="), "/", environment.variables, limits.LIVE_SECONDS)
+        done = environment.run(("ps", "-axo", "pid=,ppid=,uid=,args="), "/", environment.variables, limits.LIVE_SECONDS)
     except OSError as error:
         raise UndecidedError(f"the processes cannot be listed: {error}") from None
     if done.returncode:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from repolaw.facts.chains import Exceptions, chains, node_of
+from repolaw.facts.chains import chains, node_of
 from repolaw.facts.context import FactContext
+from repolaw.facts.exceptions import Exceptions
 from repolaw.facts.rows import Hit
 from repolaw.languages.registry import scanner_of
 from repolaw.model.doubts import Doubt
@@ -38,15 +39,15 @@ def imports_standard(context: FactContext, file: str, imported: str) -> bool:
     return language is not None and target.is_package and language.is_standard(target.name)
 
 
-def imports_reach(context: FactContext, path: str, group: str, exceptions: Exceptions = ()) -> Iterator[Hit]:
+def imports_reach(context: FactContext, path: str, group: str, exceptions: Exceptions | None = None) -> Iterator[Hit]:
     return chains(context.view, exceptions, group).reached(path)
 
 
-def imports_enter(context: FactContext, path: str, group: str, exceptions: Exceptions = ()) -> Iterator[Hit]:
+def imports_enter(context: FactContext, path: str, group: str, exceptions: Exceptions | None = None) -> Iterator[Hit]:
     return chains(context.view, exceptions, group, stops=True).reached(path)
 
 
-def imports_in_cycle(context: FactContext, file: str, target: str, exceptions: Exceptions = ()) -> list[Hit]:
+def imports_in_cycle(context: FactContext, file: str, target: str, exceptions: Exceptions | None = None) -> list[Hit]:
     home = node_of(file)
     can_close = any(each.target == target and not each.flags for each in context.view.graph.imports(file))
     if not can_close or target == home or Target.parse(target).is_package:
@@ -54,7 +55,7 @@ def imports_in_cycle(context: FactContext, file: str, target: str, exceptions: E
     graph = chains(context.view, exceptions)
     if target not in graph.edges(file):
         # An excepted import is itself still in the cycle, so that its exception is seen to excuse it.
-        graph = chains(context.view, ())
+        graph = chains(context.view, None)
     if graph.components.component(target) == graph.components.component(home):
         return [Hit((), file, chain=partial(graph.cycle_through, file, target))]
     if doubts := graph.doubts_beyond(target):

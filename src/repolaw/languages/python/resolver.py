@@ -152,9 +152,10 @@ class PythonResolver(Resolver):
         return ""
 
     def _module_file(self, stem: str) -> str | None:
+        is_file = self.snapshot.is_file
         for ending in _ENDINGS:
             path = (stem + ending).lstrip("/")
-            if self.snapshot.is_file(path):
+            if is_file(path):
                 return path
         return None
 

@@ -30,6 +30,10 @@ _NAME_LIST = re.compile(
     r")"
 )
 
+# Most imports stand together, one to a line, and are read in one go.
+_PLAIN_NAMES = r"\w++(?: as \w++)?+(?:, \w++(?: as \w++)?+)*+"
+_PLAIN_LINES = re.compile(rf"(?:(?:from [\w.]++ import {_PLAIN_NAMES}|import [\w.]++|)\n)++")
+
 # A call of `import_module` or `__import__`, from the word `import` on. The groups are unset if the name is computed.
 _IMPORT_CALL = re.compile(
     r"(?:import_module|import__)\s*\(\s*(?:name\s*=\s*)?"
@@ -55,7 +59,8 @@ def scan(data: bytes) -> Scan:
     line = 1
     counted_until = 0
     typing_until = 0
-    for position in _keywords_in_code(text, faults):
+    keywords = _Keywords(text, faults)
+    while (position := keywords.next()) is not None:
         if text[position] == "T":
             typing_until = max(typing_until, _end_of_guarded_block(text, position))
             continue
@@ -66,6 +71,10 @@ def scan(data: bytes) -> Scan:
         flags = 0
         if position < typing_until:
             flags = TYPE_ONLY
+        elif (plain := _PLAIN_LINES.match(text, line_start)) and plain.end() > position:
+            statements += _plain_imports(plain[0], line)
+            keywords.position = plain.end()
+            continue
 
         previous = text[position - 1 : position]
         following = text[position + _KEYWORD_LENGTH]
@@ -81,30 +90,50 @@ def scan(data: bytes) -> Scan:
     return _checked_scan(text, statements, faults)
 
 
-def _keywords_in_code(text: str, faults: list[int]) -> Iterator[int]:
+class _Keywords:
     """Where `import` and `TYPE_CHECKING` stand outside strings and comments. Unclosed quotes are added to `faults`."""
-    keywords = [*_occurrences(text, "import"), *_occurrences(text, "TYPE_CHECKING")]
-    position = 0
-    for keyword in sorted(keywords):
-        while position <= keyword:
-            skipped = _SKIPPABLE.match(text, position, keyword)
+
+    def __init__(self, text: str, faults: list[int]) -> None:
+        self.text = text
+        self.faults = faults
+        self.position = 0  # it is never inside a string or a comment
+        self._next_import = text.find("import")
+        self._next_guard = text.find("TYPE_CHECKING")
+
+    def next(self) -> int | None:
+        text = self.text
+        while (keyword := self._next_occurrence()) >= 0:
+            skipped = _SKIPPABLE.match(text, self.position, keyword)
             assert skipped
-            position = skipped.end()
-            if position == keyword:
-                yield keyword
-                break
-            if enclosing := _STRING_OR_COMMENT.match(text, position):
-                position = enclosing.end()
+            stop = skipped.end()
+            if stop == keyword:
+                self.position = keyword + _KEYWORD_LENGTH
+                return keyword
+            if enclosing := _STRING_OR_COMMENT.match(text, stop):
+                self.position = enclosing.end()
             else:
-                faults.append(position)
-                position = text.find("\n", position)
+                self.faults.append(stop)
+                self.position = text.find("\n", stop)
+        return None
+
+    def _next_occurrence(self) -> int:
+        """Each word is sought again only once it has been passed, so that the text is searched once."""
+        if 0 <= self._next_guard < self.position:
+            self._next_guard = self.text.find("TYPE_CHECKING", self.position)
+        if 0 <= self._next_import < self.position:
+            self._next_import = self.text.find("import", self.position)
+        if self._next_import < 0 or 0 <= self._next_guard < self._next_import:
+            return self._next_guard
+        return self._next_import
 
 
-def _occurrences(text: str, word: str) -> Iterator[int]:
-    position = text.find(word)
-    while position >= 0:
-        yield position
-        position = text.find(word, position + len(word))
+def _plain_imports(lines: str, first: int) -> Iterator[Statement]:
+    for number, line in enumerate(lines.split("\n"), first):
+        if line.startswith("from"):
+            _, module, _, listed = line.split(" ", 3)
+            yield module, number, 0, [item.partition(" ")[0] for item in listed.split(", ")]
+        elif line:
+            yield line.removeprefix("import "), number, 0, ()
 
 
 def _end_of_guarded_block(text: str, position: int) -> int:
