@@ -12,10 +12,13 @@ from pathlib import Path
 import pytest
 
 import repolaw
+from repolaw.model import limits
 from repolaw.queries.instructing import instruction_from
-from repolaw.store import instructions
+from repolaw.store import content_ids, instructions, kept
 from repolaw.store.folders import state_folder
 from repolaw.system.environment import Environment
+
+pytest.register_assert_rewrite("reference_checks", "serving")
 
 TOP = Path(__file__).parent.parent
 CASES = Path(__file__).parent / "cases"
@@ -128,6 +131,15 @@ def shared(name):
 @pytest.fixture
 def repo(tmp_path):
     return Repo(tmp_path / "repo").policy()
+
+
+@pytest.fixture
+def as_if_large(monkeypatch):
+    """Every table of the cache is used, each check is on demand, and a stamp is trusted after 50 ms."""
+    monkeypatch.setattr(kept, "FEW", 0)
+    monkeypatch.setattr(kept, "_BYTES_AN_ENTRY_IS_WORTH", 10**9)
+    monkeypatch.setattr(limits, "FILES_READ_WHOLE", 0)
+    monkeypatch.setattr(content_ids, "_SETTLED_NANOSECONDS", 50_000_000)
 
 
 @pytest.fixture

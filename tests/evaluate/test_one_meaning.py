@@ -11,20 +11,14 @@ from collections import Counter
 import pytest
 import random_changes
 from conversing import Agent, bash
+from reference_checks import assert_agrees, exhaustive
 
 from repolaw.adoption import baselining
 from repolaw.hosts import codex, events
-from repolaw.model.doubts import Weight
-from repolaw.queries import reference
 from repolaw.session.conversation import open_conversation
 
 SEEDS = int(os.environ.get("REPOLAW_SEEDS", 8))
 ROUNDS = 3  # each has a change on a branch, and one on the base that moves on meanwhile
-BY_PATH = ("print", "print-anywhere")  # rules on code, whose findings are not told apart by their text
-
-
-def exhaustive(repo):
-    return reference.findings(str(repo.root), repo.environment())
 
 
 def brought_about(before, after, moves, repo):
@@ -38,35 +32,6 @@ def brought_about(before, after, moves, repo):
     for finding, count in before.items():
         renamed[finding._make(names.get(field, field) for field in finding)] += count
     return after - renamed
-
-
-def told(report):
-    """The report's findings, those that it has only by the stricter reading of a mark, and its gaps."""
-    sure, stricter, gaps = Counter(), Counter(), set()
-    for ruling, bearing in report.bearings():
-        if ruling.action.kind not in ("repo", "keep", "import") or bearing.verb == "permit":
-            continue
-        for match in bearing.matches:
-            finding = match.finding._replace(text="") if bearing.rule in BY_PATH else match.finding
-            if bearing.outcome == "undecided":
-                gaps.add(finding[:3])
-            elif bearing.outcome in ("applied", "blocked", "advised"):
-                is_stricter = any(doubt.weight == Weight.ALTERED for doubt in match.doubts)
-                (stricter if is_stricter else sure)[finding] += 1
-    return sure, stricter, gaps
-
-
-def assert_agrees(stage, report, expected, marks_may_differ=False):
-    sure, stricter, gaps = told(report)
-    findings = Counter({finding: count for finding, count in expected.items() if not finding.is_gap})
-    assert not sure - findings, f"{stage} invents findings"
-    assert not findings - sure - stricter, f"{stage} misses findings"
-    assert marks_may_differ or not stricter, f"{stage} sees a mark altered"
-    expected_gaps = {finding[:3] for finding in expected if finding.is_gap}
-    assert not gaps - expected_gaps, f"{stage} invents gaps"
-    objected_to = {finding[:3] for finding in sure + stricter} | {(f.rule, None) for f in sure if f.rule == "settings"}
-    hidden = {gap for gap in expected_gaps if gap in objected_to or (gap[0], None) in objected_to}
-    assert not expected_gaps - gaps - hidden, f"{stage} misses gaps"
 
 
 def may_alter_marks(repo, step):
@@ -140,7 +105,9 @@ def next_step(chance, repo, endings):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_every_stage_finds_the_difference_of_two_exhaustive_checks(repo, seed):
+def test_every_stage_finds_the_difference_of_two_exhaustive_checks(repo, request, seed):
+    if seed % 2:
+        request.getfixturevalue("as_if_large")
     chance = random.Random(seed)
     endings = [".py", *chance.sample(list(random_changes.SOURCES), 2)]
     repo.policy(*random_changes.policy(chance)).write({"NOTICE": "", "go.mod": "module m\n"})

@@ -13,7 +13,7 @@ import repolaw
 from repolaw.cli import checking
 from repolaw.model import shipped
 from repolaw.report.json import render
-from repolaw.store import cache
+from repolaw.store import build
 
 PROJECT = "{use: codebase, groups: {layer: {high: [high/], low: [low/]}}, orders: {layer_above: [high, low]}}"
 
@@ -88,7 +88,7 @@ def test_another_version_does_not_read_the_cache(layered, monkeypatch):
     cache = layered.load().cache
     cache.put("probe", [1])
     assert cache.get("probe") == [1]
-    monkeypatch.setattr("repolaw.store.cache._build", lambda: b"another")
+    monkeypatch.setattr("repolaw.store.build.name", lambda: b"another")
     assert cache.get("probe") is None
 
 
@@ -150,6 +150,6 @@ def test_every_file_of_the_build_is_in_the_key(tmp_path, monkeypatch, name):
         shutil.copytree(TOP / folder, tmp_path / folder)
     monkeypatch.setattr(shipped, "HOME", str(tmp_path))
     monkeypatch.setattr(shipped, "PACKAGE", str(tmp_path / "src/repolaw"))
-    before = cache._build.__wrapped__()
+    before = build.stamps.__wrapped__()
     (tmp_path / name).write_text("")
-    assert cache._build.__wrapped__() != before
+    assert build.stamps.__wrapped__() != before

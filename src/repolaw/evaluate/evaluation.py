@@ -7,7 +7,7 @@ from repolaw.evaluate import instructions
 from repolaw.evaluate.excuses import Earlier, Excuses
 from repolaw.evaluate.request import Request
 from repolaw.facts.answers import Answers
-from repolaw.model.rules import Finding, Rule
+from repolaw.model.rules import VERBS, Finding, Rule, Verb
 from repolaw.solve import inputs, solver, terms
 from repolaw.solve.answer_set import AnswerSet, read_answer_set
 from repolaw.solve.evidence import Evidence, rules_in_play
@@ -75,12 +75,17 @@ def standalone_program(request: Request, rules: Iterable[Rule]) -> str:
     return questions.standalone(str(source))
 
 
-def prepare(program: Program, passes: int) -> None:
-    """For a process that waits for a question."""
-    files = ("input.lp", "bearing.lp", "excuses.lp", "instructions.lp", "verdicts.lp", "circle.lp", "output.lp")
-    weighing = ("parts.lp", "consequences.lp", "perception.lp", "modes.lp")
-    rules = [program.compiled[rule.id].text for rule in program.policy.rules_in_force() if rule.verb != "answer"]
-    solver.prepare([*files, *weighing], rules, passes)
+def prepare(program: Program) -> None:
+    """For a process that waits for a tool call: a pass, one on the files before, and one with consequences."""
+    files = ["input.lp", "bearing.lp", "excuses.lp", "instructions.lp", "verdicts.lp", "circle.lp", "output.lp"]
+    files += ["parts.lp", "perception.lp", "modes.lp"]
+
+    def texts(*verbs: Verb) -> list[str]:
+        return [program.compiled[rule.id].text for rule in program.policy.rules_in_force() if rule.verb in verbs]
+
+    usual = solver.assemble(files, [], texts(*VERBS, "lower"))
+    whole = solver.assemble([*files, "consequences.lp"], [], texts(*VERBS, "lower", "warn"))
+    solver.prepare([usual, usual, whole])
 
 
 def _verdict_files(request: Request, excuses: Excuses) -> list[str]:

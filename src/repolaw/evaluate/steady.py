@@ -97,7 +97,14 @@ class _Steadiness:
     def _sides(self) -> list[tuple[FileImports, FileImports]]:
         before = self.context.before.graph
         after = self.context.view.graph
-        return [(before.own(path), after.own(path)) for path in self.change.paths]
+        found = []
+        for path in self.change.paths:
+            statements = after.statements(path)
+            if not self.altered and statements is not None and statements == before.statements(path):
+                found.append((after.own(path), after.own(path)))  # they lead where they did
+            else:
+                found.append((before.own(path), after.own(path)))
+        return found
 
     @property
     def has_gaps(self) -> bool:

@@ -30,6 +30,7 @@ class Chains:
     """The graph without the imports that a rule's exceptions cover. A folder leads where its files do."""
 
     def __init__(self, view: View, exceptions: Exceptions | None, group: str, *, stops: bool) -> None:
+        view.graph.expect_a_walk()
         self.view = view
         self.exceptions = exceptions
         self.group = group  # none for cycles, which type-only and dynamic imports do not close

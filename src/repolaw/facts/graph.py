@@ -12,6 +12,7 @@ from repolaw.languages.statements import FLAGS, Resolution, Resolver, Scan, Stat
 from repolaw.model.rulings import Note
 from repolaw.model.targets import UNKNOWN, Target, ancestors, folder_of
 from repolaw.repo.snapshots import Snapshot
+from repolaw.store import kept
 from repolaw.store.reads import Watched, for_the_sake_of, unwatched
 
 
@@ -98,6 +99,21 @@ class Graph:
             self._kept.expect(len(sources))
             sources = [path for path in sources if not self._kept.has(path)]
         self._scan(sources)
+
+    def expect_a_walk(self) -> None:
+        if self._kept:
+            self._kept.expect(kept.FEW + 1)
+
+    def statements(self, path: str) -> list[tuple[object, ...]] | None:
+        """A file's import statements without their lines, if they were all read."""
+        if not registry.scanner_of(path):
+            return None
+        if path not in self._scanned:
+            self._scan([path])
+        scan = self._scanned[path]
+        if scan.fault:
+            return None
+        return [(module, flags, *names) for module, _, flags, names in scan.statements]
 
     def _scan(self, sources: list[str]) -> None:
         with for_the_sake_of(self.snapshot, set(sources)):

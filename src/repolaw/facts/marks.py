@@ -2,15 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from repolaw.facts.view import View
 from repolaw.languages.registry import language_of
 from repolaw.model import patterns
 from repolaw.model.errors import DeferredError, GapError, UndecidedError
-from repolaw.model.targets import Target, ancestors
+from repolaw.model.targets import Target, ancestors, folder_of
 from repolaw.model.values import decode
 from repolaw.repo import placeholders
 
@@ -71,21 +70,38 @@ def _declared(view: View, path: str, mark: Mark) -> bool | None:
         return True
     if Target.parse(path).is_external:
         return None
-    for text, name in _attribute_files(view, path):
-        for pattern, is_set in reversed(view.once((text, mark), partial(_attributes, text, mark))):
-            if patterns.winner([pattern], [name]):
-                return is_set
+    folder = folder_of(path)
+    for own_folder, way, pattern, is_set in view.once(
+        ("marks", folder, mark), partial(_lines_above, view, folder, mark)
+    ):
+        if patterns.winner([pattern], [way + path.removeprefix(own_folder)]):
+            return is_set
     return None
 
 
-def _attribute_files(view: View, path: str) -> Iterator[tuple[str, str]]:
-    """The text of each `.gitattributes` above a file, nearest first, and the file's name from there."""
-    for folder in ancestors(posixpath.dirname(path)):
-        file = posixpath.join(folder, ".gitattributes")
-        text = view.once(file, partial(view.snapshot.text, file))
-        yield text or "", path.removeprefix(f"{folder}/")
-    for way, text in view.attributes_above:
-        yield text, way + path
+class _Line(NamedTuple):
+    """A line of a `.gitattributes` that sets or unsets a mark."""
+
+    folder: str  # from the root to its file, with a closing slash
+    way: str  # or from its file to the root
+    pattern: str
+    is_set: bool
+
+
+def _lines_above(view: View, folder: str, mark: Mark) -> list[_Line]:
+    """Those that speak for a folder, the strongest first."""
+    files = []
+    for above in ancestors(folder):
+        start = posixpath.join(above, "")
+        file = start + ".gitattributes"
+        files.append((start, "", view.once(file, partial(view.snapshot.text, file))))
+    files += [("", way, text) for way, text in view.attributes_above]
+    lines = []
+    for start, way, text in files:
+        if text:
+            found = view.once((text, mark), partial(_attributes, text, mark))
+            lines += [_Line(start, way, pattern, is_set) for pattern, is_set in reversed(found)]
+    return lines
 
 
 def _attributes(text: str, mark: Mark) -> list[tuple[str, bool]]:

@@ -55,11 +55,26 @@ class ResolvedImports:
         self.cache = cache
         self.ids = ids
         self.busiest: KeptGraph | None = None
+        self._records: dict[bytes, Any] = {}
+        self._decoded: dict[int, FileImports] = {}  # by the id of a part of a record
+
+    def record(self, key: bytes) -> Any:
+        """The two sides of a change share it."""
+        if key not in self._records:
+            self._records[key] = self.cache.get(NAME, key)
+        return self._records[key]
+
+    def decoded(self, fields: Any) -> FileImports:
+        if id(fields) not in self._decoded:
+            self._decoded[id(fields)] = _from_json(fields)
+        return self._decoded[id(fields)]
 
     def save(self) -> None:
         if self.busiest and self.busiest.news > kept.FEW:
             self.busiest.save()
         self.busiest = None
+        self._records.clear()
+        self._decoded.clear()
 
 
 class KeptGraph:
@@ -97,8 +112,7 @@ class KeptGraph:
         if path not in self._ids:
             self.expect(1)
         if self.has(path) and self._recalled:
-            _, fields = self._recalled[path]
-            return _from_json(fields)
+            return self.store.decoded(self._recalled[path][1])
         found = resolve()
         self._resolved[path] = (self._ids[path], found)
         self.news += 1
@@ -107,7 +121,7 @@ class KeptGraph:
         return found
 
     def _recall(self) -> Entries:
-        record = self.store.cache.get(NAME, self.key)
+        record = self.store.record(self.key)
         if record is None:
             return {}
         len(unwatched(self.snapshot).files)  # one listing is quicker than a look at the disk for each probe

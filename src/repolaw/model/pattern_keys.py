@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate, takewhile
 
 from repolaw.model.patterns import positive_choices
@@ -11,8 +12,8 @@ from repolaw.model.targets import PACKAGE_PREFIX
 ANY = ""  # every name has this key
 AT_ANY_DEPTH = "*/"  # starts the key for one segment. Other keys are leading segments of a path, or of a package
 
-_PLAIN_SEGMENT = re.compile(r"[\w.@+ -]+", re.ASCII)
-_PLAIN_WORD = re.compile(r"[\w@-]+", re.ASCII)
+_is_plain_segment = partial(re.fullmatch, r"(?a)[\w.@+ -]+")
+_is_plain_word = partial(re.fullmatch, r"(?a)[\w@-]+")
 
 
 def of_patterns(patterns: Sequence[str]) -> set[str]:
@@ -21,16 +22,16 @@ def of_patterns(patterns: Sequence[str]) -> set[str]:
 
 def _of_pattern(text: str) -> str:
     if text.startswith(PACKAGE_PREFIX):
-        words = list(takewhile(_PLAIN_WORD.fullmatch, _words(text)))
+        words = list(takewhile(_is_plain_word, _words(text)))
         if not words:
             return ANY
         return PACKAGE_PREFIX + "/".join(words)
     if text.startswith("//") or text == ".":
         return ANY
-    if "/" not in text and _PLAIN_SEGMENT.fullmatch(text):
+    if "/" not in text and _is_plain_segment(text):
         return AT_ANY_DEPTH + text
     segments = [segment for segment in text.split("/") if segment not in ("", ".")]
-    return "/".join(takewhile(_PLAIN_SEGMENT.fullmatch, segments))
+    return "/".join(takewhile(_is_plain_segment, segments))
 
 
 def of_names(names: Iterable[str]) -> set[str]:

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from repolaw.hosts import hook
 from repolaw.server import client
-from repolaw.store import cache
+from repolaw.store import build
 from repolaw.system import detach_input
 
 
@@ -44,7 +44,7 @@ def answer(root: str, connection: socket.socket) -> NoReturn:
     try:
         detach_input()  # it is the server's lock
         connection.sendall(client.ALIVE)
-        is_current = cache.is_this_build_installed()
+        is_current = build.is_still_installed()
         with connection.makefile("rb") as stream:
             sent = stream.read()
         if is_current and (call := marshal.loads(sent))["identity"] == client.identity(root):

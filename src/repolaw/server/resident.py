@@ -14,7 +14,7 @@ from contextlib import suppress
 from repolaw.model import limits
 from repolaw.model.rules import FOLDER
 from repolaw.server import client, control
-from repolaw.store import cache
+from repolaw.store import build
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 _SECONDS_TO_SETTLE = 0.05  # how soon it looks again while a child is at work
@@ -24,7 +24,7 @@ _WAITING_CALLS = 512
 def main(root: str) -> None:
     """Standard input is the lock, which `control.start` has taken."""
     gc.disable()
-    cache.note_build()
+    build.name()  # before any more of repolaw is loaded
     from repolaw.server.warming import Warmth
 
     warmth = Warmth(root)

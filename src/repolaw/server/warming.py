@@ -22,7 +22,6 @@ from repolaw.system.files import Stamp, stamp_of
 _PACKAGES = ("hosts", "session", "evaluate", "actions", "facts", "languages", "repo", "server")
 _TABLES = ("stamps", "imports", "resolved")
 _REHEARSAL_SECONDS = 1.0
-_PASSES = 3  # the most that an edit takes
 _LINE = "cd . && cat a | grep -n b > c; git status && git push --force origin main; rm -r c"
 _REHEARSED = (
     {"tool_name": "Bash", "tool_input": {"command": _LINE}},
@@ -79,4 +78,4 @@ class Warmth:
                 event = claude.event({"hook_event_name": "PreToolUse", "cwd": self.root, **payload})
                 report = conversation.judge_call(events.call_of(event, environment))
                 agent.objection(report, items.items(report))
-            evaluation.prepare(conversation.workspace.program, _PASSES)
+            evaluation.prepare(conversation.workspace.program)

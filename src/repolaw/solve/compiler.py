@@ -64,6 +64,7 @@ class _Compiler:
         self.queries: list[Query] = []
         self.bulk: dict[str, Lookup] = {}
         self.passed: list[str] = []
+        self.needs: set[Term] = set()
         self.classifying: dict[tuple[str, str], None] = {}
 
     def compile(self) -> Compiled:
@@ -177,10 +178,11 @@ class _Compiler:
             used.discard("action")  # a fact is given its arguments, so that many actions share one answer
         keys = tuple(name for name in state.bound if name in used)
         outputs = tuple(sorted((binds(node) & wanted_later) - set(state.bound)))
-        need = atom_over(self.output.new_predicate("need"), keys)
-        self.output.derive(need, state.literal)
+        need = State(self._need(state, keys), keys, SURE)
+        if isinstance(node, Lookup):
+            return [Way(MORE, [self._ask(node, need, outputs)])]
         rows = self.output.new_predicate("rows")
-        self._derive_rows(node, State(need, keys, SURE), outputs, rows)
+        self._derive_rows(node, need, outputs, rows)
 
         found = atom_over(rows, keys + outputs, MORE)
         if not isinstance(node, Not):
@@ -190,27 +192,36 @@ class _Compiler:
             Way(MORE, [found, negation(atom_over(rows, keys, SURE))]),
         ]
 
-    def _derive_rows(self, node: Node, start: State, outputs: tuple[str, ...], rows: str) -> None:
-        """For each key that is needed: the outputs, and a doubt."""
-        if isinstance(node, Lookup):
-            self._ask(node, start, outputs, rows)
-        elif isinstance(node, Comparison):
-            comparisons.measure(self.output, self._body, node, start, outputs, rows)
-        else:
-            branches = node.branches if isinstance(node, AnyOf) else [node.body]
-            for branch in branches:
-                end = self._body(branch, start, {*start.bound, *outputs})
-                self.output.derive(atom_over(rows, start.bound + outputs, end.doubt), end.literal)
+    def _need(self, state: State, keys: tuple[str, ...]) -> Term:
+        """An atom that holds once for each of the keys that a state has reached."""
+        if state.literal in self.needs and state.bound == keys:
+            return state.literal
+        need = atom_over(self.output.new_predicate("need"), keys)
+        self.output.derive(need, state.literal)
+        self.needs.add(need)
+        return need
 
-    def _ask(self, lookup: Lookup, start: State, outputs: tuple[str, ...], rows: str) -> None:
-        """Asking in a rule of its own makes clingo call once for each key that a rule reaches, and no more."""
+    def _derive_rows(self, node: Comparison | AnyOf | Not, start: State, outputs: tuple[str, ...], rows: str) -> None:
+        """For each key that is needed: the outputs, and a doubt."""
+        if isinstance(node, Comparison):
+            comparisons.measure(self.output, self._body, node, start, outputs, rows)
+            return
+        keep = {*start.bound, *outputs}
+        branches = node.branches if isinstance(node, AnyOf) else [node.body]
+        for *first, last in branches:
+            state = self._body(first, start, keep | self._uses(last))
+            for way in self._ways(last, state, keep):
+                row = atom_over(rows, start.bound + outputs, _both(state.doubt, way.doubt))
+                self.output.derive(row, state.literal, *way.literals)
+
+    def _ask(self, lookup: Lookup, start: State, outputs: tuple[str, ...]) -> Term:
+        """The atom for each row. Asking in a rule of its own makes clingo call once for each key, and no more."""
         which = (self.number, len(self.queries))
         self.queries.append(Query(lookup, start.bound, outputs))
         key = tuple(map(variable, start.bound))
         reply = self.output.new_predicate("reply")
         self.output.derive(atom(reply, key, atom("@ask", which, key)), start.literal)
-        row = (*map(variable, outputs), MORE)
-        self.output.derive(atom_over(rows, start.bound + outputs, MORE), atom(reply, key, row))
+        return atom(reply, key, (*map(variable, outputs), MORE))
 
     def _without_asking(self, lookup: Lookup, state: State, *, negated: bool) -> list[Way] | None:
         """Facts that are in the program before grounding starts need no question."""

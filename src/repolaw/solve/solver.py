@@ -64,11 +64,10 @@ _prepared: list[_Solver] = []
 _spent: list[_Solver] = []  # taking one apart costs time, which a process that is about to end need not spend
 
 
-def prepare(engine_files: Iterable[str], rules: Iterable[str], passes: int) -> None:
-    """Parse these now, for so many passes to come. Each pass still grounds only the texts that it names."""
-    texts = [*map(_engine_file, engine_files), *rules]
+def prepare(sources: Iterable[Source]) -> None:
+    """Parse each now, for one pass to come. That pass still grounds only the texts that it names."""
     _spent.clear()
-    _prepared[:] = [_Solver(texts) for _ in range(passes)]
+    _prepared[:] = [_Solver(source.fixed) for source in sources]
 
 
 @cache
@@ -81,10 +80,12 @@ def assemble(engine_files: Iterable[str], lines: Iterable[str], rules: Iterable[
 
 
 def _solver_for(source: Source) -> _Solver:
-    """`#show` holds for a whole program, so a prepared solver serves only one that starts with a text of its own."""
-    if _prepared and source.fixed[0] == next(iter(_prepared[-1].parts)):
-        _spent.append(_prepared.pop())
-        return _spent[-1]
+    """`#show` holds for a whole program, so a prepared solver serves only one that starts as its own does."""
+    for solver in _prepared:
+        if source.fixed[0] == next(iter(solver.parts)) and all(text in solver.parts for text in source.fixed):
+            _prepared.remove(solver)
+            _spent.append(solver)
+            return solver
     return _Solver()
 
 

@@ -2,58 +2,19 @@
 
 import json
 import os
-import sys
-from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
-from importlib.machinery import PathFinder
 from typing import Any, NamedTuple
 
-from repolaw.model import shipped
 from repolaw.model.errors import RepolawError
 from repolaw.model.values import digest
+from repolaw.store import build
 from repolaw.store.folders import cache_folder
 from repolaw.system.environment import Environment
 from repolaw.system.files import Stamp, stamp_of, write_whole
 
-_LIBRARIES = ("ast_grep_py", "clingo", "yaml")
-
-
-def _stamps(folder: str) -> Iterator[tuple[str, int, int, int]]:
-    """Installers may give every file one fixed time, so the time of the inode's last change counts too."""
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_file():
-                status = entry.stat()
-                yield entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-            elif entry.is_dir() and entry.name != "__pycache__":
-                yield from _stamps(entry.path)
-
-
-@cache
-def _build() -> bytes:
-    """Changes with any file of repolaw, with the libraries that it stands on, and with Python."""
-    places = {shipped.PACKAGE}
-    for name in ("engine", "facts", "rules"):
-        places.add(os.path.join(shipped.HOME, name))
-    for library in _LIBRARIES:
-        if spec := PathFinder.find_spec(library):
-            places.update(spec.submodule_search_locations or ())
-    stamps = sorted(stamp for place in places for stamp in _stamps(place))
-    return digest(ascii((sys.version, stamps)).encode()).encode()
-
-
-def note_build() -> None:
-    """For a process that may outlive an upgrade, before it loads any more of repolaw."""
-    _build()
-
-
-def is_this_build_installed() -> bool:
-    return _build.__wrapped__() == _build()
-
 
 def _seal(key: bytes) -> bytes:
-    return digest(_build() + key).encode()
+    return digest(build.name() + key).encode()
 
 
 class _Held(NamedTuple):

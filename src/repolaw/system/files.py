@@ -11,10 +11,10 @@ from repolaw.model.errors import RepolawError
 Stamp = tuple[int, int, int, int, int]
 
 
-def stamp_of(path: str) -> Stamp | None:
+def stamp_of(path: str, *, follows_links: bool = False) -> Stamp | None:
     """First the time of the inode's last change, which no program can set back. None if there is nothing to see."""
     try:
-        status = os.lstat(path)
+        status = os.stat(path, follow_symlinks=follows_links)
     except (OSError, ValueError):
         return None
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, status.st_mode

@@ -49,8 +49,7 @@ def imports_enter(context: FactContext, path: str, group: str, exceptions: Excep
 
 def imports_in_cycle(context: FactContext, file: str, target: str, exceptions: Exceptions | None = None) -> list[Hit]:
     home = node_of(file)
-    can_close = any(each.target == target and not each.flags for each in context.view.graph.imports(file))
-    if not can_close or target == home or Target.parse(target).is_package:
+    if target == home or Target.parse(target).is_package or target not in chains(context.view, None).edges(file):
         return []
     graph = chains(context.view, exceptions)
     if target not in graph.edges(file):
