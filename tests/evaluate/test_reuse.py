@@ -219,7 +219,13 @@ def test_a_link_is_judged_again_when_the_file_behind_it_changes(repo):
     assert repo.write({"a.txt": "TODO"}).load().check().verdict == "forbidden"
 
 
-ARGUMENTS = {"regex": "x", "code": '"print($$$)"', "group": "layer", "pattern": ("pkg:low",), "glob": ("x",)}
+ARGUMENTS = {
+    "regex": "x",
+    "code": '{"pattern": "print($$$)"}',
+    "group": "layer",
+    "pattern": ("pkg:low",),
+    "glob": ("x",),
+}
 ABOUT_A_FILE = [
     fact
     for fact in registry.built_in().values()

@@ -20,10 +20,13 @@ REPO = ActionTree(Action("repo", "."))
 
 def keep(view: View, path: str) -> ActionTree:
     """The file as it stands, with each of its imports as a part."""
-    imports = []
+    return ActionTree(Action("keep", path), tuple(map(ActionTree, parts(view, path, imports_of(view, path)))))
+
+
+def imports_of(view: View, path: str) -> list[Import]:
     if scanner_of(path):
-        imports = view.graph.own(path).imports
-    return ActionTree(Action("keep", path), tuple(map(ActionTree, parts(view, path, imports))))
+        return view.graph.own(path).imports
+    return []
 
 
 def parts(view: View, path: str, imports: Iterable[Import]) -> list[Action]:

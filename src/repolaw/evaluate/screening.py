@@ -88,9 +88,8 @@ class _Screen:
 
     def _screen_imports(self, paths: list[str]) -> dict[str, list[Action]]:
         """By file: the imports that stand out, and then its gaps."""
-        graph = self.view.graph
-        graph.scan(paths)
-        imports = {path: graph.own(path).imports for path in progress.through("Resolving imports", paths)}
+        self.view.graph.scan(paths)
+        imports = {path: files.imports_of(self.view, path) for path in progress.through("Resolving imports", paths)}
         homes = self.classes.of(paths)
         class_of = self.target_classes.of({each.target for listed in imports.values() for each in listed})
 
