@@ -67,6 +67,11 @@ def test_the_start_of_a_conversation_starts_it(locked):
     assert status(locked)["running"]
 
 
+def test_a_hook_that_runs_in_another_folder_finds_the_server_of_the_agents_root(locked, home):
+    with server_for(locked.root):
+        assert decision(hook(home, write(locked), program=ONLY_A_CLIENT)) == "deny"
+
+
 def test_status_and_stop(locked):
     assert "No server" in locked.run("server", "status").stdout
     with server_for(locked.root) as pid:

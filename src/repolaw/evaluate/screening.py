@@ -12,8 +12,8 @@ from repolaw.actions import files
 from repolaw.actions.tree import ActionTree
 from repolaw.evaluate.evaluation import screen
 from repolaw.evaluate.request import Request
-from repolaw.facts.answers import Sieve
 from repolaw.facts.classes import Classes
+from repolaw.facts.sieve import Sieve
 from repolaw.languages.statements import FLAGS
 from repolaw.model import progress
 from repolaw.model.actions import Action, Kind

@@ -1,6 +1,6 @@
 """The rules that a change cannot bear on, as it leaves alone all that their facts are declared to read.
 
-Nothing is read to find these, so an ordinary edit costs the same in a repository of any size.
+Only the changed files are read to find these, so an ordinary edit costs the same in a repository of any size.
 """
 
 import posixpath

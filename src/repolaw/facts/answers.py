@@ -12,7 +12,7 @@ from repolaw.facts.gaps import package_gap
 from repolaw.facts.rows import Hit, Rows, Unread
 from repolaw.facts.view import View
 from repolaw.model.actions import FINDING_KINDS
-from repolaw.model.conditions import Constant, Lookup, Template, Variable, is_about_own_file, variables
+from repolaw.model.conditions import Constant, Lookup, Template, Variable, is_about_own_file
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
 from repolaw.model.facts import LIVE, SOURCES, CanRead, Fact, Reads
@@ -173,33 +173,6 @@ class Answers:
         if context.is_example and fact.reads in _BEYOND_AN_EXAMPLE and not fact.valued:
             rows.doubts = []
         return rows
-
-
-class Sieve:
-    """Whether one of a rule's facts has no row at all for an import, no doubt, and nothing to report."""
-
-    def __init__(self, lookup: Lookup, rule: Rule, context: FactContext) -> None:
-        self.lookup = lookup
-        self.rule = rule
-        self.context = context
-        names = variables(lookup)
-        self.takes_file = "file" in names
-        self.takes_target = "target" in names
-        self._answers = Answers(context.policy)
-        self._known: dict[tuple[str, str], bool] = {}
-
-    def is_false(self, file: str, target: str) -> bool:
-        if self.takes_file and self.takes_target:  # no other import will ask the same
-            return self._is_false(file, target)
-        key = (file, "") if self.takes_file else ("", target)
-        if key not in self._known:
-            self._known[key] = self._is_false(file, target)
-        return self._known[key]
-
-    def _is_false(self, file: str, target: str) -> bool:
-        known = {"file": as_value(file), "target": as_value(target)}
-        matches, doubts = self._answers.answer(self.lookup, known, self.context, self.rule)
-        return not self._answers.forget() and not matches and not doubts
 
 
 def _collect(fact: Fact, arguments: Given, context: FactContext) -> Rows:

@@ -14,6 +14,7 @@ from repolaw.facts.memory import Memory
 from repolaw.languages.registry import language_of
 from repolaw.model import limits, patterns
 from repolaw.model.actions import Action
+from repolaw.model.classifier import Classifier
 from repolaw.model.errors import DeferredError, GapError, UndecidedError
 from repolaw.model.rules import FOLDER, Member, Policy
 from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, Target, ancestors
@@ -244,9 +245,9 @@ class View:
         return self.membership(self.policy.groups[name].members)
 
     def _membership(self, members: tuple[Member, ...]) -> Membership:
-        return cache(partial(self._classify, patterns.Classifier(members, self.home)))
+        return cache(partial(self._classify, Classifier(members, self.home)))
 
-    def _classify(self, classifier: patterns.Classifier, path: str) -> tuple[str, ...]:
+    def _classify(self, classifier: Classifier, path: str) -> tuple[str, ...]:
         """The first member that matches wins. A folder is in every member that one of its files is in."""
         if (found := classifier.by_folder_alone(path)) is not None:
             return found

@@ -11,7 +11,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from repolaw.model import limits
-from repolaw.model.rules import Member
 from repolaw.model.targets import PACKAGE_PREFIX, Target
 
 _TOKEN = re.compile(r"\\.|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|\{\w+\}|.", re.DOTALL)
@@ -32,8 +31,7 @@ _CHOICE_MARK = r"\\.|[{},]"  # an escaped character is matched only to be passed
 _NEEDS_ESCAPE = r"([\\*?\[\]{}“”‘’]|^[!#~\s]|\s\Z|(?<=\.\.)\.(?=/|\Z))"
 _SPECIAL_IN_CLASS = r"\[:(\w+):\]|[\\\[\]&~|^]|(?<=-)-"
 _NOT_LITERAL = r"[\\*?\[{]|^[!~]|^pkg:|^//"
-_PLAIN_PACKAGE = r"!?pkg:(?:\w+\.)*(\w+)"
-_PLAIN_FOLDERS = r"/?((?:\.?[\w-][\w.-]*/)*)"
+PLAIN_FOLDERS = r"/?((?:\.?[\w-][\w.-]*/)*)"
 # A regex that finds a mistake in a pattern, what is wrong, and the way out.
 _MISTAKES = (
     (r"^\s*$|^pkg:\s*$", "is empty", "name a path or a package"),
@@ -290,64 +288,9 @@ def fault(text: str) -> tuple[str, str] | None:
     return None
 
 
-class Classifier:
-    """Finds the first member of a group that a thing's names match."""
-
-    def __init__(self, members: Sequence[Member], home: str) -> None:
-        self.members = members
-        self.home = home
-        self.package_words: set[str] = set()  # one word of each package pattern
-        for member in members:
-            self.package_words.update(_package_word(each) for each in member.patterns if PACKAGE_PREFIX in each)
-        self._beginnings = [list(map(beginning, member.patterns)) for member in members]
-        self._candidates = cache(self._find_candidates)
-        self._whole_folder = cache(self._find_whole_folder)
-
-    def member(self, names: list[str]) -> str | None:
-        path = names[0]
-        for member in self._candidates(path[: path.rfind("/") + 1]):
-            if found := winner(member.patterns, names, self.home):
-                _, captured = found
-                return member.name or captured
-        return None
-
-    def by_folder_alone(self, path: str) -> tuple[str, ...] | None:
-        """The member, or none, if that is the same for all that lies in the path's folder."""
-        folder, _, name = path.rpartition("/")
-        if not name or not folder or folder == ".":
-            return None
-        return self._whole_folder(folder + "/")
-
-    def _find_candidates(self, folder: str) -> list[Member]:
-        """Most patterns begin with a folder, which rules most members out for every file in another."""
-        folder = unicodedata.normalize("NFC", folder)
-        return [
-            member
-            for member, starts in zip(self.members, self._beginnings, strict=True)
-            if any(folder.startswith(start) or start.startswith(folder) for start in starts)
-        ]
-
-    def _find_whole_folder(self, folder: str) -> tuple[str, ...] | None:
-        for member in self._candidates(folder):
-            if not all(re.fullmatch(_PLAIN_FOLDERS, pattern, re.ASCII) for pattern in member.patterns):
-                return None
-            if winner(member.patterns, [folder + "x"], self.home):
-                return (member.name,)
-            if any(pattern.lstrip("/").startswith(folder) for pattern in member.patterns):
-                return None  # the path may be that very folder
-        return ()
-
-
-def _package_word(pattern: str) -> str:
-    """The last word of a plain dotted package name. For any other pattern it is empty, which every path holds."""
-    if found := re.fullmatch(_PLAIN_PACKAGE, pattern):
-        return found[1]
-    return ""
-
-
 def beginning(pattern: str) -> str:
     """The plain folders that every match starts with. There is no closing slash, as the target `docs` has none."""
-    found = re.match(_PLAIN_FOLDERS, pattern, re.ASCII)
+    found = re.match(PLAIN_FOLDERS, pattern, re.ASCII)
     if not found or pattern.startswith("//"):
         return ""
     return found[1].rstrip("/")

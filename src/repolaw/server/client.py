@@ -41,18 +41,18 @@ def hand_over(host: str, folder: str) -> Attempt:
     try:
         seconds = float(os.environ.get("REPOLAW_HOOK_SECONDS", limits.HOOK_SECONDS))
         folder = os.path.abspath(folder)
-        attempt.root = _root_above(folder)
+        if not _read_payload(attempt, seconds):
+            return attempt
+        attempt.root = _root_above(folder) or _root_above(_agents_folder(attempt.payload))
         if not attempt.root:
             return attempt
         connection = connect(attempt.root, min(limits.SERVER_SILENCE_SECONDS, seconds / 4))
         try:
-            if _read_payload(attempt, seconds):
-                reply = _ask(connection, attempt, _call(host, folder, attempt), seconds)
-                output, notice = marshal.loads(reply)
-                print_reply(output, notice)
-                os._exit(0)
+            output, notice = marshal.loads(_ask(connection, attempt, _call(host, folder, attempt), seconds))
         finally:
             connection.close()  # a child that is still at work ends when it finds this closed
+        print_reply(output, notice)
+        os._exit(0)
     except (OSError, ValueError, EOFError, OverflowError):
         pass
     return attempt
@@ -74,6 +74,14 @@ def _write(descriptor: int, text: str) -> None:
     left = text.encode(errors="backslashreplace")
     while left:
         left = left[os.write(descriptor, left) :]
+
+
+def _agents_folder(payload: bytes) -> str:
+    """For a host that runs its hooks elsewhere. A guess will do, as any server can judge a call for any root."""
+    _, _, rest = payload.partition(b'"cwd"')
+    _, _, rest = rest.partition(b'"')
+    folder, _, _ = rest.partition(b'"')
+    return os.fsdecode(folder) or "/"
 
 
 def _root_above(folder: str) -> str:

@@ -38,9 +38,9 @@ def start(root: str) -> None:
     with open(lock_path(root), "a") as lock:
         if not try_lock(lock):
             return
+        lock.truncate(0)
         import subprocess
 
-        lock.truncate(0)
         server = subprocess.Popen(
             [sys.executable, "-m", "repolaw.server", root],
             cwd="/",

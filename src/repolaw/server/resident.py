@@ -25,22 +25,24 @@ def main(root: str) -> None:
     """Standard input is the lock, which `control.start` has taken."""
     gc.disable()
     build.name()  # before any more of repolaw is loaded
-    from repolaw.server.warming import Warmth
-
-    warmth = Warmth(root)
     lock = control.lock_path(root)
     path = control.socket_path(root)
     try:
-        warmth.refresh()
-        with _listen(path) as listener:
+        with _bind(path) as listener:  # first, as a sandbox may forbid it
+            from repolaw.server.warming import Warmth
+
+            warmth = Warmth(root)
+            warmth.refresh()
+            listener.listen(_WAITING_CALLS)
             _Server(root, path, listener, warmth.refresh).run()
     finally:
         if _is_the_lock(lock):
             with suppress(OSError):
                 os.remove(path)
+                os.remove(lock)
 
 
-def _listen(path: str) -> socket.socket:
+def _bind(path: str) -> socket.socket:
     folder, name = os.path.split(path)
     client.require_private(folder)
     with suppress(FileNotFoundError):
@@ -50,7 +52,6 @@ def _listen(path: str) -> socket.socket:
     listener.bind(name)
     os.chmod(name, 0o600)
     os.chdir("/")
-    listener.listen(_WAITING_CALLS)
     return listener
 
 
