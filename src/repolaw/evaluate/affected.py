@@ -74,21 +74,23 @@ def _differing(request: Request, change: Change, rules: list[Rule], paths: list[
     name = f"survey-{digest(str(sorted(ids)).encode())[:4]}"
     key = surveys.key_for([request.program.key, sorted(ids)], FactContext(view, "check"))
 
-    earlier = None
-    if record := view.memory.recall(name, key):
-        earlier = Survey.from_json(record)
+    earlier = list(map(Survey.from_json, view.memory.recall(name, key) or ()))
     before = _survey(request, view.on(change.before), paths, earlier)
-    after = _survey(request, view, paths, before)
-    if after.reads.is_repeatable:
-        view.memory.keep(name, key, after.to_json())
+    after = _survey(request, view, paths, [before, *earlier])
+    kept = [after]
+    if (after.reads.probes, after.wirings) != (
+        before.reads.probes,
+        before.wirings,
+    ):  # the next hook may have both again
+        kept.append(before)
+    view.memory.keep(name, key, [survey.to_json() for survey in kept if survey.reads.is_repeatable])
     return {path for path in paths if after.marks[path] not in (QUIET, before.marks[path])}
 
 
-def _survey(request: Request, view: View, paths: Sequence[str], earlier: Survey | None) -> Survey:
+def _survey(request: Request, view: View, paths: Sequence[str], earlier: list[Survey]) -> Survey:
     surveyor = Surveyor(FactContext(view, "check"))
-    if earlier and not earlier.reads.is_repeatable:
-        earlier = None
-    marks = surveyor.marks_that_stand(earlier)
+    standing = (surveyor.marks_that_stand(survey) for survey in earlier if survey.reads.is_repeatable)
+    marks = next(filter(None, standing), {})
     unjudged = [path for path in paths if path not in marks]
     marks |= dict.fromkeys(unjudged, QUIET)
     request = request._replace(context=surveyor.context)

@@ -35,9 +35,9 @@ class Surveyor:
         self.context = context.on(self.snapshot)
         self._wirings: dict[str, str] = {}
 
-    def marks_that_stand(self, earlier: Survey | None) -> dict[str, str]:
+    def marks_that_stand(self, earlier: Survey) -> dict[str, str]:
         """Those of the files that an earlier survey judged, and that would be judged the same here."""
-        if earlier is None or not self.snapshot.confirms(earlier.reads):
+        if not self.snapshot.confirms(earlier.reads):
             return {}
         changed = self.changed_files(earlier.reads)
         for path in changed & earlier.reads.followed:
