@@ -50,4 +50,10 @@ orders:
 adjust:
   code-has-tests: {status: deprecated}  # tests are named for behaviour, and not for modules
 
+exceptions:
+  - rule: layers-point-down
+    file: src/repolaw/server/warming.py
+    only: gaps
+    reason: it loads ahead the modules of the packages that it lists, and `cli` is not among them
+
 ignore: [example-repo/, tests/norms/]  # each has a policy of its own

@@ -112,3 +112,12 @@ def test_the_command_line_gives_paths_from_the_top_of_git(tmp_path):
     done = root.run("check", "--format", "github")
     assert done.returncode == 1
     assert done.stdout.startswith("::error file=svc/a.py,line=1,")
+
+
+def test_a_long_cycle_is_told_in_a_few_short_lines(repo):
+    ring = {f"p/m{number}.py": f"import p.m{(number + 1) % 300}" for number in range(300)}
+    repo.policy("", "{use: codebase, adjust: {code-has-tests: {status: deprecated}}}").write(ring)
+    lines = repo.run("check").stdout.splitlines()
+    assert "288 more imports lie on cycles; --all lists them" in lines
+    assert "300 forbidden" in lines[-1]
+    assert max(map(len, lines)) < 500

@@ -9,8 +9,10 @@ from repolaw.evaluate.evaluation import solve_once
 from repolaw.evaluate.request import Request
 from repolaw.evaluate.screening import rules_on_files, screened
 from repolaw.evaluate.surveys import QUIET, Survey, Surveyor
+from repolaw.facts import marks
 from repolaw.facts.context import FactContext
 from repolaw.facts.view import View
+from repolaw.model.errors import UndecidedError
 from repolaw.model.facts import OF_THE_FILES_ALONE
 from repolaw.model.rules import Rule
 from repolaw.model.values import digest
@@ -39,15 +41,24 @@ def _affected(request: Request, change: Change) -> list[ActionTree]:
     if request.earlier_program or _takes_a_baselined_name(context, change):
         return screened(request, untouched)
 
-    steady_rules = steady.for_untouched_files(request, context)
+    links = [path for path in untouched if view.snapshot.link(path) is not None]
+    changed_links = [path for path in links if _leads_into(change, path)]
+    steady_rules = steady.for_untouched_files(request, context, changed_links)
     moving = [rule for rule in rules if rule.id not in steady_rules]
     if any(rule.verb == "permit" for rule in moving):
         moving = rules  # what it no longer overrules is new
-    if not all(_can_be_surveyed(context, rule) for rule in moving):
+    if not _can_be_surveyed(context, moving, [*change.paths, *changed_links]):
         return screened(request, untouched)
-    found = _differing(request, change, moving, untouched)
-    found.update(path for path in untouched if view.snapshot.link(path) is not None)  # it has another's content
-    return files.keeps(view, sorted(found))
+    return files.keeps(view, sorted({*_differing(request, change, moving, untouched), *changed_links}))
+
+
+def _leads_into(change: Change, link: str) -> bool:
+    """Whether the content behind a link, or the way there, may have changed."""
+    try:
+        before, after = (side.follow(link) for side in (change.before, change.after))
+    except UndecidedError:
+        return True
+    return before != after or change.touches(after)
 
 
 def _takes_a_baselined_name(context: FactContext, change: Change) -> bool:
@@ -56,9 +67,17 @@ def _takes_a_baselined_name(context: FactContext, change: Change) -> bool:
     return any(path in added or target in added for _, path, target, _, _ in context.policy.baseline)
 
 
-def _can_be_surveyed(context: FactContext, rule: Rule) -> bool:
-    """A rule on the change itself, or on who makes it, has to be judged with the change in hand."""
-    return not context.supplied and all(fact.reads in OF_THE_FILES_ALONE for fact in context.policy.facts_read_by(rule))
+def _can_be_surveyed(context: FactContext, rules: list[Rule], changed: list[str]) -> bool:
+    """A survey sees one side alone, so it will not do for a rule on the change, or on who makes it.
+
+    Nor will it if marks or owners change: a change cannot exempt itself, so those are read from both sides.
+    """
+    read = {fact.reads for rule in rules for fact in context.policy.facts_read_by(rule)}
+    if context.supplied or not read.issubset(OF_THE_FILES_ALONE):
+        return not rules
+    if "owners" in read and context.approvers_view.owners != context.view.owners:
+        return False
+    return "marks" not in read or not marks.may_differ(context.before, context.view, changed)
 
 
 def _differing(request: Request, change: Change, rules: list[Rule], paths: list[str]) -> set[str]:
@@ -90,11 +109,11 @@ def _differing(request: Request, change: Change, rules: list[Rule], paths: list[
 def _survey(request: Request, view: View, paths: Sequence[str], earlier: list[Survey]) -> Survey:
     surveyor = Surveyor(FactContext(view, "check"))
     standing = (surveyor.marks_that_stand(survey) for survey in earlier if survey.reads.is_repeatable)
-    marks = next(filter(None, standing), {})
-    unjudged = [path for path in paths if path not in marks]
-    marks |= dict.fromkeys(unjudged, QUIET)
+    found = next(filter(None, standing), {})
+    unjudged = [path for path in paths if path not in found]
+    found |= dict.fromkeys(unjudged, QUIET)
     request = request._replace(context=surveyor.context)
     if unjudged and (trees := screened(request, unjudged)):
         evaluation = solve_once(request._replace(actions=trees), rules_on_files(request))
-        marks |= surveys.marks_by_findings(evaluation)
-    return surveyor.finish(marks)
+        found |= surveys.marks_by_findings(evaluation)
+    return surveyor.finish(found)

@@ -6,12 +6,14 @@ Only the changed files are read to find these, so an ordinary edit costs the sam
 import posixpath
 from collections.abc import Iterator
 from functools import cached_property
+from typing import get_args
 
 from repolaw.evaluate.request import Request
 from repolaw.evaluate.screening import rules_on_files
 from repolaw.facts import bulk
 from repolaw.facts.answers import Answers
 from repolaw.facts.context import FactContext
+from repolaw.facts.marks import Mark
 from repolaw.facts.resolved import FileImports
 from repolaw.languages.registry import language_of
 from repolaw.model.conditions import Lookup, is_about_own_file
@@ -24,11 +26,13 @@ from repolaw.solve.program import Query
 _OF_THE_RESOLVERS: tuple[Source, ...] = ("names", "settings")
 
 
-def for_untouched_files(request: Request, context: FactContext) -> set[str]:
+def for_untouched_files(request: Request, context: FactContext, changed_links: list[str]) -> set[str]:
     """The rules that find the same before and after in each file that the change leaves as it was."""
     steadiness = _Steadiness(request, context)
     git = context.snapshot.git
     if git and git.prefix:  # a setting above the root is not among the change's paths
+        steadiness.altered.add("settings")
+    if any(map(_may_be_a_setting, changed_links)):
         steadiness.altered.add("settings")
     return {rule.id for rule in rules_on_files(request) if steadiness.holds(rule) and steadiness.sees_alike(rule)}
 
@@ -42,7 +46,10 @@ def for_written_files(request: Request, context: FactContext) -> frozenset[str]:
     if steadiness.altered or steadiness.has_gaps or any(map(context.view.deferral, steadiness.change.paths)):
         return frozenset()
     rules = [rule for rule in rules if rule.verb != "permit" and set(rule.kinds) <= {"keep", "import"}]
-    return frozenset(rule.id for rule in rules if steadiness.holds_in_written_files(rule))
+    found = frozenset(rule.id for rule in rules if steadiness.holds_in_written_files(rule))
+    if found and not all(map(steadiness.change.before.is_file, steadiness.change.written)):
+        return frozenset()  # a file that git ignores had no findings to inherit
+    return found
 
 
 class _Steadiness:
@@ -124,10 +131,8 @@ class _Steadiness:
     def _sources(self, rule: Rule) -> Iterator[Source]:
         if "import" in rule.kinds:
             yield from _OF_THE_RESOLVERS
-        for _, lookup in self.program.compiled[rule.id].bulk:
-            members = bulk.members_of(lookup, self.context.view)
-            if any(PACKAGE_PREFIX in pattern for member in members for pattern in member.patterns):
-                yield from _OF_THE_RESOLVERS
+        if any(PACKAGE_PREFIX in pattern for pattern in self._patterns(rule)):
+            yield from _OF_THE_RESOLVERS
         for query in self._queries(rule):
             declared = self._declared(query.lookup)
             yield from declared
@@ -135,6 +140,19 @@ class _Steadiness:
                 yield "names"
                 if "own file" in declared:
                     yield "anything"
+
+    def _patterns(self, rule: Rule) -> Iterator[str]:
+        """Its own, those of its exceptions, and those of the groups that mark files."""
+        policy = self.context.policy
+        for _, lookup in self.program.compiled[rule.id].bulk:
+            for member in bulk.members_of(lookup, self.context.view):
+                yield from member.patterns
+        for exception in policy.exceptions:
+            if exception.rule == rule.id:
+                yield from (*exception.file, *exception.target)
+        if any(fact.reads == "marks" for fact in policy.facts_read_by(rule)):
+            for name in policy.groups.keys() & set(get_args(Mark)):
+                yield from policy.groups[name].patterns
 
     def _names_a_file(self, lookup: Lookup) -> bool:
         fact = self.context.policy.facts[lookup.fact]

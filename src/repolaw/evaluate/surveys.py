@@ -78,7 +78,12 @@ def key_for(evaluated: Iterable[object], context: FactContext) -> bytes:
 
 
 def marks_by_findings(evaluation: Evaluation) -> dict[str, str]:
+    """An action that is not permitted counts too, as there is no finding where no rule speaks."""
     by_file: dict[str, list[str]] = {}
+    for number, judged in evaluation.answer_set.judged_singly().items():
+        action = evaluation.table.actions[number]
+        if judged.own != "permitted":
+            by_file.setdefault(action.path, []).append(ascii((action.kind, action.target, judged.own)))
     for number, finding in evaluation.findings():
         by_file.setdefault(evaluation.table.actions[number].path, []).append(ascii(tuple(finding)))
     return {path: digest("".join(sorted(findings)).encode()) for path, findings in by_file.items()}

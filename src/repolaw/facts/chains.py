@@ -35,10 +35,12 @@ class Chains:
         self.exceptions = exceptions
         self.group = group  # none for cycles, which type-only and dynamic imports do not close
         self.stops = stops  # a chain ends at the first member that it meets
+        self._in_member: dict[str, set[str]] = {}  # of the nodes that have been met
         self.edges = cache(self._edges)
         self.within_its_cycle = cache(self._within_its_cycle)
         self.towards = cache(self._towards)
         self.members = cache(self._members)
+        self.doubts_beyond = cache(self._doubts_beyond)
         self.gaps = cache(self._gaps)
         self.hidden_members = cache(self._hidden_members)
         self.components = Components(self.successors, self._labels, _bounded)
@@ -68,7 +70,10 @@ class Chains:
     def _members(self, node: str) -> tuple[str, ...]:
         if not self.group:
             return ()
-        return self.view.members(self.group, node)
+        members = self.view.members(self.group, node)
+        for member in members:
+            self._in_member.setdefault(member, set()).add(node)
+        return members
 
     def _labels(self, node: str) -> list[str]:
         labels = list(self.members(node))
@@ -108,7 +113,7 @@ class Chains:
                 found.append((name, _doubt(file, gap, weight, is_start=is_start)))
         return found
 
-    def doubts_beyond(self, node: str) -> tuple[Doubt, ...]:
+    def _doubts_beyond(self, node: str) -> tuple[Doubt, ...]:
         files = sorted(_files_with_gaps(self._labels_from(node)))
         return tuple(_doubt(file, gap, Weight.VAGUE, is_start=False) for file in files for gap in self.gaps(file))
 
@@ -118,11 +123,11 @@ class Chains:
 
     def _towards(self, start: str, member: str) -> Chain:
         successors = partial(self.successors, start=start)
-        return self._places(shortest(start, successors, lambda node: member in self.members(node)))
+        return self._places(shortest(start, successors, self._in_member.get(member, set())))
 
     def cycle_through(self, file: str, target: str) -> Chain:
         home = node_of(file)
-        return self._places([file, *shortest(target, self.within_its_cycle, home.__eq__)])
+        return self._places([file, *shortest(target, self.within_its_cycle, {home})])
 
     def _within_its_cycle(self, node: str) -> list[str]:
         component = self.components.component

@@ -1,7 +1,7 @@
 """Reachability in a graph. It is worked out here because a full closure in ASP is quadratic."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 
 Successors = Callable[[str], Iterable[str]]
 
@@ -33,11 +33,6 @@ class Components:
 
     def reached(self, node: str) -> frozenset[str]:
         return self._reached[self.component(node)]
-
-    def together(self, nodes: Iterable[str]) -> list[str]:
-        """Every node that shares a component with one of these."""
-        wanted = {self.component(node) for node in nodes}
-        return [node for node, number in self._component.items() if number in wanted]
 
     def _explore(self, start: str) -> None:
         """Depth first, with a list in place of recursion: a chain may be thousands of files long."""
@@ -81,20 +76,19 @@ def _pop_down_to(stack: list[str], node: str) -> list[str]:
     return popped
 
 
-def shortest(start: str, successors: Successors, arrived: Callable[[str], bool]) -> list[str]:
-    """The shortest way of one step or more, from `start` to a node that will do."""
+def shortest(start: str, successors: Successors, goals: Set[str]) -> list[str]:
+    """The shortest way of one step or more, from `start` to one of the goals."""
     came_from: dict[str, str] = {}
     queue = deque([start])
-    while queue:
+    while queue and goals.isdisjoint(successors(queue[0])):
         node = queue.popleft()
         for other in successors(node):
-            if other in came_from:
-                continue
-            if arrived(other):
-                way = [other, node]
-                while way[-1] != start:
-                    way.append(came_from[way[-1]])
-                return way[::-1]
-            came_from[other] = node
-            queue.append(other)
-    return []
+            if other not in came_from:
+                came_from[other] = node
+                queue.append(other)
+    if not queue:
+        return []
+    way = [next(other for other in successors(queue[0]) if other in goals), queue[0]]
+    while way[-1] != start:
+        way.append(came_from[way[-1]])
+    return way[::-1]

@@ -3,18 +3,19 @@
 import posixpath
 import re
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from repolaw.facts.view import View
 from repolaw.languages.registry import language_of
 from repolaw.model import patterns
 from repolaw.model.errors import DeferredError, GapError, UndecidedError
-from repolaw.model.targets import Target, ancestors, folder_of
+from repolaw.model.targets import PACKAGE_PREFIX, Target, ancestors, folder_of
 from repolaw.model.values import decode
 from repolaw.repo import placeholders
 
 Mark = Literal["generated", "vendored"]
 
+_ATTRIBUTES = ".gitattributes"
 _GENERATED_NAME = (
     r"(\.pb(\.gw)?\.(go|cc|h)|_pb2(_grpc)?\.pyi?|_pb\.(js|ts|d\.ts)|\.min\.(js|css)|\.generated\.\w+"
     r"|(^|/)(zz_generated[^/]*|go\.sum|package-lock\.json|pnpm-lock\.yaml|(yarn|poetry|uv|pdm|bun|Cargo)\.lock))$"
@@ -64,6 +65,16 @@ def is_vendored(view: View, path: str, *, is_folder: bool) -> bool:
     return bool(re.search(_VENDORED_FOLDER, path))
 
 
+def may_differ(before: View, after: View, changed: list[str]) -> bool:
+    """Whether a file with the same name and content may have other marks after a change to these paths."""
+    if any(posixpath.basename(path) == _ATTRIBUTES for path in changed):
+        return True
+    groups = [after.policy.groups[mark] for mark in get_args(Mark) if mark in after.policy.groups]
+    if any(PACKAGE_PREFIX in pattern for group in groups for pattern in group.patterns):
+        return True
+    return before.attributes_above != after.attributes_above
+
+
 def _declared(view: View, path: str, mark: Mark) -> bool | None:
     """What a group of that name says, or else the nearest `.gitattributes`."""
     if mark in view.policy.groups and view.members(mark, path):
@@ -93,7 +104,7 @@ def _lines_above(view: View, folder: str, mark: Mark) -> list[_Line]:
     files = []
     for above in ancestors(folder):
         start = posixpath.join(above, "")
-        file = start + ".gitattributes"
+        file = start + _ATTRIBUTES
         files.append((start, "", view.once(file, partial(view.snapshot.text, file))))
     files += [("", way, text) for way, text in view.attributes_above]
     lines = []

@@ -2,13 +2,14 @@
 
 import gc
 import os
-import pkgutil
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
-import repolaw
 from repolaw.evaluate import evaluation
 from repolaw.hosts import claude, events
+from repolaw.model import shipped
 from repolaw.queries import policies
 from repolaw.report import agent, items
 from repolaw.session.conversation import Conversation
@@ -29,17 +30,21 @@ _REHEARSED = (
 )
 
 
+def _modules() -> Iterator[str]:
+    """All that a call may need, by their names inside the package."""
+    for package in _PACKAGES:
+        for path in Path(shipped.PACKAGE, package).rglob("[a-z]*.py"):
+            yield ".".join(path.relative_to(shipped.PACKAGE).with_suffix("").parts)
+
+
 class Warmth:
     def __init__(self, root: str) -> None:
         self.root = root
         self.cache = Cache(root, Environment.of_this_process(root), enabled=True)
         self._rehearsed_policy: tuple[Stamp | None] | None = None
         solver.warm_up()
-        for package in _PACKAGES:
-            folder = os.path.join(*repolaw.__path__, package)
-            for module in pkgutil.walk_packages([folder], f"repolaw.{package}."):
-                if not module.name.endswith("__main__"):
-                    import_module(module.name)
+        for name in _modules():
+            import_module(f"repolaw.{name}")
 
     def refresh(self) -> None:
         """Take up what the calls have saved since the last time."""

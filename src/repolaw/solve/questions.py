@@ -29,13 +29,16 @@ class Questions:
         self.excuses = excuses
         self._rule_ids = list(evidence.program.compiled)
         self._replies: dict[str, list[Term]] = {}
+        self._spelt: dict[clingo.Symbol, str] = {}
         self._symbols: dict[str, clingo.Symbol] = {}
 
     def ask(self, which: clingo.Symbol, key: clingo.Symbol) -> list[clingo.Symbol]:
         """What `@ask` calls. clingo does not cache it, and a reply must never change."""
         import clingo
 
-        question = f"{which},{key}"
+        if which not in self._spelt:
+            self._spelt[which] = str(which)
+        question = f"{self._spelt[which]},{key}"
         if question not in self._replies:
             self._replies[question] = self._reply(*terms.decode(question))
         for reply in self._replies[question]:

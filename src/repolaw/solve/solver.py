@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from repolaw.model import shipped
 from repolaw.solve import terms
+
+if TYPE_CHECKING:
+    import clingo
 
 Atoms = dict[str, list[Any]]  # the arguments of each shown atom, by its predicate
 
@@ -52,12 +55,19 @@ class _Solver:
         except RuntimeError as error:
             raise RuntimeError(f"{error}: {' '.join(self.messages)}") from error
         answers: list[str] = []
-        result = self.control.solve(on_model=lambda model: answers.append(str(model)))
+        result = self.control.solve(on_model=lambda model: answers.append(_as_one_term(model)))
         if self.messages or result.unknown:
             raise RuntimeError(f"clingo gave no sound answer: {' '.join(self.messages)}")
         if not answers:
             return None
         return answers[-1]
+
+
+def _as_one_term(model: "clingo.Model") -> str:
+    """Printing one tuple is several times quicker than printing each atom."""
+    import clingo
+
+    return str(clingo.Tuple_(list(model.symbols(shown=True))))
 
 
 _prepared: list[_Solver] = []
@@ -103,6 +113,7 @@ def search(source: Source, questions: object = None) -> Atoms | None:
     if answer is None:
         return None
     atoms: Atoms = {}
-    for predicate, *arguments in terms.decode(answer):
+    [shown] = terms.decode(answer)
+    for predicate, *arguments in shown:
         atoms.setdefault(predicate, []).append(arguments)
     return atoms

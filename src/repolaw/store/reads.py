@@ -23,7 +23,8 @@ def _digest_of_names(names: Iterator[str]) -> str:
 
 
 def _git_answer(snapshot: Snapshot, arguments: str) -> str:
-    assert snapshot.git is not None
+    if snapshot.git is None:
+        return ""
     return digest(snapshot.git.run(*arguments.split(_SEPARATOR), fine=(0, 1)))
 
 
@@ -39,6 +40,7 @@ _PROBES: dict[str, Callable[[Snapshot], Callable[[str], Any]]] = {
     "folders_in": lambda snapshot: lambda folder: snapshot.children(folder, folders=True),
     "files": lambda snapshot: lambda _: _digest_of_names(iter(snapshot.files)),
     "submodules": lambda snapshot: lambda _: sorted(snapshot.submodules()),
+    "place_in_git": lambda snapshot: lambda _: snapshot.git and snapshot.git.prefix,
     "git": lambda snapshot: lambda arguments: _git_answer(snapshot, arguments),
 }
 
@@ -79,6 +81,7 @@ class Watched(Snapshot):
         self.reads = reads or Reads()
         if base.git:
             self.git = _WatchedGit(base.git, self)
+        self._probe("place_in_git")
 
     def confirms(self, earlier: Reads) -> bool:
         """Whether the shared reads of some earlier work find the same here. If so, they count as made."""
