@@ -73,7 +73,7 @@ def test_a_hook_that_runs_in_another_folder_finds_the_server_of_the_agents_root(
 
 
 def test_status_and_stop(locked):
-    assert "No server" in locked.run("server", "status").stdout
+    assert "not running" in locked.run("server", "status").stdout
     with server_for(locked.root) as pid:
         assert f"pid {pid}" in locked.run("server", "status").stdout
         assert "Stopped" in locked.run("server", "stop").stdout

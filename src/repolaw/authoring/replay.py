@@ -1,5 +1,6 @@
 """`rules replay`: today's policy over past commits."""
 
+import gc
 from typing import NamedTuple
 
 from repolaw.actions import history
@@ -32,6 +33,7 @@ def replay(workspace: Workspace, revisions: str, against: str | None) -> tuple[i
 
     found = []
     for commit in progress.through("Replaying", commits):
+        gc.collect(0)  # the command line turns collection off, and each commit leaves its views behind
         today = _judge_commit(workspace, git, commit)
         if other:
             earlier = _judge_commit(other, git, commit)

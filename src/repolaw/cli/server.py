@@ -5,6 +5,8 @@ import typer
 from repolaw.cli import console, options
 from repolaw.server import control
 
+_NOT_RUNNING = "The server is not running.\n"
+
 app = typer.Typer(no_args_is_help=True, help="See or stop the process that keeps the agent hook quick.")
 
 
@@ -19,8 +21,8 @@ def status(format: options.Format = "text") -> None:
 
         console.finish(json.dumps({"running": found.pid is not None, "root": root, **found._asdict()}))
     if found.pid is None:
-        console.finish(f"No server is running for {root}.\n")
-    lines = [f"A server is running for {root}: pid {found.pid}, socket {found.socket}."]
+        console.finish(_NOT_RUNNING)
+    lines = [f"The server is running, with pid {found.pid}.", f"  root: {root}", f"  socket: {found.socket}"]
     if not found.answers:
         lines.append("It does not answer, so the next hook call will replace it.")
     console.finish_lines(lines)
@@ -29,7 +31,6 @@ def status(format: options.Format = "text") -> None:
 @app.command()
 def stop() -> None:
     """Stop this repository's server. The next hook call starts another, unless REPOLAW_NO_SERVER=1."""
-    root = console.root()
-    if pid := control.stop(root):
-        console.finish(f"Stopped the server for {root}: pid {pid}.\n")
-    console.finish(f"No server is running for {root}.\n")
+    if pid := control.stop(console.root()):
+        console.finish(f"Stopped the server, which had pid {pid}.\n")
+    console.finish(_NOT_RUNNING)

@@ -181,13 +181,13 @@ class _FileReader:
             self._take_computed(statement)
             return
         for resolution in self.resolver.resolve(self.folder, module, tuple(members)):
-            if resolution.missing or resolution.may_be:
+            target, missing, may_be, _ = resolution
+            if missing or may_be:
                 self._take_unresolved(statement, resolution)
-            target = resolution.target
             if target and target.text == self.path:
                 target = self.language.imported_for_itself(self.path, module)
             if target:
-                self.imports.append(Import(target.text, line, FLAGS[flags], resolution.missing))
+                self.imports.append(Import(target.text, line, FLAGS[flags], missing))
 
     def _take_computed(self, statement: Statement) -> None:
         _, line, flags, written = statement

@@ -21,7 +21,7 @@ Subjects = list[tuple[View, list[str]]]
 def for_judging(evidence: Evidence, engine_files: Iterable[str], more: Iterable[str] = ()) -> solver.Source:
     rules = [evidence.program.compiled[id].text for id in evidence.rules]
     lines = ["% The actions, and what is known of them."]
-    subjects = _subjects(evidence.table)
+    subjects = _subjects(evidence)
     lines += _action_facts(evidence.table)
     lines += _membership_facts(evidence, subjects)
     lines += _gap_facts(evidence)
@@ -33,7 +33,7 @@ def for_screening(evidence: Evidence, engine_files: Iterable[str], more: Iterabl
     """With each rule's guard for its conditions. An unknown target stands for any at all here, and not for a gap."""
     compiled = [evidence.program.compiled[id] for id in evidence.rules]
     rules = [each.guard or each.text for each in compiled]
-    subjects = _subjects(evidence.table)
+    subjects = _subjects(evidence)
     lines = list(_action_facts(evidence.table))
     lines += _membership_facts(evidence, subjects)
     lines += _unread_package_facts(evidence, subjects)
@@ -58,11 +58,15 @@ def _action_facts(table: ActionTable) -> Iterator[str]:
             yield fact("flag", number, flag)
 
 
-def _subjects(table: ActionTable) -> Subjects:
+def _subjects(evidence: Evidence) -> Subjects:
     """The names to classify, each in the view of the last action that has it: a change can rename a module."""
+    table = evidence.table
+    classifying = [rule for rule in evidence.rules.values() if evidence.program.compiled[rule.id].bulk]
+    kinds = {kind for rule in classifying for kind in rule.kinds}
     context_of = {}
     for action, context in zip(table.actions, table.context_numbers, strict=True):
-        context_of[action.target] = context_of[action.file] = context
+        if action.kind in kinds:
+            context_of[action.target] = context_of[action.file] = context
     by_context: dict[int, list[str]] = {}
     for name in sorted(context_of.keys() - {"", UNKNOWN}):
         by_context.setdefault(context_of[name], []).append(name)
