@@ -6,8 +6,8 @@ from repolaw.actions import files
 from repolaw.actions.tree import ActionTree
 from repolaw.evaluate import steady, surveys
 from repolaw.evaluate.evaluation import solve_once
-from repolaw.evaluate.request import Request
-from repolaw.evaluate.screening import rules_on_files, screened
+from repolaw.evaluate.request import Request, rules_on_files
+from repolaw.evaluate.screening import screened
 from repolaw.evaluate.surveys import QUIET, Survey, Surveyor
 from repolaw.facts import marks
 from repolaw.facts.context import FactContext

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
 from repolaw.model.actions import Kind
-from repolaw.model.rules import Instruction, Locale, Verb
+from repolaw.model.rules import VERBS, Instruction, Locale, Rule, Verb
 from repolaw.model.rulings import Note
 from repolaw.solve.program import Program
+
+ON_FILES: tuple[Kind, ...] = ("keep", "import")
 
 
 class Request(NamedTuple):
@@ -30,3 +32,9 @@ class Request(NamedTuple):
     language: Locale | None = None
     is_traced: bool = False  # the answer set says how far each rule got
     is_exhaustive: bool = False  # no action stands in for another
+
+
+def rules_on_files(request: Request) -> list[Rule]:
+    rules = request.program.policy.rules_in_force()
+    rules = [rule for rule in rules if rule.verb in VERBS and rule.id not in request.passed_over]
+    return [rule for rule in rules if not set(rule.kinds).isdisjoint(ON_FILES)]

@@ -11,7 +11,7 @@ from typing import TypeVar
 from repolaw.actions import files
 from repolaw.actions.tree import ActionTree
 from repolaw.evaluate.evaluation import screen
-from repolaw.evaluate.request import Request
+from repolaw.evaluate.request import ON_FILES, Request, rules_on_files
 from repolaw.facts.classes import Classes
 from repolaw.facts.sieve import Sieve
 from repolaw.languages.statements import FLAGS
@@ -19,19 +19,10 @@ from repolaw.model import progress
 from repolaw.model.actions import Action, Kind
 from repolaw.model.conditions import Lookup
 from repolaw.model.facts import LIVE
-from repolaw.model.rules import VERBS, Rule
 from repolaw.model.targets import UNKNOWN
 
 Key = TypeVar("Key", bound=Hashable)
 ImportClass = tuple[int, int, tuple[str, ...]]  # those of the file and of the target, and the flags
-
-ON_FILES: tuple[Kind, ...] = ("keep", "import")
-
-
-def rules_on_files(request: Request) -> list[Rule]:
-    rules = request.program.policy.rules_in_force()
-    rules = [rule for rule in rules if rule.verb in VERBS and rule.id not in request.passed_over]
-    return [rule for rule in rules if not set(rule.kinds).isdisjoint(ON_FILES)]
 
 
 def screened(request: Request, paths: Sequence[str]) -> list[ActionTree]:

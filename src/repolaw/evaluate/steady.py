@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import get_args
 
-from repolaw.evaluate.request import Request
-from repolaw.evaluate.screening import rules_on_files
+from repolaw.evaluate.request import ON_FILES, Request, rules_on_files
 from repolaw.facts import bulk
 from repolaw.facts.answers import Answers
 from repolaw.facts.context import FactContext
@@ -45,7 +44,7 @@ def for_written_files(request: Request, context: FactContext) -> frozenset[str]:
     steadiness = _Steadiness(request, context)
     if steadiness.altered or steadiness.has_gaps or any(map(context.view.deferral, steadiness.change.paths)):
         return frozenset()
-    rules = [rule for rule in rules if rule.verb != "permit" and set(rule.kinds) <= {"keep", "import"}]
+    rules = [rule for rule in rules if rule.verb != "permit" and set(rule.kinds).issubset(ON_FILES)]
     found = frozenset(rule.id for rule in rules if steadiness.holds_in_written_files(rule))
     if found and not all(map(steadiness.change.before.is_file, steadiness.change.written)):
         return frozenset()  # a file that git ignores had no findings to inherit

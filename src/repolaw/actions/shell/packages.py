@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from repolaw.actions.shell.calls import HOLE, Call, Options, Program, table
-from repolaw.languages.python.manifests import distribution_name
 from repolaw.model.targets import Target
 
 _VERSION_SUFFIX = r"(?<=.)[@=].*"  # a leading `@` starts an npm scope
@@ -25,6 +24,8 @@ def _package_name(registry: str, word: str) -> str:
     if word.startswith((".", "/")):
         return ""
     if registry == "pypi":
+        from repolaw.languages.python.manifests import distribution_name
+
         return distribution_name(word)
     return re.sub(_VERSION_SUFFIX, "", word)
 
