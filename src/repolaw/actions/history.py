@@ -94,10 +94,24 @@ def merge(context: FactContext, git: Git, branch: str, base: str, tip: str) -> A
     commits = git.commits(tip, "--not", base)
     context = context._replace(commits=tuple(commits))
     tree = whole_change(Action("merge", branch), context)
+    bare = _bare_commits(context, git)
     policy = context.policy
     if any(fact.reads in ("commit", "actor") for rule in policy.rules for fact in policy.facts_read_by(rule)):
-        tree = _with_own_commits(tree, git.commits_by_path(commits, tip, base))
-    return tree.with_parts(*_bare_commits(context, git))
+        tree = _with_own_commits(tree, _commits_by_path(git, bare))
+    return tree.with_parts(*bare)
+
+
+def _commits_by_path(git: Git, bare: list[ActionTree]) -> dict[str, tuple[Commit, ...]]:
+    """Which commits touched each path. A merge touches only what differs from all its parents."""
+    found: dict[str, list[Commit]] = {}
+    for tree in bare:
+        [commit] = tree.own_context.commits
+        change = tree.own_context.change
+        assert change is not None
+        paths = git.paths_of_merge(commit.hash) if len(commit.parents) > 1 else change.paths
+        for path in paths:
+            found.setdefault(path, []).append(commit)
+    return {path: tuple(commits) for path, commits in found.items()}
 
 
 def _with_own_commits(merge: ActionTree, touching: dict[str, tuple[Commit, ...]]) -> ActionTree:

@@ -217,23 +217,11 @@ class Git:
             commits.append(Commit(hash, tuple(parents.split()), name, email, message))
         return commits
 
-    def commits_by_path(self, commits: list[Commit], tip: str, base: str) -> dict[str, tuple[Commit, ...]]:
-        """Which of these commits touched each path. A merge touches only what differs from all its parents."""
-        by_hash = {commit.hash: commit for commit in commits}
-        options = ("-z", "--reverse", "--format=%H", "--name-only", "--no-renames", "--no-relative", "-c")
-        found: dict[str, list[Commit]] = {}
-        commit = None
-        follows_a_hash = False
-        for field in self.fields("log", *options, tip, "--not", base, "--"):
-            path = field
-            if follows_a_hash:
-                path = field.removeprefix("\n")
-            follows_a_hash = field in by_hash
-            if follows_a_hash:
-                commit = by_hash[field]
-            elif commit and path and path.startswith(self.prefix):
-                found.setdefault(self._from_root(path), []).append(commit)
-        return {path: tuple(touching) for path, touching in found.items()}
+    def paths_of_merge(self, merge: str) -> list[str]:
+        """Those that differ from all its parents."""
+        options = ("-r", "-z", "-c", "--name-only", "--no-commit-id", "--no-renames", "--no-relative")
+        paths = self.fields("diff-tree", *options, merge, "--")
+        return [self._from_root(path) for path in paths if path.startswith(self.prefix)]
 
     def _from_root(self, path: str) -> str:
         return escape_file_name(path.removeprefix(self.prefix))
