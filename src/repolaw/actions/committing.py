@@ -16,7 +16,7 @@ from repolaw.model.errors import UndecidedError
 from repolaw.model.targets import UNKNOWN, Target, is_within
 from repolaw.model.values import decode
 from repolaw.repo.changes import Change
-from repolaw.repo.git import STAGED, Commit, Git
+from repolaw.repo.git import IGNORED, STAGED, UNTRACKED, Commit, Git
 from repolaw.repo.snapshots import Content, Edited, Snapshot, relative
 
 _ENDS_IN_TRAILERS = r"\n\n([\w-]+: .*\n?)+\Z"
@@ -68,7 +68,7 @@ def _staged(git: Git, proposal: Proposal, index: Snapshot, staging: list[Effect]
     now = proposal.now
     status = git.status()
     for path in proposal.edits:
-        status.setdefault(path, " M" if index.is_file(path) else "??")
+        status.setdefault(path, " M" if index.is_file(path) else UNTRACKED)
     staged: dict[str, Content] = {}
     for effect in staging:
         is_removal = "gone" in effect.flags
@@ -97,9 +97,8 @@ def _is_chosen(path: str, wanted: str) -> bool:
 
 
 def _skipped_states(effect: Effect) -> tuple[str, ...]:
-    """Of those in `git status`: `??` is untracked, and `!!` ignored."""
     if "tracked" in effect.flags:
-        return ("??", "!!")
+        return (UNTRACKED, IGNORED)
     if "forced" in effect.flags:
         return ()
-    return ("!!",)
+    return (IGNORED,)

@@ -13,7 +13,7 @@ from repolaw.model.actions import Action
 from repolaw.model.errors import UndecidedError
 from repolaw.model.values import digest
 from repolaw.repo.changes import Change, renames_in
-from repolaw.repo.git import Difference, Git
+from repolaw.repo.git import IGNORED, Difference, Git
 from repolaw.repo.snapshots import Content, Edited, Empty, Snapshot, Stored, as_in
 
 
@@ -34,7 +34,7 @@ def uncommitted(context: FactContext) -> dict[str, bool]:
     named = context.policy.named_patterns()
     found = {}
     for path, state in git.status().items():
-        is_ignored = state == "!!"
+        is_ignored = state == IGNORED
         if not path.endswith("/") and (not is_ignored or patterns.winner(named, [path])):
             found[path] = is_ignored
     return found

@@ -18,6 +18,7 @@ from repolaw.model.rules import PROJECT
 from repolaw.model.targets import Target
 from repolaw.model.values import counted
 from repolaw.queries.workspace import Workspace, load_workspace
+from repolaw.repo.git import IGNORED
 from repolaw.store.cache import Cache
 from repolaw.system.environment import Environment
 from repolaw.system.files import write_whole
@@ -131,7 +132,7 @@ def _ignored_paths(context: FactContext) -> list[str]:
     git = context.snapshot.git
     if not git:
         return []
-    return [path for path, state in git.status().items() if state == "!!"]
+    return [path for path, state in git.status().items() if state == IGNORED]
 
 
 def _add_dependencies(context: FactContext, draft: Draft) -> None:

@@ -31,8 +31,9 @@ from repolaw.repo.snapshots import Empty
 from repolaw.solve import families, inputs, solver
 from repolaw.solve.compiler import declarations
 from repolaw.solve.evidence import Evidence, rules_in_play
+from repolaw.solve.guards import is_static
 from repolaw.solve.numbering import number_actions
-from repolaw.solve.possibility import Witness, is_static, witness
+from repolaw.solve.possibility import Witness, witness
 from repolaw.solve.program import Program
 from repolaw.solve.questions import Questions
 
@@ -131,9 +132,8 @@ class _Linter:
         """For each rule the sample actions that it may bear on, and whether the samples cover every case."""
         actions, complete = sample_actions.actions(self.policy, rules, kinds)
         table = number_actions(list(map(ActionTree, actions)), self.context)
-        evidence = Evidence(
-            self.program, rules_in_play(self.program, rules, table.kinds), table, _StaticAnswers(self.policy)
-        )
+        in_play = rules_in_play(self.program, rules, table.kinds)
+        evidence = Evidence(self.program, in_play, table, _StaticAnswers(self.policy))
         answer = solver.solve(inputs.for_judging(evidence, ["input.lp", "may_bear.lp"]), Questions(evidence))
         pairs = sorted(answer.get("may", ()))
         by_rule = []

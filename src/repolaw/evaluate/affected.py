@@ -33,7 +33,7 @@ def with_affected_files(request: Request, tree: ActionTree) -> ActionTree:
 
 def _affected(request: Request, change: Change) -> list[ActionTree]:
     context = request.context
-    rules = [rule for rule in rules_on_files(request) if not rule.is_unconditional_default]
+    rules = _conditional_rules(request)
     if not rules:
         return []
     view = context.view
@@ -47,9 +47,14 @@ def _affected(request: Request, change: Change) -> list[ActionTree]:
     moving = [rule for rule in rules if rule.id not in steady_rules]
     if any(rule.verb == "permit" for rule in moving):
         moving = rules  # what it no longer overrules is new
-    if not _can_be_surveyed(context, moving, [*change.paths, *changed_links]):
+    if moving and not _can_be_surveyed(context, moving, [*change.paths, *changed_links]):
         return screened(request, untouched)
     return files.keeps(view, sorted({*_differing(request, change, moving, untouched), *changed_links}))
+
+
+def _conditional_rules(request: Request) -> list[Rule]:
+    """The rules on files, but for the defaults that hold of every file alike."""
+    return [rule for rule in rules_on_files(request) if not rule.is_unconditional_default]
 
 
 def _leads_into(change: Change, link: str) -> bool:
@@ -74,7 +79,7 @@ def _can_be_surveyed(context: FactContext, rules: list[Rule], changed: list[str]
     """
     read = {fact.reads for rule in rules for fact in context.policy.facts_read_by(rule)}
     if context.supplied or not read.issubset(OF_THE_FILES_ALONE):
-        return not rules
+        return False
     if "owners" in read and context.approvers_view.owners != context.view.owners:
         return False
     return "marks" not in read or not marks.may_differ(context.before, context.view, changed)
@@ -85,7 +90,7 @@ def _differing(request: Request, change: Change, rules: list[Rule], paths: list[
     if not rules or not paths:
         return set()
     ids = {rule.id for rule in rules}
-    others = {rule.id for rule in rules_on_files(request) if not rule.is_unconditional_default} - ids
+    others = {rule.id for rule in _conditional_rules(request)} - ids
     request = Request(
         request.program, (), request.context, uses_baseline=False, passed_over=request.passed_over | others
     )
@@ -97,11 +102,8 @@ def _differing(request: Request, change: Change, rules: list[Rule], paths: list[
     before = _survey(request, view.on(change.before), paths, earlier)
     after = _survey(request, view, paths, [before, *earlier])
     kept = [after]
-    if (after.reads.probes, after.wirings) != (
-        before.reads.probes,
-        before.wirings,
-    ):  # the next hook may have both again
-        kept.append(before)
+    if after.reads.probes != before.reads.probes or after.wirings != before.wirings:
+        kept.append(before)  # the next hook may have both again
     view.memory.keep(name, key, [survey.to_json() for survey in kept if survey.reads.is_repeatable])
     return {path for path in paths if after.marks[path] not in (QUIET, before.marks[path])}
 

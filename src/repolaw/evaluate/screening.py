@@ -140,7 +140,8 @@ def kinds_among(request: Request, paths: Iterable[str]) -> frozenset[Kind]:
         kinds.add("keep")
         if not view.speaks_of("import"):
             break
-        if view.graph.own(path).imports or view.graph.own(path).gaps:
+        own = view.graph.own(path)
+        if own.imports or own.gaps:
             kinds.add("import")
             break
     return frozenset(kinds)

@@ -6,13 +6,12 @@ Only the changed files are read to find these, so an ordinary edit costs the sam
 import posixpath
 from collections.abc import Iterator
 from functools import cached_property
-from typing import get_args
 
 from repolaw.evaluate.request import ON_FILES, Request, rules_on_files
-from repolaw.facts import bulk
+from repolaw.facts import bulk, marks
 from repolaw.facts.answers import Answers
 from repolaw.facts.context import FactContext
-from repolaw.facts.marks import Mark
+from repolaw.facts.fitting import Bindings
 from repolaw.facts.resolved import FileImports
 from repolaw.languages.registry import language_of
 from repolaw.model.conditions import Lookup, is_about_own_file
@@ -93,8 +92,8 @@ class _Steadiness:
         if query.outputs or not set(query.keys) <= {"target", "file", "context"} or "import" in rule.kinds:
             return False
         before = self.context.on(self.change.before)._replace(change=None)
-        known = {"target": path, "file": path}
-        answers = [self.answers.answer(query.lookup, dict(known), side, rule) for side in (before, self.context)]
+        known: Bindings = {"target": path, "file": path}
+        answers = [self.answers.answer(query.lookup, known, side, rule) for side in (before, self.context)]
         if any(answer.doubts or any(hit.doubts for _, hit in answer.matches) for answer in answers):
             return False
         return len({bool(answer.matches) for answer in answers}) == 1
@@ -128,9 +127,7 @@ class _Steadiness:
         return SOURCES[self.context.policy.facts[lookup.fact].reads]
 
     def _sources(self, rule: Rule) -> Iterator[Source]:
-        if "import" in rule.kinds:
-            yield from _OF_THE_RESOLVERS
-        if any(PACKAGE_PREFIX in pattern for pattern in self._patterns(rule)):
+        if "import" in rule.kinds or any(PACKAGE_PREFIX in pattern for pattern in self._patterns(rule)):
             yield from _OF_THE_RESOLVERS
         for query in self._queries(rule):
             declared = self._declared(query.lookup)
@@ -150,8 +147,7 @@ class _Steadiness:
             if exception.rule == rule.id:
                 yield from (*exception.file, *exception.target)
         if any(fact.reads == "marks" for fact in policy.facts_read_by(rule)):
-            for name in policy.groups.keys() & set(get_args(Mark)):
-                yield from policy.groups[name].patterns
+            yield from marks.group_patterns(policy)
 
     def _names_a_file(self, lookup: Lookup) -> bool:
         fact = self.context.policy.facts[lookup.fact]

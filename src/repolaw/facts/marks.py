@@ -9,6 +9,7 @@ from repolaw.facts.view import View
 from repolaw.languages.registry import language_of
 from repolaw.model import patterns
 from repolaw.model.errors import DeferredError, GapError, UndecidedError
+from repolaw.model.rules import Policy
 from repolaw.model.targets import PACKAGE_PREFIX, Target, ancestors, folder_of
 from repolaw.model.values import decode
 from repolaw.repo import placeholders
@@ -65,12 +66,17 @@ def is_vendored(view: View, path: str, *, is_folder: bool) -> bool:
     return bool(re.search(_VENDORED_FOLDER, path))
 
 
+def group_patterns(policy: Policy) -> list[str]:
+    """Those of the groups that are named after a mark."""
+    groups = [policy.groups[mark] for mark in get_args(Mark) if mark in policy.groups]
+    return [pattern for group in groups for pattern in group.patterns]
+
+
 def may_differ(before: View, after: View, changed: list[str]) -> bool:
     """Whether a file with the same name and content may have other marks after a change to these paths."""
     if any(posixpath.basename(path) == _ATTRIBUTES for path in changed):
         return True
-    groups = [after.policy.groups[mark] for mark in get_args(Mark) if mark in after.policy.groups]
-    if any(PACKAGE_PREFIX in pattern for group in groups for pattern in group.patterns):
+    if any(PACKAGE_PREFIX in pattern for pattern in group_patterns(after.policy)):
         return True
     return before.attributes_above != after.attributes_above
 
@@ -82,9 +88,8 @@ def _declared(view: View, path: str, mark: Mark) -> bool | None:
     if Target.parse(path).is_external:
         return None
     folder = folder_of(path)
-    for own_folder, way, pattern, is_set in view.once(
-        ("marks", folder, mark), partial(_lines_above, view, folder, mark)
-    ):
+    lines = view.once(("marks", folder, mark), partial(_lines_above, view, folder, mark))
+    for own_folder, way, pattern, is_set in lines:
         if patterns.winner([pattern], [way + path.removeprefix(own_folder)]):
             return is_set
     return None

@@ -13,6 +13,10 @@ from repolaw.system.environment import Command, Environment
 
 STAGED = "staged"  # stands for the hash of a commit that is yet to be made
 
+# Two of the states in `git status`.
+IGNORED = "!!"
+UNTRACKED = "??"
+
 # A hook's GIT_DIR makes git take a subfolder for the top level. GIT_INDEX_FILE stays: `commit -a` needs it.
 _DROPPED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 _EMPTY = "REPOLAW_EMPTY"

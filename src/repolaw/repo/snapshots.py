@@ -241,7 +241,7 @@ class Stored(Snapshot):
     def object_id(self, path: str) -> str | None:
         if not self.is_file(path):
             return None
-        return max(self._entry(path).split(), key=len)
+        return max(self._entry(path).split(), key=len)  # the id is the longest field, in either order of them
 
     def blob_id(self, path: str) -> str | None:
         if self.is_submodule(path):

@@ -6,7 +6,7 @@ from repolaw.model.conditions import OWN, Constant, Lookup, Node, Variable, bind
 from repolaw.model.facts import Fact, Reads
 
 _NAMES = frozenset(("target", "file"))
-_WITHOUT_FILES: tuple[Reads, ...] = ("action", "name", "decisions", "arguments")
+_STATIC: tuple[Reads, ...] = ("action", "name", "decisions", "arguments")
 
 
 def guard_of(nodes: Sequence[Node], facts: Mapping[str, Fact]) -> tuple[Node, ...]:
@@ -33,11 +33,13 @@ def classifies(lookup: Lookup, facts: Mapping[str, Fact]) -> bool:
     return lookup.fact != "path.matches" or isinstance(rest[0], Constant)
 
 
+def is_static(node: Node, facts: Mapping[str, Fact]) -> bool:
+    """Whether the action's name and the team's decisions settle it."""
+    return all(facts[lookup.fact].reads in _STATIC and lookup.fact != "instructed" for lookup in lookups(node))
+
+
 def _goes_by_class(node: Node, facts: Mapping[str, Fact]) -> bool:
-    for lookup in lookups(node):
-        if facts[lookup.fact].reads not in _WITHOUT_FILES or lookup.fact == "instructed":
-            return False
-    return _NAMES.isdisjoint(_other_uses(node, facts))
+    return is_static(node, facts) and _NAMES.isdisjoint(_other_uses(node, facts))
 
 
 def _other_uses(item: object, facts: Mapping[str, Fact]) -> Iterator[str]:

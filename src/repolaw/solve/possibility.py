@@ -22,9 +22,10 @@ from repolaw.model.conditions import (
     lookups,
     variables,
 )
-from repolaw.model.facts import Fact, Reads
+from repolaw.model.facts import Fact
 from repolaw.model.values import Value, shown
 from repolaw.solve import solver, terms
+from repolaw.solve.guards import is_static
 from repolaw.solve.terms import Term, fact
 
 _OPERATORS = {
@@ -38,7 +39,6 @@ _OPERATORS = {
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _PRIME = "'"
 _HELPER_PREFIX = r"^_\d+_?"
-_STATIC: tuple[Reads, ...] = ("action", "name", "decisions", "arguments")
 
 
 class Witness(NamedTuple):
@@ -56,11 +56,6 @@ class _Test(NamedTuple):
     def holds_for(self, value: Value) -> bool:
         is_comparable = self.sign in ("==", "!=") or type(self.constant.value) is type(value)
         return is_comparable and bool(_OPERATORS[self.sign](value, self.constant.value))
-
-
-def is_static(node: Node, facts: dict[str, Fact]) -> bool:
-    """Whether the action's name and the team's decisions settle it."""
-    return all(facts[lookup.fact].reads in _STATIC and lookup.fact != "instructed" for lookup in lookups(node))
 
 
 def witness(

@@ -41,10 +41,11 @@ class Cache:
         if not self.enabled:
             return None
         path = os.path.join(self.folder, name)
+        seal = _seal(key)
         held = _held.get(path)
         if held is None or held.stamp != stamp_of(path):
-            held = _load(path, _seal(key))
-        if held and held.seal == _seal(key):
+            held = _load(path, seal)
+        if held and held.seal == seal:
             return held.value
         return None
 

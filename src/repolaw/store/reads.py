@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,7 @@ from repolaw.store.content_ids import LINK, ContentIds, blob_id
 _SEPARATOR = "\0"
 
 
-def _digest_of_names(names: Iterator[str]) -> str:
+def _digest_of_names(names: Iterable[str]) -> str:
     return digest(os.fsencode(_SEPARATOR.join(names)))
 
 
@@ -38,7 +38,7 @@ _PROBES: dict[str, Callable[[Snapshot], Callable[[str], Any]]] = {
     "below": lambda snapshot: snapshot.below,
     "files_in": lambda snapshot: lambda folder: snapshot.children(folder, folders=False),
     "folders_in": lambda snapshot: lambda folder: snapshot.children(folder, folders=True),
-    "files": lambda snapshot: lambda _: _digest_of_names(iter(snapshot.files)),
+    "files": lambda snapshot: lambda _: _digest_of_names(snapshot.files),
     "submodules": lambda snapshot: lambda _: sorted(snapshot.submodules()),
     "place_in_git": lambda snapshot: lambda _: snapshot.git and snapshot.git.prefix,
     "git": lambda snapshot: lambda arguments: _git_answer(snapshot, arguments),

@@ -31,9 +31,9 @@ class Environment:
 
     def __exit__(self, *_: object) -> None:
         while self._children:
-            _, server = self._children.popitem()
-            with server:
-                server.kill()
+            _, child = self._children.popitem()
+            with child:
+                child.kill()
 
     @property
     def home(self) -> str:

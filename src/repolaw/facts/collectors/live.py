@@ -11,7 +11,7 @@ from repolaw.model import limits
 from repolaw.model.errors import UndecidedError
 from repolaw.model.locations import BUILD_OUTPUT, TOOL_FOLDERS
 from repolaw.model.targets import Target, is_within
-from repolaw.repo.git import Git, find_top
+from repolaw.repo.git import IGNORED, UNTRACKED, Git, find_top
 from repolaw.repo.snapshots import relative
 from repolaw.system.deadlines import deadline
 
@@ -36,10 +36,6 @@ _REGULATED = (
 _MAIN_BRANCHES = ("main", "master", "trunk", "develop")
 _CORE = ("init", "systemd", "launchd", "sshd", "ssh", "dbus", "dbus-daemon", "NetworkManager", "Xorg", "WindowServer")
 _ONE_BY_ONE = 3
-
-# Two of the states in `git status`.
-_IGNORED = "!!"
-_UNTRACKED = "??"
 
 
 def _absolute(context: FactContext, path: str) -> str:
@@ -88,19 +84,19 @@ def _with_state(context: FactContext, path: str, wanted: str) -> list[str]:
 
 
 def vcs_uncommitted(context: FactContext, path: str) -> bool:
-    return any(state != _IGNORED for state in _status(context, path).values())
+    return any(state != IGNORED for state in _status(context, path).values())
 
 
 def vcs_modified(context: FactContext, path: str) -> bool:
-    return any(state not in (_IGNORED, _UNTRACKED) for state in _status(context, path).values())
+    return any(state not in (IGNORED, UNTRACKED) for state in _status(context, path).values())
 
 
 def vcs_untracked(context: FactContext, path: str) -> list[str]:
-    return _with_state(context, path, _UNTRACKED)
+    return _with_state(context, path, UNTRACKED)
 
 
 def vcs_ignored(context: FactContext, path: str) -> list[str]:
-    return _with_state(context, path, _IGNORED)
+    return _with_state(context, path, IGNORED)
 
 
 def vcs_tracked(context: FactContext, path: str) -> bool:
