@@ -68,9 +68,25 @@ facts:
     note: "`Name <address>`, as in a sign-off."
     reads: commit
     known: in-a-commit
+  commit.author_name:
+    value: text
+    says: the commit's author is called ${value}
+    reads: commit
+    known: in-a-commit
+  commit.reverts:
+    finds: {subject: text}
+    says: the commit reverts "${subject}"
+    note: What is quoted in a subject such as `Revert "…"` or `Reapply "…"`, at every depth.
+    reads: commit
+    known: in-a-commit
   commit.trailer:
     finds: {key: caseless, value: any}
     says: "the commit has the trailer ${key}: ${value}"
     note: From the message's last paragraph. The key's letter case does not matter.
+    reads: commit
+    known: in-a-commit
+  commit.signed_off_by:
+    finds: {name: text, address: text}
+    says: ${name} <${address}> signed the commit off
     reads: commit
     known: in-a-commit

@@ -77,6 +77,7 @@ rules:
       - name.matches(Setting, "{no,off,false,optional}")
       - is(merge)
       - commit.trailer("Signed-off-by", commit.author)
+      - all: ['commit.author_name =~ "\[bot\]$"', "commit.signed_off_by(commit.author_name, _)"]
     message: the commit is not signed off by its author
     remedy: Commit with `git commit --signoff`.
     examples:
@@ -92,7 +93,10 @@ rules:
       - subject_form(Form)
       - Subject == commit.subject
       - count(Other where subject_form(Other) and Subject =~ Other) == 0
-    unless: [is(merge)]
+    unless:
+      - is(merge)
+      - all: [commit.reverts(Undone), subject_form(Other), Undone =~ Other]
+      - all: [commit.reverts(_), 'commit.message =~ "^This reverts (commit \w+, reversing$|merge request !)"']
     message: the subject "${Subject}" does not have the form ${Form}
     remedy: Reword the subject.
     examples:
@@ -101,6 +105,8 @@ rules:
         message: Mend it
         verdict: forbidden
       - {action: commit, files: *form, message: "api: mend it", verdict: permitted}
+      - {action: commit, files: *form, message: 'Revert "api: mend it"', verdict: permitted}
+      - {action: commit, files: *form, message: 'Revert "Mend it"', verdict: forbidden}
 
   - id: changes-together
     forbid: [merge, commit]

@@ -28,7 +28,7 @@ def proposed_commit(
 ) -> ActionTree:
     git = context.snapshot.git
     commit = git.next_commit(None) if git else _WITHOUT_GIT
-    commit = commit._replace(message=_message(proposal, how, commit))
+    commit = commit._replace(message=_message(proposal, how, commit, git))
     if not git:
         return ActionTree(Action("commit", STAGED, flags), context=context._replace(commits=(commit,)))
 
@@ -48,12 +48,10 @@ def _with_edits(change: Change, after: Snapshot, paths: Iterable[str], proposal:
     return Change.to_paths(change.before, after, paths, change.renamed | proposal.origins)
 
 
-def _message(proposal: Proposal, how: Committing, commit: Commit) -> str | None:
+def _message(proposal: Proposal, how: Committing, commit: Commit, git: Git | None) -> str | None:
     message = how.message
     if how.message_file:
-        with suppress(UndecidedError):
-            content = proposal.read(how.message_file)
-            message = None if content is None else decode(content)
+        message = _message_in_file(proposal, how.message_file, git)
     if message is None:
         return None
     message = message.rstrip()
@@ -62,6 +60,14 @@ def _message(proposal: Proposal, how: Committing, commit: Commit) -> str | None:
         trailers.append(f"Signed-off-by: {commit.name} <{commit.email}>")
     joint = "\n" if re.search(_ENDS_IN_TRAILERS, message) else "\n\n"
     return joint.join(filter(None, [message, "\n".join(trailers)]))
+
+
+def _message_in_file(proposal: Proposal, path: str, git: Git | None) -> str | None:
+    with suppress(UndecidedError):
+        content = proposal.read(path)
+        if content is not None:
+            return git.commit_text(content) if git else decode(content)
+    return None
 
 
 def _staged(git: Git, proposal: Proposal, index: Snapshot, staging: list[Effect]) -> dict[str, Content]:

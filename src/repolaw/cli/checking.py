@@ -72,7 +72,7 @@ def run(options: CheckOptions) -> NoReturn:
             action=options.action,
             all=options.all,
             staged=options.staged,
-            message=console.read_message(options.message),
+            message=console.read(options.message, "--message"),
             push=pushed,
             remote=remote,
             base=options.base,

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from repolaw import system
 from repolaw.model.errors import RepolawError, suggest
-from repolaw.model.values import decode
 from repolaw.system.environment import Environment
 
 if TYPE_CHECKING:
@@ -78,13 +77,6 @@ def read(path: str | None, option: str) -> bytes | None:
             return file.read()
     except OSError as error:
         raise RepolawError(f"{path}, given to {option}, cannot be read: {error.strerror}") from None
-
-
-def read_message(path: str | None) -> str | None:
-    content = read(path, "--message")
-    if content is None:
-        return None
-    return decode(content)
 
 
 def finish(text: str, code: int = 0) -> NoReturn:

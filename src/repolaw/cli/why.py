@@ -38,7 +38,7 @@ def why(
         target,
         file=file,
         content=console.read(content, "--content"),
-        message=console.read_message(message),
+        message=console.read(message, "--message"),
         pr=pr,
         flags=flags or (),
         actor=actor,

@@ -32,7 +32,7 @@ class CheckQuery(NamedTuple):
     action: str = "keep"
     everything: bool = False
     staged: bool = False
-    message: str | None = None
+    message: str | bytes | None = None
     push: str | None = None  # what git writes to the `pre-push` hook
     remote: str = "origin"
     base: str | None = None

@@ -18,7 +18,9 @@ _SCISSORS = "------------------------ >8 ------------------------"
 _CLOSING_COMMENT = r"(?m)^([#;@!$%^&|:])( .*)?\s*\Z"
 
 
-def staged(workspace: Workspace, context: FactContext, message: str | None, flags: tuple[str, ...] = ()) -> Request:
+def staged(
+    workspace: Workspace, context: FactContext, message: str | bytes | None, flags: tuple[str, ...] = ()
+) -> Request:
     git = require_git(context.snapshot)
     commit = _next_commit(git, message)
     change = history.change_of(git, commit)
@@ -26,7 +28,9 @@ def staged(workspace: Workspace, context: FactContext, message: str | None, flag
     return workspace.request([tree], tree.own_context, _documents(workspace, change, context.snapshot))
 
 
-def _next_commit(git: Git, message: str | None) -> Commit:
+def _next_commit(git: Git, message: str | bytes | None) -> Commit:
+    if isinstance(message, bytes):
+        message = git.commit_text(message)
     variables = git.environment.variables
     # git sets this editor when it opens none, and then it keeps lines such as `#12 mend it`.
     keeps_comments = variables.get("GIT_EDITOR") == ":" and git.config("commit.cleanup") != "strip"

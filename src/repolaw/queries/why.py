@@ -28,7 +28,7 @@ class WhyQuery(NamedTuple):
     """The options of `why`, with its input already read."""
 
     question: Question
-    message: str | None = None
+    message: str | bytes | None = None
     pull_request: PullRequest | None = None
     actor: str | None = None
     facts: Sequence[str] = ()

@@ -9,9 +9,12 @@ from typing import IO, NamedTuple
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
 from repolaw.model.targets import escape_file_name
+from repolaw.model.values import decode
 from repolaw.system.environment import Command, Environment
 
 STAGED = "staged"  # stands for the hash of a commit that is yet to be made
+
+OLDEST_VERSION = (2, 30)
 
 # Two of the states in `git status`.
 IGNORED = "!!"
@@ -19,9 +22,8 @@ UNTRACKED = "??"
 
 # A hook's GIT_DIR makes git take a subfolder for the top level. GIT_INDEX_FILE stays: `commit -a` needs it.
 _DROPPED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
-_EMPTY = "REPOLAW_EMPTY"
-_FAILING = "REPOLAW_FAILING"
-_OWN_VARIABLES = {_EMPTY: "", _FAILING: "false", "LANGUAGE": "en"}
+_VARIABLE_HOLDING = {"": "REPOLAW_EMPTY", "false": "REPOLAW_FAILING"}
+_OWN_VARIABLES = {name: value for value, name in _VARIABLE_HOLDING.items()} | {"LANGUAGE": "en"}
 
 # A repository's own configuration may name programs for git to run.
 _GIT = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks")
@@ -32,6 +34,7 @@ _DIFF_OPTIONS = ("--raw", "--no-abbrev", "-z", "-M", "--relative", "--no-ext-dif
 _DIFF_TREE = (*_GIT, "diff-tree", "--stdin", "-r", "--no-commit-id", "--ignore-submodules=dirty", *_DIFF_OPTIONS)
 _END_OF_DIFF = b"//end\n"  # git echoes a line that names no object, and no path has two slashes
 
+_VERB = r"[a-z][a-z-]*"
 _UNREADABLE = r"could not open directory '(.*)'"  # git only warns, and lists the rest
 _MISSING = RepolawError("git is not installed, and this folder is a git repository", "install git and put it on PATH")
 
@@ -101,7 +104,7 @@ class Git:
 
     def run(self, *arguments: str, seconds: float = limits.GIT_SECONDS, fine: tuple[int, ...] = (0,)) -> bytes:
         """`fine` are the exit codes that are no failure."""
-        verb = next(argument for argument in arguments if not argument.startswith("-"))
+        verb = next(argument for argument in arguments if re.fullmatch(_VERB, argument))
         try:
             done = self.environment.run((*_ONCE, *arguments), self.root, self._variables, seconds)
         except FileNotFoundError:
@@ -111,8 +114,22 @@ class Git:
         if verb == "ls-files" and (unread := re.search(_UNREADABLE, os.fsdecode(done.stderr))):
             raise GitError(f"the folder {unread[1]} cannot be read", "make it readable, or list it in .gitignore")
         if done.returncode not in fine:
+            if verb != "version":
+                self._require_a_recent_git()
             raise GitError(f"git {verb} failed: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout
+
+    @cached_property
+    def version(self) -> tuple[int, ...]:
+        return tuple(int(number) for number in re.findall(r"\d+", self.line("version"))[:2])
+
+    def _require_a_recent_git(self) -> None:
+        """Asked only once a command has failed or found nothing, which is how an older git takes a newer option."""
+        if self.version < OLDEST_VERSION:
+            raise RepolawError(
+                "this is git {}.{}, and repolaw needs {}.{} or newer".format(*self.version, *OLDEST_VERSION),
+                "put a newer git on PATH",
+            )
 
     def start_ahead(self, *arguments: str) -> None:
         """For a command that `run` is sure to be given."""
@@ -183,7 +200,10 @@ class Git:
             raise GitError(f"git check-ignore failed: {errors.decode(errors='replace').strip()}")
 
     def resolve(self, name: str) -> str | None:
-        return self.line("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}") or None
+        if commit := self.line("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}"):
+            return commit
+        self._require_a_recent_git()
+        return None
 
     def resolve_here_or_at_origin(self, name: str) -> str | None:
         """A clone may hold a branch only as `origin/NAME`."""
@@ -214,7 +234,8 @@ class Git:
 
     def commits(self, *revisions: str) -> list[Commit]:
         """Oldest first."""
-        log = self.run("log", "-z", "--reverse", "--format=%H%n%P%n%an%n%ae%n%B", *revisions, "--")
+        options = ("-z", "--reverse", "--encoding=UTF-8", "--format=%H%n%P%n%an%n%ae%n%B")
+        log = self.run("log", *options, *revisions, "--")
         commits = []
         for record in filter(None, log.decode(errors="replace").split("\0")):
             hash, parents, name, email, message = record.split("\n", 4)
@@ -233,9 +254,19 @@ class Git:
     def refs(self) -> list[str]:
         return os.fsdecode(self.run("for-each-ref", "--format=%(refname)")).split()
 
+    def commit_text(self, data: bytes) -> str:
+        """A message or a name that is about to be committed, as git will read it back."""
+        encoding = ""
+        if not data.isascii():
+            encoding = self.config("i18n.commitEncoding")
+        try:
+            return decode(data, encoding=encoding)
+        except LookupError:
+            raise RepolawError(f"git's i18n.commitEncoding is `{encoding}`, which is no known encoding") from None
+
     def next_commit(self, message: str | None) -> Commit:
         """The commit that `git commit` would make now."""
-        author = self.run("var", "GIT_AUTHOR_IDENT", fine=(0, 128)).decode(errors="replace")
+        author = self.commit_text(self.run("var", "GIT_AUTHOR_IDENT", fine=(0, 128)))
         name, _, rest = author.partition(" <")
         email, _, _ = rest.partition(">")
         parents = filter(None, (self.resolve("HEAD"), self.resolve("MERGE_HEAD")))
@@ -248,14 +279,24 @@ class Git:
         settings = zip(fields[::2], fields[1::2], strict=True)
         return [key for scope, key in settings if scope in ("local", "worktree")]
 
+    def _overriding(self, regex: str, value: str) -> list[str]:
+        """Options that give this value to the repository's own settings of such a name."""
+        options = []
+        for key in self._own_keys(regex):
+            if "=" in key:  # `-c` would split it there. This needs git 2.31, and an older one refuses to run
+                options.append(f"--config-env={key}={_VARIABLE_HOLDING[value]}")
+            else:
+                options += ["-c", f"{key}={value}"]
+        return options
+
     @cached_property
     def _filters_off(self) -> list[str]:
         """Options that keep git from running the filters that the repository's own configuration names."""
-        return [f"--config-env={key}={_EMPTY}" for key in self._own_keys(r"^filter\.")]  # `-c` splits at a `=`
+        return self._overriding(r"^filter\.", "")
 
     def merged_tree(self, base: str, head: str) -> tuple[str, list[str]]:
         """The tree that merging gives, and the files in conflict. git stores that tree, and changes nothing else."""
-        drivers_off = [f"--config-env={key}={_FAILING}" for key in self._own_keys(r"^merge\..*\.driver$")]
+        drivers_off = self._overriding(r"^merge\..*\.driver$", "false")
         options = ("--write-tree", "-z", "--name-only", "--no-messages")
         answer = self.run(*self._filters_off, *drivers_off, "merge-tree", *options, base, head, fine=(0, 1))
         tree, *conflicts = os.fsdecode(answer).removesuffix("\0").split("\0")

@@ -12,6 +12,7 @@ from repolaw.repo.changes import Change
 from repolaw.repo.git import STAGED, Commit
 
 _TRAILER = r"(?m)^([\w-]+)[ \t]*:[ \t]*(.*\S)"
+_REVERT = r'(?:Revert|Reapply) "(.*)"(?: \(#\d+\))?'  # GitHub adds the number when it squashes
 
 
 def _change(context: FactContext) -> Change:
@@ -94,6 +95,23 @@ def commit_subject(context: FactContext) -> Iterator[str]:
     for message in commit_message(context):
         subject, _, _ = message.partition("\n")
         yield subject.rstrip()
+
+
+def commit_reverts(context: FactContext) -> Iterator[str]:
+    for subject in commit_subject(context):
+        while revert := re.fullmatch(_REVERT, subject):
+            subject = revert[1]
+            yield subject
+
+
+def commit_author_name(context: FactContext) -> list[str]:
+    return [commit.name for commit in _commits(context)]
+
+
+def commit_signed_off_by(context: FactContext) -> Iterator[tuple[str, str]]:
+    for key, value in commit_trailer(context):
+        if key.casefold() == "signed-off-by" and (person := re.fullmatch(r"(.*\S)\s*<(.*)>", value)):
+            yield person[1], person[2]
 
 
 def commit_author(context: FactContext) -> list[str]:
