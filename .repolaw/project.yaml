@@ -6,6 +6,7 @@ groups:
     cli: [src/repolaw/cli/]
     server: [src/repolaw/server/]
     hosts: [src/repolaw/hosts/]
+    ci: [src/repolaw/ci/]
     report: [src/repolaw/report/]
     api: [src/repolaw/api/]
     adoption: [src/repolaw/adoption/]
@@ -29,6 +30,7 @@ orders:
     - cli
     - server
     - hosts
+    - ci
     - report
     - api
     - adoption

@@ -20,12 +20,18 @@ facts:
     finds: {who: person}
     says: ${who} owns ${path}
     note: >-
-      From CODEOWNERS as it was before the change, without the `@`. A team also gives its rows of `member`. A rule on
+      From CODEOWNERS as it was before the change, without the `@`. A team also gives its members. A rule on
       `keep`, `import` or `repo` that reads no `pr.` fact and no actor goes by CODEOWNERS as it stands.
     located: true
     reads: owners
     told: standing
     undecided: there is no CODEOWNERS file
+  owner.optional:
+    given: {path: path}
+    says: the approval of an owner of ${path} is optional
+    note: It has owners, and only in GitLab's optional sections.
+    reads: owners
+    told: standing
   codeowner:
     finds: {who: person}
     says: CODEOWNERS names ${who}

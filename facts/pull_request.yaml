@@ -68,10 +68,19 @@ facts:
   pr.approved_by:
     finds: {who: person}
     says: ${who} approved the pull request
-    note: By their latest deciding review, of the commit that is judged. Nobody approves their own.
+    note: >-
+      By their latest deciding review, of the commit that is judged or of the same work before a clean merge of the
+      base. Nobody approves their own.
     reads: pull-request
     known: in-a-pull-request
     undecided: the pull request file does not hold it
+  pr.outsider:
+    given: {who: person}
+    says: ${who} reviewed without write access
+    note: GitHub shows such a review, and does not count it.
+    reads: pull-request
+    known: in-a-pull-request
+    undecided: the file shows neither the reviewer's access nor a membership, which may be private
   pr.changes_requested_by:
     finds: {who: person}
     says: ${who} asked for changes
@@ -87,13 +96,14 @@ facts:
   pr.owner_approved:
     given: {path: path}
     says: an owner of ${path} approved the pull request
-    note: It is false for a path that has no owner.
+    note: It is false for a path that has no owner. On GitLab, each required section needs its number of approvals.
     reads: pull-request
     known: in-a-pull-request
-    undecided: the reviews are not known, or an owner is a team that the table `member` does not list
+    undecided: the reviews are not known, or an owner is a team whose members are not
   pr.check:
     finds: {name: glob, state: {type: text, choices: [success, failure, pending, skipped, neutral, cancelled]}}
     says: the check ${name} is in the state ${state}
+    note: The gate's own job is left out.
     reads: pull-request
     known: in-a-pull-request
     undecided: the pull request file does not hold it

@@ -32,8 +32,8 @@ rules:
   - id: owner-approval
     forbid: [write, delete]
     when: [owner_approval(target), "owner(target, _)"]
-    unless: [pr.owner_approved(target)]
-    message: no owner of ${target} has approved this change
+    unless: [owner.optional(target), pr.owner_approved(target)]
+    message: no owner of ${target} has approved this change, or too few have
     remedy: Ask one of its owners in CODEOWNERS for a review.
     examples:
       - action: merge main
@@ -46,9 +46,9 @@ rules:
     forbid: merge
     when:
       - required_approvals(Needed)
-      - count(Who where pr.approved_by(Who)) < Needed
+      - count(Who where pr.approved_by(Who) and not pr.outsider(Who)) < Needed
     message: this needs ${Needed} approvals of its latest commit
-    remedy: Ask for another review.
+    remedy: Ask someone with write access for a review.
     examples:
       - action: merge main
         files: &approvals {.repolaw/project.yaml: "{use: process, tables: {required_approvals: 2}}"}

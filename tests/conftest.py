@@ -14,6 +14,7 @@ import pytest
 import repolaw
 from repolaw.model import limits
 from repolaw.queries.instructing import instruction_from
+from repolaw.repo.git import Git
 from repolaw.store import content_ids, instructions, kept
 from repolaw.store.folders import state_folder
 from repolaw.system.environment import Environment
@@ -23,6 +24,19 @@ pytest.register_assert_rewrite("reference_checks", "serving")
 TOP = Path(__file__).parent.parent
 CASES = Path(__file__).parent / "cases"
 BIN = Path(sys.executable).parent
+INHERITED = (
+    "GIT_",
+    "XDG_",
+    "PRE_COMMIT",
+    "CLAUDE_",
+    "GITHUB_",
+    "GH_",
+    "GITLAB_",
+    "CI_",
+    "HUSKY",
+    "LEFTHOOK",
+    "INIT_CWD",
+)
 UNTIL_THE_TEST_ENDS = ExitStack()
 
 
@@ -46,7 +60,7 @@ def home(tmp_path, monkeypatch):
     home = tmp_path / "home"
     home.mkdir()
     (home / ".gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.com\n[init]\ndefaultBranch = main\n")
-    for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "PRE_COMMIT", "CLAUDE_"))]:
+    for name in [name for name in os.environ if name.startswith(INHERITED)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -121,11 +135,36 @@ def outcomes(report):
     return {bearing.rule: bearing.outcome for _, bearing in report.bearings() if bearing.strength != "default"}
 
 
+def stopped_by(rule, done):
+    return done.returncode != 0 and f"forbidden  {rule}" in done.stdout + done.stderr
+
+
+def with_remote(repo):
+    repo.git("init", "-q", "--bare", remote := str(repo.root.parent / "remote.git"))
+    repo.git("remote", "add", "origin", remote)
+
+
 def shared(name):
     path = TOP.parent / "shared" / "cases" / "outside" / name
     if not path.exists():
         pytest.skip(f"{name} is other people's data, and is not on this machine")
     return path.read_text()
+
+
+def tool(name):
+    path = TOP / ".venv" / "tools" / name
+    if not path.exists():
+        pytest.skip(f"scripts/tools installs {name}")
+    return path
+
+
+@pytest.fixture
+def needs_git(tmp_path):
+    def require(*version):
+        if Git(str(tmp_path), str(tmp_path), environment(tmp_path)).version < version:
+            pytest.skip(f"this needs git {version}")
+
+    return require
 
 
 @pytest.fixture

@@ -42,3 +42,12 @@
   message: ${file} imports ${target}, which depends on the operating system
   examples:
     - {action: write src/repolaw/store/a.py, content: import fcntl, verdict: forbidden}
+
+- id: only-ci-uses-the-network
+  forbid: import
+  target: ["pkg:urllib.request", "pkg:http"]
+  when: ["layer(file, Layer)", Layer != ci]
+  message: ${file} imports ${target}, and judging uses no network
+  examples:
+    - {action: write src/repolaw/facts/a.py, content: import urllib.request, verdict: forbidden}
+    - {action: write src/repolaw/ci/a.py, content: import urllib.request, verdict: permitted}

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 import yaml
-from conftest import BIN, TOP, Repo
+from conftest import BIN, TOP, Repo, stopped_by, with_remote
 
 from repolaw.adoption import git_hooks
 
@@ -14,15 +14,6 @@ RULES = """
 - {id: no-wip, forbid: commit, when: ['commit.subject =~ "wip"']}
 - {id: no-release, forbid: push, target: [release]}
 """
-
-
-def stopped_by(rule, done):
-    return done.returncode != 0 and f"forbidden  {rule}" in done.stdout + done.stderr
-
-
-def with_remote(repo):
-    repo.git("init", "-q", "--bare", remote := str(repo.root.parent / "remote.git"))
-    repo.git("remote", "add", "origin", remote)
 
 
 def hooks(repo):
@@ -117,7 +108,8 @@ def test_two_roots_share_the_hooks_and_leave_one_by_one(hooked):
     assert hooks(hooked) == {}
 
 
-def test_the_pre_commit_tool_runs_each_entry(repo):
+def test_the_pre_commit_tool_runs_each_entry(repo, needs_git):
+    needs_git(2, 31)  # as pre-commit does
     entries = [entry | {"language": "system"} for entry in yaml.safe_load((TOP / ".pre-commit-hooks.yaml").read_text())]
     repo.policy(RULES + "- {id: linear, forbid: commit, when: [is(merge)]}")
     repo.commit({".pre-commit-config.yaml": yaml.dump({"repos": [{"repo": "local", "hooks": entries}]}), "a.py": ""})

@@ -127,3 +127,107 @@ def test_each_job_has_the_state_of_its_latest_run(truth):
 def test_a_malformed_file_says_how_to_make_one(text):
     with pytest.raises(RepolawError, match="gh pr view --json"):
         pull_request.parse("pr.json", text.encode())
+
+
+@pytest.mark.parametrize(
+    ("about", "is_outsider"),
+    [
+        ({"authorAssociation": "COLLABORATOR"}, False),
+        ({"authorAssociation": "CONTRIBUTOR"}, "undecided"),
+        ({"authorAssociation": "NONE", "authorCanPushToRepository": True}, False),
+        ({"authorAssociation": "MEMBER", "authorCanPushToRepository": False}, True),
+    ],
+)
+def test_who_github_would_count(truth, about, is_outsider):
+    record = {**GH, "reviews": [review("APPROVED") | about]}
+    assert truth(record, "pr.outsider(lin)", 'pr.owner_approved("/b")') == [is_outsider, is_outsider is not True]
+
+
+def test_a_team_in_the_file_resolves(truth):
+    record = {**GH, "reviews": [review("APPROVED")], "teams": {"@Acme/Core": ["lin"]}}
+    assert truth(record, 'pr.owner_approved("/a")', 'owner("/a", lin)') == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("own", "others", "is_pending"),
+    [
+        ({"name": "policy"}, [], False),
+        ({"name": "policy (svc)"}, [], False),
+        ({"name": "Our policy", "detailsUrl": "/actions/runs/7/job/1"}, [], False),
+        ({"name": "policy"}, [{"name": "policy", "workflowName": "Other"}], True),
+        ({"name": "policy"}, [{"name": "test", "detailsUrl": "/actions/runs/7/job/2"}], True),
+    ],
+)
+def test_the_gate_s_own_job_is_no_check(truth, monkeypatch, own, others, is_pending):
+    for name, value in {"GITHUB_JOB": "policy", "GITHUB_WORKFLOW": "CI", "GITHUB_RUN_ID": "7"}.items():
+        monkeypatch.setenv(name, value)
+    runs = [{"workflowName": "CI", "conclusion": ""} | run for run in (own, *others)]
+    assert truth({"statusCheckRollup": runs}, "pr.check(_, pending)") == [is_pending]
+
+
+MERGE_REQUEST = {
+    "iid": 7,
+    "title": "Mend it",
+    "description": "a\r\nb",
+    "labels": ["Urgent"],
+    "author": {"username": "renovate[bot]"},
+    "target_branch": "main",
+    "source_branch": "topic",
+    "sha": "TIP",
+    "created_at": "2020-01-01T00:00:00.123Z",
+    "draft": True,
+    "merge_status": "can_be_merged",
+    "state": "merged",
+    "merge_user": {"username": "lin"},
+}
+BY_LIN = {"user": {"username": "lin"}}
+NOTE = {"system": True, "author": {"username": "lin"}, "body": "approved this merge request"}
+
+
+def version(commit, day, patch=None):
+    return {"head_commit_sha": commit, "created_at": f"2024-01-0{day}T00:00:00Z", "patch_id_sha": patch}
+
+
+def test_gitlab_s_fields(truth):
+    assert dict(zip(HOLDING, truth(MERGE_REQUEST, *HOLDING), strict=True)) == dict.fromkeys(HOLDING, True)
+
+
+@pytest.mark.parametrize(
+    ("more", "approved"),
+    [
+        pytest.param({}, "undecided", id="no approvals given"),
+        pytest.param({"approved": True, "approved_by": []}, False, id="approved for want of rules"),
+        pytest.param({"approved_by": [BY_LIN]}, True, id="GitLab is believed"),
+        pytest.param({"approvals": {"approved_by": [BY_LIN]}}, True, id="nested"),
+        pytest.param(
+            {"approved_by": [BY_LIN], "detailed_merge_status": "approvals_syncing"}, "undecided", id="syncing"
+        ),
+        pytest.param({"approved_by": [BY_LIN], "versions": [version("TIP", 1)]}, "undecided", id="at no known time"),
+    ],
+)
+def test_gitlab_s_approvals(truth, more, approved):
+    assert truth(MERGE_REQUEST | more, "pr.approved_by(lin)") == [approved]
+
+
+@pytest.mark.parametrize(
+    ("versions", "approved"),
+    [
+        pytest.param([version("TIP", 1)], True, id="no push since"),
+        pytest.param([version("TIP", 3, "b"), version("1" * 40, 1, "a")], False, id="pushed since"),
+        pytest.param([version("TIP", 3, "a"), version("1" * 40, 1, "a")], True, id="rebased since"),
+    ],
+)
+def test_on_gitlab_an_approval_is_of_the_head_at_its_time(truth, versions, approved):
+    notes = [NOTE | {"created_at": "2024-01-02T00:00:00Z"}, NOTE | {"created_at": "2024-01-04", "system": False}]
+    record = MERGE_REQUEST | {"approved_by": [BY_LIN], "versions": versions, "notes": notes}
+    assert truth(record, "pr.approved_by(lin)") == [approved]
+
+
+def test_two_answers_in_one_file_are_joined():
+    text = json.dumps(MERGE_REQUEST) + json.dumps({"iid": 7, "approved_by": [BY_LIN]})
+    assert pull_request.parse("mr.json", text.encode()).reviews["lin"].commit == "TIP"
+
+
+def test_a_gitlab_webhook_is_read(truth):
+    attributes = {"iid": 7, "labels": [{"title": "wip"}], "created_at": "2020-01-16 05:56:22 UTC"}
+    assert truth({"object_attributes": attributes}, "pr.label(wip)", "pr.age > 30d") == [True, True]

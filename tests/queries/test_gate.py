@@ -45,7 +45,8 @@ def test_two_harmless_changes_that_clash_and_nothing_is_touched(repo):
     ) == state
 
 
-def test_two_edits_of_one_file_are_judged_together(repo):
+def test_two_edits_of_one_file_are_judged_together(repo, needs_git):
+    needs_git(2, 38)
     rules = "- {id: short, forbid: keep, when: ['file.lines(target) > 21']}"
     branch(repo, {RULES: rules, "a.py": BODY}, {"a.py": f"first = 1\n{BODY}"})
     move_base_on(repo, {"a.py": f"{BODY}last = 1\n"})
@@ -60,7 +61,8 @@ def test_an_old_git_says_so_and_judges_file_by_file(repo, old_git):
     assert "git could not merge HEAD into main, as that needs git 2.38 or newer" in done.stdout
 
 
-def test_a_conflict_is_named_and_the_branch_s_own_lines_are_judged(repo):
+def test_a_conflict_is_named_and_the_branch_s_own_lines_are_judged(repo, needs_git):
+    needs_git(2, 38)
     branch(repo, {RULES: NO_TODO, "a.txt": "one"}, {"a.txt": "TODO"})
     move_base_on(repo, {"a.txt": "TODO too"})
     report = merged(repo)
@@ -68,7 +70,8 @@ def test_a_conflict_is_named_and_the_branch_s_own_lines_are_judged(repo):
     assert "a conflict in a.txt" in report.coverage.left_out[0].reason
 
 
-def test_a_merge_driver_of_the_repository_is_not_run(repo):
+def test_a_merge_driver_of_the_repository_is_not_run(repo, needs_git):
+    needs_git(2, 38)
     branch(repo, {".gitattributes": "* merge=own", "a.py": BODY}, {"a.py": f"first = 1\n{BODY}"})
     move_base_on(repo, {"a.py": f"{BODY}last = 1\n"})
     repo.git("config", "merge.own.driver", f"touch {repo.root}/ran")
@@ -227,3 +230,44 @@ def test_a_mark_above_the_root_counts_and_cannot_exempt(tmp_path):
 def test_deleting_the_policy_is_said(repo):
     branch(repo, {RULES: NO_TODO}, {RULES: None, PROJECT: None})
     assert "this change deletes the policy" in repo.run("check", "--base", "main").stdout
+
+
+APPROVED_ONCE = {PROJECT: "{use: process, tables: {required_approvals: 1}}", "a.py": BODY}
+
+
+@pytest.mark.parametrize(
+    ("on_the_base", "in_the_merge", "verdict"),
+    [
+        pytest.param({"b.py": ""}, {}, "permitted", id="another file"),
+        pytest.param({"a.py": f"first = 1\n{BODY}"}, {}, "permitted", id="other lines of the same file"),
+        pytest.param({"b.py": ""}, {"b.py": "more"}, "forbidden", id="with an edit"),
+        pytest.param({"a.py": f"{BODY}other = 1\n"}, {"a.py": f"{BODY}last = 1\n"}, "forbidden", id="a conflict"),
+        pytest.param({"new.py": ""}, {}, "forbidden", id="the base has part of the diff"),
+    ],
+)
+def test_an_approval_survives_only_a_clean_merge_of_the_base(repo, on_the_base, in_the_merge, verdict):
+    approved = branch(repo, APPROVED_ONCE, {"a.py": f"{BODY}last = 1\n", "new.py": ""})
+    for files, edits in ((on_the_base, in_the_merge), ({"later.py": ""}, {})):
+        move_base_on(repo, files)
+        repo.git("merge", "--no-commit", "main", check=False)
+        repo.commit(edits)
+    assert merged(repo, request(repo, "lin", approved=approved)).verdict == verdict
+
+
+def test_an_approval_does_not_survive_the_merge_of_another_branch(repo):
+    approved = branch(repo, APPROVED_ONCE, {"new.py": ""})
+    repo.git("switch", "-qc", "other", "main")
+    repo.commit({"more.py": ""})
+    repo.git("switch", "-q", "topic")
+    repo.git("merge", "--no-edit", "other")
+    assert merged(repo, request(repo, "lin", approved=approved)).verdict == "forbidden"
+
+
+@pytest.mark.parametrize("commits", ["main...topic", "main..topic"])
+def test_a_range_is_judged_whatever_is_checked_out(repo, commits):
+    named = "- {id: named, forbid: merge, when: [git.branch == topic]}"
+    branch(repo, {RULES: NO_TODO + named}, {"a.txt": "TODO"})
+    repo.git("switch", "-q", "main")
+    done = repo.write({RULES: "- {id: broken"}).run("check", "--base", commits)
+    assert "forbidden  no-todo" in done.stdout
+    assert "forbidden  named" in done.stdout

@@ -132,7 +132,7 @@ def test_the_merge_commit_that_ci_makes_is_not_judged(repo):
     assert merged(repo, request(repo, "lin", approved=tip, tip=tip)).verdict == "permitted"
     assert merged(repo, facts=["pr.approved_by(lin)"]).verdict == "permitted"
     pushed_by_its_author = merged(repo, request(repo, "lin", approved=tip))
-    assert outcomes(pushed_by_its_author) == {"linear": "applied", "required-approvals": "applied"}
+    assert outcomes(pushed_by_its_author) == {"linear": "applied"}
 
 
 def test_a_checkout_of_the_base_is_not_taken_for_the_pull_request(repo):

@@ -11,6 +11,7 @@ from conftest import Repo
 
 from repolaw.report import github, gitlab, junit, markdown, sarif, text
 from repolaw.report import json as json_format
+from repolaw.report.line_hashes import LineHashes
 
 RULES = """
 - {id: no-db, forbid: import, target: ['pkg:db'], remedy: Use the store.}
@@ -35,8 +36,8 @@ def inert(output):
     return output
 
 
-def test_sarif_has_what_github_requires(report):
-    top = json.loads(inert(sarif.render(report, "svc/")))
+def test_sarif_has_what_github_requires(repo, report):
+    top = json.loads(inert(sarif.render(report, "svc/", repo.workspace().work_tree())))
     [run] = top["runs"]
     assert top["$schema"]
     assert top["version"] == "2.1.0"
@@ -121,3 +122,58 @@ def test_a_long_cycle_is_told_in_a_few_short_lines(repo):
     assert "288 more imports lie on cycles; --all lists them" in lines
     assert "300 forbidden" in lines[-1]
     assert max(map(len, lines)) < 500
+
+
+def test_one_run_writes_every_report(repo):
+    repo.policy(RULES).commit({"a.py": "import db"})
+    formats = ("json", "sarif", "gitlab", "junit")
+    done = repo.run("check", *(f"--output={name}=out/{name}" for name in formats))
+    assert done.returncode == 1
+    assert "a.py:1  forbidden  no-db" in done.stdout
+    written = {name: (repo.root / "out" / name).read_text() for name in formats}
+    repo.write(dict.fromkeys(f"out/{name}" for name in formats))
+    assert written == {name: repo.run("check", "--format", name).stdout for name in formats}
+
+
+@pytest.mark.parametrize(
+    ("outputs", "cause"),
+    [
+        (["sarif"], "write FORMAT=FILE"),
+        (["sarf=a"], "did you mean `sarif`?"),
+        (["sarif=a", "json=./a"], "twice"),
+        (["sarif=.repolaw"], "cannot be written"),
+    ],
+)
+def test_a_wrong_output_is_an_error(repo, outputs, cause):
+    repo.write({"a.py": ""})
+    done = repo.run("check", *(word for output in outputs for word in ("--output", output)))
+    assert done.returncode == 2
+    assert cause in done.stderr
+
+
+def test_the_line_hash_is_the_one_that_github_s_action_computes():
+    assert LineHashes("").of_line(1) == "c129715d7a2bc9a3:1"
+    assert LineHashes("é 😀\n\tb\n").of_line(1) == "7a605d44b84c44c3:1"
+
+
+def test_two_findings_on_one_line_stay_two_for_github(repo):
+    repo.policy("- {id: none, forbid: import, target: ['pkg:a', 'pkg:b']}").write({"x.py": "import a, b"})
+    [run] = json.loads(repo.run("check", "--format", "sarif").stdout)["runs"]
+    first, second = (result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"])
+    assert first == LineHashes("import a, b").of_line(1)
+    assert second != first
+
+
+@pytest.mark.parametrize("limit", [("_MOST_RESULTS", 3), ("_MOST_COMPRESSED_BYTES", 900)])
+def test_sarif_keeps_to_its_limits_with_the_worst_first(repo, report, monkeypatch, limit):
+    monkeypatch.setattr(sarif, *limit)
+    [run] = json.loads(sarif.render(report, "", repo.workspace().work_tree()))["runs"]
+    assert {result["level"] for result in run["results"]} == {"error"}
+    assert "of the 6 results are left out" in run["invocations"][0]["toolExecutionNotifications"][-1]["message"]["text"]
+
+
+@pytest.mark.parametrize(("files", "is_said"), [(10, False), (11, True)])
+def test_annotations_say_when_github_shows_only_some(repo, files, is_said):
+    repo.policy(RULES).write({f"{number}.py": "import db" for number in range(files)})
+    output = github.render(repo.load().check(), "")
+    assert output.startswith("::notice title=repolaw::GitHub shows only 10") == is_said

@@ -2,7 +2,6 @@
 
 import json
 import os
-from importlib import import_module
 from xml.etree import ElementTree
 
 import clingo
@@ -12,6 +11,7 @@ from conversing import Agent, write
 
 from repolaw.hosts import events
 from repolaw.model.errors import RepolawError
+from repolaw.report.outputs import Renderer
 
 RULES = """
 - {id: no-todo, forbid: keep, target: ["*"], when: ["text.matches(target, 'TODO')"], message: "in ${target}"}
@@ -96,7 +96,7 @@ def test_every_format_has_each_once(odd):
     report, count = odd.load().check(), len(NAMES) + 2  # two of them import db
 
     def rendered(format):
-        return import_module(f"repolaw.report.{format}").render(report, "").encode().decode()
+        return Renderer(odd.load()).render(report, format).encode().decode()
 
     assert len(json.loads(rendered("sarif"))["runs"][0]["results"]) == count
     assert len({entry["fingerprint"] for entry in json.loads(rendered("gitlab"))}) == count

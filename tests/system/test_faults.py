@@ -131,7 +131,8 @@ def test_output_that_cannot_be_written_exits_2(faulty, line):
     assert b"Traceback" not in done.stderr
 
 
-def test_none_of_the_repository_s_code_is_run(repo, tmp_path):
+def test_none_of_the_repository_s_code_is_run(repo, tmp_path, needs_git):
+    needs_git(2, 31)  # for a filter with `=` in its name
     mark = tmp_path / "ran"
     planted = dict.fromkeys(("repolaw.py", "yaml.py", "clingo.py", "sitecustomize.py"), f"open({str(mark)!r}, 'w')")
     repo.policy(RULES + "- {id: dirty, forbid: keep, target: [a.txt], when: [vcs.uncommitted(target)]}\n")

@@ -17,7 +17,7 @@ from repolaw.model.targets import UNKNOWN, Target, is_within
 from repolaw.model.values import decode
 from repolaw.repo.changes import Change
 from repolaw.repo.git import IGNORED, STAGED, UNTRACKED, Commit, Git
-from repolaw.repo.snapshots import Content, Edited, Snapshot, relative
+from repolaw.repo.snapshots import Content, Edited, Snapshot, Stored, relative
 
 _ENDS_IN_TRAILERS = r"\n\n([\w-]+: .*\n?)+\Z"
 _WITHOUT_GIT = Commit(STAGED, (), "Author", "author@example.com", None)
@@ -32,16 +32,36 @@ def proposed_commit(
     if not git:
         return ActionTree(Action("commit", STAGED, flags), context=context._replace(commits=(commit,)))
 
-    change = history.change_of(git, commit)
-    if how.paths:  # only these are committed, whatever the index holds
-        added = _staged(git, proposal, change.after, [Effect("stage", path) for path in how.paths])
-        change = _with_edits(change, Edited(change.before, added), added, proposal)
-    elif staging or how.all:
-        if how.all:
-            staging = [*staging, Effect("stage", proposal.root, ("tracked",))]
-        added = _staged(git, proposal, change.after, staging)
-        change = _with_edits(change, Edited(change.after, added), {*change.paths, *added}, proposal)
-    return history.whole_commit(context, commit, change, flags)
+    index = Stored(git)
+    if how.all:
+        staging = [*staging, Effect("stage", proposal.root, ("tracked",))]
+    if how.paths:
+        staging = [Effect("stage", path) for path in how.paths]
+    added: dict[str, Content] = {}
+    if staging:
+        added = _staged(git, proposal, index, staging)
+
+    def since(old: str | None) -> Change:
+        change = Change.between(git, old, None)
+        if how.paths:  # only these are committed, whatever the index holds
+            return _with_edits(change, Edited(change.before, added), added, proposal)
+        if not staging:
+            return change
+        after = Edited(index, added)
+        paths = {*change.paths, *added}
+        if len(commit.parents) > 1:  # most of what is staged then came from one side, unedited
+            paths = {path for path in paths if _may_differ(change.before, after, path)}
+        return _with_edits(change, after, paths, proposal)
+
+    return history.whole_commit(context, commit, history.change_of(git, commit, since), flags)
+
+
+def _may_differ(before: Snapshot, after: Snapshot, path: str) -> bool:
+    if (old := before.blob_id(path)) and (new := after.blob_id(path)):
+        return old != new
+    with suppress(UndecidedError):
+        return before.is_submodule(path) or before.raw(path) != after.raw(path)
+    return True
 
 
 def _with_edits(change: Change, after: Snapshot, paths: Iterable[str], proposal: Proposal) -> Change:
@@ -83,7 +103,8 @@ def _staged(git: Git, proposal: Proposal, index: Snapshot, staging: list[Effect]
             if _is_chosen(path, wanted) and status.get(path) not in _skipped_states(effect):
                 staged[path] = None
                 if not is_removal and now.exists(path):
-                    staged[path] = now
+                    is_as_staged = status[path].endswith(" ") and path not in proposal.edits
+                    staged[path] = index if is_as_staged else now
     return staged
 
 

@@ -1,13 +1,16 @@
 """Commits, pushes and merges as actions."""
 
 import re
+from functools import partial
 
 from repolaw.actions import files
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
 from repolaw.model.actions import Action
+from repolaw.repo import merge_commits
 from repolaw.repo.changes import Change
 from repolaw.repo.git import STAGED, Commit, Git
+from repolaw.repo.merge_commits import MergeChange, Since
 
 Flags = tuple[str, ...]
 
@@ -31,18 +34,24 @@ def whole_commit(context: FactContext, commit: Commit, change: Change, flags: Fl
     return whole_change(bare.action, bare.own_context)
 
 
-def change_of(git: Git, commit: Commit) -> Change:
-    """For a commit that exists, or the one that the index would make."""
-    if commit.hash == STAGED:
-        return Change.between(git, commit.first_parent, None)
-    return Change.between(git, commit.first_parent, commit.hash)
+def change_of(git: Git, commit: Commit, since: Since | None = None) -> Change:
+    """For a commit that exists, or the one that the index would make. `since` is for one that neither holds yet.
+
+    A merge answers for what it adds itself, except that one which lands work on the trunk answers for all of that.
+    """
+    is_staged = commit.hash == STAGED
+    since = since or partial(Change.between, git, new=None if is_staged else commit.hash)
+    incoming = commit.parents[1:]
+    if not incoming or (is_staged and merge_commits.lands_on_the_trunk(git, incoming)):
+        return since(commit.first_parent)
+    return MergeChange(git, commit.parents, since)
 
 
 def _bare_commits(context: FactContext, git: Git) -> list[ActionTree]:
     found = []
     for commit in context.commits:
-        change = Change.between(git, commit.first_parent, commit.hash, is_one_of_many=True)
-        found.append(bare_commit(context, commit, change))
+        since = partial(Change.between, git, new=commit.hash, is_one_of_many=len(commit.parents) < 2)
+        found.append(bare_commit(context, commit, change_of(git, commit, since)))
     return found
 
 
@@ -69,7 +78,7 @@ def push(
             return tree.with_parts(ActionTree(Action("delete-ref", name, ref_flags)))
         return tree
 
-    context = _pushing(context, git, remote, tip, old)
+    context = _pushing(context, git, remote, name, tip, old)
     parts = _bare_commits(context, git)
     if not old:
         if ref_flags and git.line("cat-file", "-t", new) == "tag":
@@ -78,7 +87,7 @@ def push(
     return tree.with_parts(*parts).in_context(context)
 
 
-def _pushing(context: FactContext, git: Git, remote: str, tip: str, old: str | None) -> FactContext:
+def _pushing(context: FactContext, git: Git, remote: str, name: str, tip: str, old: str | None) -> FactContext:
     """With the commits that the remote lacks, and the change that they make together."""
     known = old and git.resolve(old)
     if known:
@@ -87,7 +96,21 @@ def _pushing(context: FactContext, git: Git, remote: str, tip: str, old: str | N
     else:
         commits = git.commits(tip, "--not", f"--remotes={remote}")
         start = commits[0].first_parent if commits else tip
-    return context.after(Change.between(git, start, tip))._replace(commits=tuple(commits))
+    since = partial(Change.between, git, new=tip)
+    change = since(start)
+    if any(len(commit.parents) > 1 for commit in commits) and name not in merge_commits.trunks(git):
+        change = _beyond_what_was_merged_in(git, commits, since)
+    return context.after(change)._replace(commits=tuple(commits))
+
+
+def _beyond_what_was_merged_in(git: Git, commits: list[Commit], since: Since) -> Change:
+    """From all that these commits build on, and that the remote therefore has."""
+    parents = {parent for commit in commits for parent in commit.parents} - {commit.hash for commit in commits}
+    if len(parents) > 1:
+        parents = set(git.line("merge-base", "--independent", *parents).split())
+    if len(parents) > 1:
+        return MergeChange(git, sorted(parents), since)
+    return since(next(iter(parents), None))
 
 
 def merge(context: FactContext, git: Git, branch: str, base: str, tip: str) -> ActionTree:
@@ -102,14 +125,13 @@ def merge(context: FactContext, git: Git, branch: str, base: str, tip: str) -> A
 
 
 def _commits_by_path(git: Git, bare: list[ActionTree]) -> dict[str, tuple[Commit, ...]]:
-    """Which commits touched each path. A merge touches only what differs from all its parents."""
+    """Which commits touched each path. A merge touches only what it adds itself."""
     found: dict[str, list[Commit]] = {}
     for tree in bare:
         [commit] = tree.own_context.commits
         change = tree.own_context.change
         assert change is not None
-        paths = git.paths_of_merge(commit.hash) if len(commit.parents) > 1 else change.paths
-        for path in paths:
+        for path in change.paths:
             found.setdefault(path, []).append(commit)
     return {path: tuple(commits) for path, commits in found.items()}
 

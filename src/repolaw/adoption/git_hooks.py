@@ -1,120 +1,151 @@
-"""`install git`. repolaw's lines go into a marked block, so that a hook that is already there keeps working."""
+"""`install git`: in the configuration of the repository's hook manager, and directly in each hook that skips that."""
 
 import os
-import re
-import shlex
-import sys
 
+from repolaw.adoption.hooks import scripts
+from repolaw.adoption.hooks.calls import HOOKS, Hook, Site
+from repolaw.adoption.hooks.husky import Husky, Husky4
+from repolaw.adoption.hooks.lefthook import Lefthook
+from repolaw.adoption.hooks.pre_commit import PreCommit
+from repolaw.adoption.hooks.simple_git_hooks import SimpleGitHooks
+from repolaw.adoption.hooks.tool import Tool
 from repolaw.model.errors import RepolawError
+from repolaw.model.installed import HookStatus
 from repolaw.repo.git import Git
 from repolaw.system.environment import Environment
-from repolaw.system.files import write_whole
 
-_BODIES = {
-    "pre-commit": "{run} --staged --quiet || exit $?",
-    "commit-msg": '{run} --staged --message - <"$1" || exit $?',
-    "pre-push": """repolaw_refs=$(cat)
-printf '%s\\n' "$repolaw_refs" | {run} --push "$1" || exit $?
-[ -z "$repolaw_refs" ] || exec <<REPOLAW_REFS
-$repolaw_refs
-REPOLAW_REFS""",
-}
-_BLOCK = """# >>> repolaw {root}
-if [ -d {root}/.repolaw ]; then
-{body}
-else
-echo "repolaw: this checkout has no policy, so nothing was checked" >&2
-fi
-# <<< repolaw {root}
-"""
-_EMPTY_SCRIPT = b"#!/bin/sh\n"
-_SHELL_SHEBANG = rb"#! *\S*/(env +(-S +)?)?(ba|da|z)?sh\s"
-# A hook that cannot take the block is moved aside under this suffix, and a new script calls it.
-_KEPT = ".before-repolaw"
-_CALLS_KEPT_HOOK = _EMPTY_SCRIPT + f'[ ! -x "$0{_KEPT}" ] || exec "$0{_KEPT}" "$@"\n'.encode()
+_TOOLS: tuple[type[Tool], ...] = (Husky4, Husky, Lefthook, SimpleGitHooks, PreCommit)
+_MOVED_BY_PRE_COMMIT = ".legacy"  # it still runs the hook that it found
+_AGAIN = "run `repolaw install git`"
 
 
-def program() -> str:
-    """repolaw from PATH, or else this one: editors often run hooks without the shell's PATH."""
-    this_one = os.path.join(os.path.dirname(sys.executable), "repolaw")
-    return f'"$(command -v repolaw || echo {shlex.quote(this_one)})"'
+class _Hooks:
+    def __init__(self, git: Git) -> None:
+        self.site = Site(git)
+        self.folder = git.at_top().path("hooks")
+        self.tools = self._configured_tools()
+        self.tool = next(iter(self.tools), None)
+
+    def path(self, hook: Hook) -> str:
+        return os.path.join(self.folder, hook)
+
+    def _configured_tools(self) -> list[Tool]:
+        """First the one that wrote git's hooks, since it may call the others."""
+        script = os.fsdecode(scripts.read(self.path("pre-commit")))
+        tools = [kind(self.site, path) for kind in _TOOLS if (path := kind.locate(self.site, script))]
+        return sorted(tools, key=lambda tool: not any(tool.has_written(self.path(hook)) for hook in HOOKS))
+
+    def install(self) -> list[str]:
+        messages = []
+        if not self.tool:
+            self._refuse_a_tool_whose_file_is_elsewhere()
+        elif lacking := [hook for hook in HOOKS if self.tool.program_at(hook) is None]:
+            self.tool.add(lacking)
+            messages.append(f"added {', '.join(lacking)} to {self.tool.path}, for {self.tool.name}; commit that")
+        for hook in HOOKS:
+            messages.append(self._install(hook))
+        if self.tool and not self.site.finds("repolaw"):
+            messages.append(f"repolaw is not on PATH, where {self.tool.name} will look for it")
+        return messages
+
+    def _refuse_a_tool_whose_file_is_elsewhere(self) -> None:
+        for kind in _TOOLS:
+            for hook in HOOKS:
+                path = self.path(hook)
+                if kind(self.site, "").has_written(path) and self._program_in_script(hook) is None:
+                    calls = "\n".join(f"{each}: {self.site.command(each)}" for each in HOOKS)
+                    message = (
+                        f"{kind.name} wrote {path} and would erase repolaw from it, but its configuration was not found"
+                    )
+                    raise RepolawError(
+                        message, f"delete the hook if it is a leftover, or have {kind.name} run:\n\n{calls}"
+                    )
+
+    def _install(self, hook: Hook) -> str:
+        path = self.path(hook)
+        if self.tool and self.folder == self.tool.path:  # the manager's scripts are git's hooks
+            return f"{path} runs repolaw"
+        if self.tool and self._goes_through_tool(hook) and not self.tool.fault(path):
+            self._remove_blocks(hook)
+            return f"{path} runs repolaw through {self.tool.name}"
+        unmarked = os.fsdecode(scripts.without_block(self.site, scripts.read(path)))
+        if self.site.program_in(unmarked.split("\n"), hook) is not None:
+            return f"{path} runs repolaw"
+        return scripts.add(self.site, hook, path)
+
+    def _goes_through_tool(self, hook: Hook) -> bool:
+        tool = self.tool
+        if not tool or not tool.reads_its_file_at_each_run:
+            return False
+        return tool.has_written(self.path(hook)) and tool.program_at(hook) is not None
+
+    def _remove_blocks(self, hook: Hook) -> list[str]:
+        paths = (self.path(hook), self.path(hook) + _MOVED_BY_PRE_COMMIT)
+        return [path for path in paths if scripts.remove(self.site, path)]
+
+    def remove(self) -> list[str]:
+        paths = [tool.path for tool in self.tools if tool.remove()]
+        for hook in HOOKS:
+            paths += self._remove_blocks(hook)
+        messages = [f"removed repolaw from {path}" for path in paths]
+        for tool in self.tools:
+            if any(tool.program_at(hook) is not None for hook in HOOKS):
+                messages.append(f"{tool.path} still runs repolaw: take it out by hand")
+        for hook in HOOKS:
+            if self._program_in_script(hook) is not None:
+                messages.append(f"{self.path(hook)} still runs repolaw: have its manager rewrite it, or edit it")
+        return messages or ["repolaw's git hooks were not installed"]
+
+    def _program_in_script(self, hook: Hook) -> str | None:
+        path = self.path(hook)
+        lines = scripts.lines(path)
+        if PreCommit(self.site, "").has_written(path):
+            lines += scripts.lines(path + _MOVED_BY_PRE_COMMIT)
+        return self.site.program_in(lines, hook)
+
+    def status(self, hook: Hook) -> HookStatus:
+        name = f"git {hook}"
+        path = self.path(hook)
+        where = path
+        program = self._program_in_script(hook)
+        is_direct = program is not None
+        if self.tool and not is_direct and self._goes_through_tool(hook):
+            where = f"{path}, through {self.tool.name}"
+            program = self.tool.program_at(hook)
+        if program is None:
+            if self.tool and self.tool.program_at(hook) is not None:
+                return HookStatus(name, "broken", f"{self.tool.path} has it, but git does not run that: {_AGAIN}")
+            return HookStatus(name, "absent")
+        if fault := self._fault(hook, program, is_direct=is_direct):
+            return HookStatus(name, "broken", f"{where}: {fault}")
+        return HookStatus(name, "ready", where)
+
+    def _fault(self, hook: Hook, program: str, *, is_direct: bool) -> str:
+        path = self.path(hook)
+        if not os.access(path, os.X_OK):
+            return "the file is not executable, so git skips it"
+        if program and not self.site.finds(program):
+            return f"{program} is not found"
+        if not self.tool:
+            return ""
+        if self.tool.program_at(hook) is None:
+            return f"{self.tool.path} lacks it, so {self.tool.name} may erase it: {_AGAIN}"
+        if not is_direct or not self.tool.reads_its_file_at_each_run:
+            return self.tool.fault(path)
+        return ""
 
 
 def install(root: str, environment: Environment, *, remove: bool) -> list[str]:
     git = Git.at(root, environment)
     if not git:
         raise RepolawError(f"{root} is not in a git repository", "run `git init` first")
-    folder = git.at_top().path("hooks")
-    quoted_root = _quoted_root(git)
-    messages = []
-    for name, body in _BODIES.items():
-        path = os.path.join(folder, name)
-        old = _read_script(path)
-        script = _without_block(old, quoted_root)
-        if not remove:
-            messages.append(_add_block(path, script, _block(body, quoted_root)))
-        elif script != old:
-            _restore(path, script)
-            messages.append(f"removed repolaw from {path}")
-    return messages or ["repolaw's git hooks were not installed"]
+    if remove:
+        return _Hooks(git).remove()
+    return _Hooks(git).install()
 
 
-def _quoted_root(git: Git) -> str:
-    """The policy's root as a shell word, from the top of the work tree, where git runs hooks."""
-    if not git.prefix:
-        return "."
-    return shlex.quote("./" + git.prefix.rstrip("/"))
-
-
-def _read_script(path: str) -> bytes:
-    if not os.path.exists(path):
-        return _EMPTY_SCRIPT
-    with open(path, "rb") as file:
-        return file.read()
-
-
-def _block(body: str, quoted_root: str) -> bytes:
-    commands = body.format(run=f"{program()} -C {quoted_root} check")
-    return os.fsencode(_BLOCK.format(root=quoted_root, body=commands))
-
-
-def _without_block(script: bytes, quoted_root: str) -> bytes:
-    mark = re.escape(os.fsencode(f"repolaw {quoted_root}\n"))
-    block = b"(?s)# >>> %b.*?# <<< %b" % (mark, mark)
-    return re.sub(block, b"", script)
-
-
-def _add_block(path: str, script: bytes, block: bytes) -> str:
-    """Put the block right after the script's first line, and say what was done."""
-    if os.path.lexists(path) and not _can_take_block(path, script):
-        _move_aside(path)
-        script = _CALLS_KEPT_HOOK
-    shebang, _, rest = script.partition(b"\n")
-    write_whole(path, shebang + b"\n" + block + rest, mode=0o755)
-    if script == _EMPTY_SCRIPT:
-        return f"installed {path}"
-    return f"installed {path}, before the hook that was there"
-
-
-def _can_take_block(path: str, script: bytes) -> bool:
-    if os.path.islink(path) or not re.match(_SHELL_SHEBANG, script):
-        return False
-    return os.access(path, os.X_OK)
-
-
-def _move_aside(path: str) -> None:
-    kept = path + _KEPT
-    if os.path.lexists(kept):
-        raise RepolawError(f"{path} cannot be kept, because {kept} exists", "remove one of the two")
-    os.rename(path, kept)
-
-
-def _restore(path: str, script: bytes) -> None:
-    """Leave the hook as it was before repolaw. `script` is its text without the block."""
-    kept = path + _KEPT
-    if script == _CALLS_KEPT_HOOK and os.path.lexists(kept):
-        os.replace(kept, path)
-    elif script in (_EMPTY_SCRIPT, _CALLS_KEPT_HOOK):
-        os.remove(path)
-    else:
-        write_whole(path, script)
+def status(root: str, environment: Environment) -> list[HookStatus]:
+    git = Git.at(root, environment)
+    if not git:
+        return [HookStatus("git", "absent", "this is not a git repository")]
+    return list(map(_Hooks(git).status, HOOKS))

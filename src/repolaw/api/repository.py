@@ -19,7 +19,7 @@ from repolaw.store.cache import Cache
 from repolaw.system.environment import Environment
 
 if TYPE_CHECKING:
-    from repolaw.formats.pull_request import PullRequest
+    from repolaw.model.pull_requests import PullRequest
 
 File = str | os.PathLike[str]
 
@@ -50,7 +50,15 @@ class Repository:
 
     @classmethod
     def open_for_merge(cls, start: str, base: str, *, cache: bool = True) -> Repository:
-        """As `open`, except that a change which deletes the policy is still judged by it."""
+        """As `open`, except that a change which deletes the policy is still judged by it.
+
+        In a range such as `main...topic`, the work tree's policy has no part.
+        """
+        from repolaw.queries.gate import split_range
+
+        _, head = split_range(base)
+        if head != "HEAD" and (root := _root_at(start, base) or _root_at(start, head)):
+            return cls._without_policy(root, cache=cache)
         try:
             return cls.open(start, cache=cache)
         except NoPolicyError:
@@ -230,7 +238,7 @@ def _root_at(start: str, base: str) -> str | None:
     from repolaw.queries import gate
 
     with Environment.of_this_process(start) as environment:
-        return gate.root_at(start, base, environment)
+        return gate.root_at(start, gate.split_range(base)[0], environment)
 
 
 def _read_pull_request(file: File | None) -> PullRequest | None:

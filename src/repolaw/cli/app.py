@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from repolaw import __version__
-from repolaw.cli import adopt, agents, check, console, facts, install, instruct, judgement, rules, server, why
+from repolaw.cli import adopt, agents, check, ci, console, facts, install, instruct, judgement, rules, server, why
 from repolaw.model.errors import RepolawError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -48,6 +48,7 @@ for command in (
     judgement.consult,
 ):
     app.command()(command)
+app.add_typer(ci.app, name="ci")
 app.add_typer(rules.app, name="rules")
 app.add_typer(instruct.app, name="instruct")
 app.add_typer(server.app, name="server")

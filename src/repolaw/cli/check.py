@@ -5,17 +5,19 @@ from typing import Annotated
 import typer
 
 from repolaw.cli import checking, options
+from repolaw.report import outputs
 
 Paths = Annotated[list[str] | None, typer.Argument(help="Only these files and folders.", show_default=False)]
 Staged = Annotated[bool, typer.Option("--staged", help="The commit being made, read from the index.")]
 Push = Annotated[bool, typer.Option("--push", help="What git gives `pre-push`; the argument is the remote.")]
-Base = Annotated[str | None, typer.Option(metavar="REF", help="The merge of HEAD into this ref.")]
+Base = Annotated[
+    str | None, typer.Option(metavar="REF", help="The merge of HEAD into this ref; of B into A for `A...B`.")
+]
 Action = Annotated[str, typer.Option(metavar="KIND", help="Judge each file for write, delete or read.")]
 All = Annotated[bool, typer.Option("--all", help="List the permitted too.")]
-FailOn = Annotated[str, typer.Option(metavar="VERDICT", help="With `forbidden`, undetermined passes.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 Quiet = Annotated[bool, typer.Option("--quiet", help="Print nothing if it passes.")]
-Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=", ".join(checking.FORMATS))]
+Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=", ".join(outputs.FORMATS))]
 
 
 def check(
@@ -27,12 +29,13 @@ def check(
     pr: options.PullRequest = None,
     action: Action = "keep",
     all: All = False,
-    fail_on: FailOn = "undetermined",
+    fail_on: options.FailOn = "undetermined",
     no_cache: NoCache = False,
     quiet: Quiet = False,
     actor: options.Actor = None,
     facts: options.Facts = None,
     format: Format = "text",
+    files: options.Outputs = None,
 ) -> None:
     """Judge the repository, a commit, a push or a merge."""
     given = checking.CheckOptions(
@@ -50,5 +53,6 @@ def check(
         actor=actor,
         facts=facts or (),
         format=format,
+        outputs=files or (),
     )
     checking.run(given)

@@ -2,19 +2,21 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
-from importlib import import_module
+from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from repolaw.api.repository import Repository
 from repolaw.cli import console, progress
 from repolaw.model.errors import RepolawError
 from repolaw.model.rulings import Report
+from repolaw.queries.check import CheckQuery
+from repolaw.report import outputs
 
-FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown", "html")  # each is a module of `report`
+FAIL_ON = ("undetermined", "forbidden")
 
 _SWITCHES = ("--staged", "--push", "--all", "--no-cache", "--quiet")
 _WITH_A_VALUE = ("--message", "--base", "--pr", "--action", "--fail-on", "--format")
+_WITHHELD = ""  # the message's file, where pre-commit has not passed it on
 
 
 class CheckOptions(NamedTuple):
@@ -32,17 +34,23 @@ class CheckOptions(NamedTuple):
     actor: str | None = None
     facts: Sequence[str] = ()
     format: str = "text"
+    outputs: Sequence[str] = ()
 
 
 def read_usual_options(words: list[str]) -> CheckOptions | None:
     """None if there is anything for Typer to read or to refuse."""
     paths = []
+    files = []
     given: dict[str, Any] = {}
     rest = iter(words)
     for word in rest:
         field = word.removeprefix("--").replace("-", "_")
         if word in _SWITCHES:
             given[field] = True
+        elif word == "--output":
+            files.append(next(rest, ""))
+        elif word == "--message" and _is_under_pre_commit():
+            given[field] = next(rest, _WITHHELD)
         elif word in _WITH_A_VALUE:
             given[field] = next(rest, None)
         elif word.startswith("-"):
@@ -51,13 +59,35 @@ def read_usual_options(words: list[str]) -> CheckOptions | None:
             paths.append(word)
     if None in given.values():
         return None
-    return CheckOptions(paths, **given)
+    return CheckOptions(paths, outputs=files, **given)
 
 
 def run(options: CheckOptions) -> NoReturn:
-    console.one_of("--fail-on", options.fail_on, ("undetermined", "forbidden"))
-    console.one_of("--format", options.format, FORMATS)
+    console.one_of("--fail-on", options.fail_on, FAIL_ON)
+    console.one_of("--format", options.format, outputs.FORMATS)
+    files = outputs.read_options(options.outputs)
     repository = _open(options)
+    with progress.shown():
+        report = _judge(repository, options, every_gap="json" in {options.format, *(each.format for each in files)})
+
+    renderer = outputs.Renderer(repository, options.base, options.all)
+    renderer.write(report, files)
+    code = report.exit_code(options.fail_on)
+    if options.quiet and code == 0:
+        console.finish("")
+    console.finish(renderer.render(report, options.format, colour=console.colour()), code)
+
+
+def _judge(repository: Repository, options: CheckOptions, *, every_gap: bool) -> Report:
+    if _is_pre_commit_run(options):
+        from repolaw.queries import pre_commit
+
+        query = CheckQuery(
+            staged=True, everything=options.all, actor=options.actor, facts=options.facts, lists_every_gap=every_gap
+        )
+        with repository.workspace(os.getcwd()) as workspace:
+            return pre_commit.check_outside_a_commit(workspace, query)
+
     paths = options.paths
     remote = "origin"
     pushed = None
@@ -65,27 +95,42 @@ def run(options: CheckOptions) -> NoReturn:
         remote = _remote(paths)
         pushed = _pushed_refs()
         paths = ()
+    return repository.check(
+        paths,
+        action=options.action,
+        all=options.all,
+        staged=options.staged,
+        message=_message(repository, options.message),
+        push=pushed,
+        remote=remote,
+        base=options.base,
+        pr=options.pr,
+        actor=options.actor,
+        facts=options.facts,
+        folder=os.getcwd(),
+        every_gap=every_gap,
+    )
 
-    with progress.shown():
-        report = repository.check(
-            paths,
-            action=options.action,
-            all=options.all,
-            staged=options.staged,
-            message=console.read(options.message, "--message"),
-            push=pushed,
-            remote=remote,
-            base=options.base,
-            pr=options.pr,
-            actor=options.actor,
-            facts=options.facts,
-            folder=os.getcwd(),
-            every_gap=options.format == "json",
-        )
-    code = report.exit_code(options.fail_on)
-    if options.quiet and code == 0:
-        console.finish("")
-    console.finish(_render(report, options, repository), code)
+
+def _is_under_pre_commit() -> bool:
+    return os.environ.get("PRE_COMMIT") == "1"
+
+
+def _is_pre_commit_run(options: CheckOptions) -> bool:
+    """Whether pre-commit runs `check --staged` though no commit is being made, for which git would name the index."""
+    others = (options.paths, options.push, options.base, options.pr, options.action != "keep")
+    if not options.staged or options.message is not None or any(others):
+        return False
+    return _is_under_pre_commit() and "GIT_INDEX_FILE" not in os.environ
+
+
+def _message(repository: Repository, path: str | None) -> bytes | None:
+    if path == _WITHHELD and _is_under_pre_commit():
+        from repolaw.queries import pre_commit
+
+        with repository.workspace() as workspace:
+            path = pre_commit.message_file(workspace.git())
+    return console.read(path, "--message")
 
 
 def _open(options: CheckOptions) -> Repository:
@@ -108,19 +153,3 @@ def _pushed_refs() -> str:
     if "PRE_COMMIT_REMOTE_BRANCH" in os.environ:
         return ""
     raise RepolawError("--push reads what git gives the `pre-push` hook", "try `repolaw why push origin/BRANCH`")
-
-
-def _render(report: Report, options: CheckOptions, repository: Repository) -> str:
-    render: Callable[..., str] = import_module(f"repolaw.report.{options.format}").render
-    if options.format == "text":
-        return render(report, colour=console.colour(), everything=options.all)
-    if options.format == "json":
-        return render(report)
-    if options.base:
-        repository = repository.at_base(options.base)
-    if options.format == "html":
-        from repolaw.authoring import pictures
-
-        with repository.workspace() as workspace:
-            return render(report, pictures.draw(workspace))
-    return render(report, repository.prefix)

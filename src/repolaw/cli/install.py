@@ -1,27 +1,56 @@
 """`repolaw install`."""
 
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from repolaw.cli import console
 from repolaw.hosts import HOSTS
+from repolaw.model.errors import RepolawError
 
 _CHOICES = ("git", *HOSTS)
 
 
 def install(
-    what: Annotated[str, typer.Argument(metavar="|".join(_CHOICES))],
+    what: Annotated[str | None, typer.Argument(metavar="|".join(_CHOICES), show_default=False)] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take repolaw's hooks out again.")] = False,
+    status: Annotated[bool, typer.Option("--status", help="Say which hooks are in place and can run.")] = False,
 ) -> None:
     """Install the hooks, and keep those that are there."""
     from repolaw.adoption import git_hooks
     from repolaw.hosts import settings
 
-    console.one_of("install", what, _CHOICES)
+    if what is not None:
+        console.one_of("install", what, _CHOICES)
+    if status and remove:
+        raise RepolawError("--status does not go with --remove", "run them one after the other")
+    if status:
+        _show_status(what)
+    if what is None:
+        raise RepolawError("install needs to know which hooks", f"choose from {', '.join(_CHOICES)}")
+
     root = console.root()
     if what in HOSTS:
         console.finish_lines(settings.install(what, root, remove))
     with console.environment() as environment:
         lines = git_hooks.install(root, environment, remove=remove)
     console.finish_lines(lines)
+
+
+def _show_status(what: str | None) -> NoReturn:
+    """Exits 1 if a hook is broken, or if one that was asked about by name is absent."""
+    from repolaw.adoption import git_hooks
+    from repolaw.hosts import settings
+    from repolaw.report.items import safe
+
+    root = console.root()
+    hooks = []
+    if what in (None, "git"):
+        with console.environment() as environment:
+            hooks += git_hooks.status(root, environment)
+    hooks += [settings.status(host, root) for host in HOSTS if what in (None, host)]
+
+    lines = [f"{hook.name:<16}{hook.state:<8}{hook.detail.replace(f'{root}/', '')}" for hook in hooks]
+    failing = ("broken", "absent") if what else ("broken",)
+    code = int(any(hook.state in failing for hook in hooks))
+    console.finish("".join(f"{safe(line).rstrip()}\n" for line in lines), code)

@@ -16,8 +16,15 @@ Facts = Annotated[list[str] | None, typer.Option("--fact", metavar="FACT", help=
 Flags = Annotated[
     list[str] | None, typer.Option("--flag", metavar="FLAG", help="A flag of the action, such as forced.")
 ]
+FailOn = Annotated[str, typer.Option(metavar="VERDICT", help="With `forbidden`, undetermined passes.")]
+Outputs = Annotated[
+    list[str] | None,
+    typer.Option("--output", metavar="FORMAT=FILE", help="Also write this report. It can be repeated."),
+]
 Message = Annotated[str | None, typer.Option(metavar="FILE", help="The commit's message.")]
-PullRequest = Annotated[str | None, typer.Option(metavar="FILE", help="`gh pr view --json` output, or a GitHub event.")]
+PullRequest = Annotated[
+    str | None, typer.Option(metavar="FILE", help="GitHub's pull request or GitLab's merge request.")
+]
 Vector = Annotated[str | None, typer.Option(metavar="csq=0.6,…", help="Lower these dimensions.")]
 Language = Annotated[
     str | None, typer.Option(metavar="en|zh", help="The language of consequences and of the one line.")

@@ -106,10 +106,6 @@ def _dispatch(folder: str, words: list[str]) -> None:
 
 
 def _print_error(error: RepolawError) -> None:
-    from repolaw.report.items import safe
+    from repolaw.report.items import inert
 
-    for line in str(error).split("\n"):
-        line = safe(line.replace("\t", " "))
-        if line.lstrip().startswith("::"):  # GitHub would run it as a workflow command
-            line = line.replace("::", ": :", 1)
-        print(line, file=sys.stderr)
+    sys.stderr.write(inert(str(error)))

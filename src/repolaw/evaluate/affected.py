@@ -17,6 +17,7 @@ from repolaw.model.facts import OF_THE_FILES_ALONE
 from repolaw.model.rules import Rule
 from repolaw.model.values import digest
 from repolaw.repo.changes import Change
+from repolaw.repo.merge_commits import MergeChange
 
 
 def with_affected_files(request: Request, tree: ActionTree) -> ActionTree:
@@ -26,9 +27,21 @@ def with_affected_files(request: Request, tree: ActionTree) -> ActionTree:
     context = tree.own_context
     assert context.change is not None
     standing = request._replace(context=context, instructions=(), is_traced=False)
-    keeps = _affected(standing, context.change)
+    if isinstance(context.change, MergeChange):
+        keeps = _affected_by_merge(standing, context.change)
+    else:
+        keeps = _affected(standing, context.change)
     after_repo = [part.action for part in tree.parts].index(files.REPO.action) + 1
     return tree._replace(parts=(*tree.parts[:after_repo], *keeps, *tree.parts[after_repo:]), is_whole_change=False)
+
+
+def _affected_by_merge(request: Request, change: MergeChange) -> list[ActionTree]:
+    """A finding that no side has is one that the first lacks."""
+    first = change.sides[0]
+    context = request.context._replace(change=first)
+    arrived = files.keeps(context.view, [path for path in first.written if path not in change.written])
+    keeps = _affected(request._replace(context=context), first)
+    return [*arrived, *(keep for keep in keeps if keep.action.target not in change.written)]
 
 
 def _affected(request: Request, change: Change) -> list[ActionTree]:
@@ -80,7 +93,7 @@ def _can_be_surveyed(context: FactContext, rules: list[Rule], changed: list[str]
     read = {fact.reads for rule in rules for fact in context.policy.facts_read_by(rule)}
     if context.supplied or not read.issubset(OF_THE_FILES_ALONE):
         return False
-    if "owners" in read and context.approvers_view.owners != context.view.owners:
+    if "owners" in read and context.approving_owners != context.view.owners():
         return False
     return "marks" not in read or not marks.may_differ(context.before, context.view, changed)
 

@@ -77,7 +77,7 @@ def _is_asked_about(table: ActionTable, number: int) -> bool:
 
 
 def _owner_faults(table: ActionTable) -> Iterator[Note]:
-    """The lines of CODEOWNERS that GitHub skips, if anyone asked who owns a path."""
+    """The lines of CODEOWNERS that the forge skips or misreads, if anyone asked who owns a path."""
     for context in table.contexts:
         for view in (context.view, context.approvers_view):
             owners = view.owners_if_asked

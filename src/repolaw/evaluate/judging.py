@@ -117,9 +117,30 @@ def _earlier_findings(evaluation: Evaluation) -> Earlier:
             actions.setdefault(context.change, []).append(table.actions[number])
     earlier: dict[Change | None, EarlierFindings] = {}
     for change, context in contexts.items():
-        if found := _judge_before(evaluation.request, context, change, actions[change]):
+        if found := _inheritance(evaluation.request, context, change, actions[change]):
             earlier[change] = found
     return earlier
+
+
+def _inheritance(
+    request: Request, context: FactContext, change: Change, actions: list[Action]
+) -> EarlierFindings | None:
+    """A merge commit inherits the findings of each side, and none that only the two together bring about."""
+    from repolaw.repo.merge_commits import MergeChange
+
+    if not isinstance(change, MergeChange):
+        return _judge_before(request, context, change, actions)
+
+    def before(side: Change) -> EarlierFindings:
+        found = _judge_before(request, context._replace(change=side), side, actions)
+        return found or EarlierFindings(Counter(), Counter())
+
+    at_fork = before(change.since_fork).found
+    found, baselined = before(change.sides[0])
+    for side in map(before, change.sides[1:]):
+        found = (found + (side.found - at_fork)) | side.found
+        baselined |= side.baselined
+    return EarlierFindings(found, baselined)
 
 
 def _with_only(keeps: list[ActionTree], imports: set[tuple[str, str]]) -> list[ActionTree]:

@@ -10,7 +10,8 @@ from repolaw.repo.snapshots import Snapshot
 from repolaw.system.environment import Environment
 
 if TYPE_CHECKING:
-    from repolaw.formats.pull_request import PullRequest
+    from repolaw.facts.owners import Owners
+    from repolaw.model.pull_requests import PullRequest
     from repolaw.repo.changes import Change
     from repolaw.repo.git import Commit
     from repolaw.store.journal import Entry
@@ -36,9 +37,10 @@ class FactContext(NamedTuple):
     change: "Change | None" = None
     commits: "tuple[Commit, ...]" = ()
     new_ref: tuple[str, str] | None = None  # a ref that is being created, and where it will point
-    branch: str | None = None  # where an earlier command in the same line has switched to
+    branch: str | None = None  # the one that is merged, or where an earlier command in the same line has switched to
     owners_view: View | None = None  # where CODEOWNERS is read, if not before the change
     pull_request: "PullRequest | None" = None
+    defers_pull_request: bool = False  # a merge is judged where there is no way to give one
     words: tuple[str | None, ...] | None = None  # a simple command; None is a word that cannot be known
     line: str | None = None  # the command line that it is part of
     journal: "Sequence[Entry] | None" = None
@@ -74,6 +76,13 @@ class FactContext(NamedTuple):
     def approvers_view(self) -> View:
         """Who may approve comes from before the change."""
         return self.owners_view or self.before
+
+    @property
+    def approving_owners(self) -> "Owners":
+        """CODEOWNERS from before the change, as the pull request's forge reads it."""
+        if self.pull_request:
+            return self.approvers_view.owners(self.pull_request.forge)
+        return self.approvers_view.owners()
 
     def after(self, change: "Change") -> "FactContext":
         return self._replace(view=self.view.on(change.after), change=change)

@@ -26,6 +26,7 @@ from repolaw.system.environment import Environment
 
 if TYPE_CHECKING:
     from repolaw.facts.owners import Owners
+    from repolaw.model.pull_requests import Forge
 
 Result = TypeVar("Result")
 Membership = Callable[[str], tuple[str, ...]]  # from a target to the members that it is in
@@ -181,15 +182,10 @@ class View:
             found.append((way, top.text(posixpath.join(folder, ".gitattributes")) or ""))
         return found
 
-    @property
-    def owners(self) -> Owners:
+    def owners(self, forge: Forge | None = None) -> Owners:
         from repolaw.facts.owners import read_owners
 
-        return self.once("owners", lambda: read_owners(self.snapshot))
-
-    def owners_of(self, path: str) -> tuple[str, ...]:
-        self.owners_if_asked = self.owners
-        return self.owners.of_path(path)
+        return self.once(("owners", forge), lambda: read_owners(self.snapshot, forge))
 
     # Imports.
 

@@ -1,68 +1,25 @@
-"""CODEOWNERS, as GitHub reads it. That is close to gitignore, and differs where it matters."""
+"""What a CODEOWNERS file says, in either forge's dialect."""
 
 import re
 from typing import NamedTuple
 
-from repolaw.model.patterns import STAR, joined
-
-_OWNER = r"@[\w.-]+(/[\w./-]+)?|[^@\s]+@[^@\s]+\.\w+"
-_RANGE_IN_A_NAME = r"(?<!\\)\[[^\]]*\](?![^/]*/)"
-_ANY_FOLDERS = "(?:.+/)?"
-
 
 class Line(NamedTuple):
     regex: str
-    owners: tuple[str, ...]
+    owners: tuple[str, ...]  # without the leading `@`
     number: int
+    section: str = ""  # this and the rest are GitLab's
+    approvals: int = 1  # 0 in an optional section
+    excludes: bool = False
 
 
-def _segment_regex(segment: str) -> str:
-    """With its closing slash."""
-    if segment == "**":
-        return _ANY_FOLDERS
-    pieces = []
-    for token in re.findall(r"\\.|\*+|.", segment):
-        if token.startswith("*"):
-            pieces.append(STAR)
-        elif token == "?":
-            pieces.append("[^/]")
-        else:
-            pieces.append(re.escape(token[-1]))
-    return joined(pieces) + "/"
-
-
-def regex(pattern: str) -> str:
-    """No ranges and no negation, and `docs/*` stops at the files directly in `docs`."""
-    if pattern == "/":
-        return "(?!)"
-    segments = pattern.strip("/").split("/")
-    is_anchored = pattern.startswith("/") or len(segments) > 1
-    found = "(?s)"
-    if not is_anchored:
-        found += _ANY_FOLDERS
-    found += "".join(map(_segment_regex, segments))
-    if pattern.endswith("/") or segments[-1] == "**":
-        return found + ".*"
-    found = found.removesuffix("/")
-    if is_anchored and segments[-1] == "*":
-        return found
-    return found + "(?:/.*)?"
-
-
-def parse(text: str) -> tuple[tuple[Line, ...], list[str]]:
-    """The lines, and what is wrong with those that GitHub would skip."""
-    lines = []
-    faults = []
-    for number, line in enumerate(text.split("\n"), 1):
-        uncommented = re.sub(r"(^|\s)#.*", "", line)
-        words = re.findall(r"(?:\\.|\S)+", uncommented)
-        if not words:
-            continue
-        pattern, *owners = words
-        if pattern.startswith("!") or re.search(_RANGE_IN_A_NAME, pattern):
-            faults.append(f"line {number}: GitHub has no ranges and no negation, and skips `{pattern}`")
-        elif bad := [name for name in owners if not re.fullmatch(_OWNER, name)]:
-            faults.append(f"line {number}: `{bad[0]}` is not a login, a team or an address, so GitHub skips the line")
-        else:
-            lines.append(Line(regex(pattern), tuple(name.removeprefix("@") for name in owners), number))
-    return tuple(lines), faults
+def deciding(lines: tuple[Line, ...], path: str) -> list[Line]:
+    """In each section the last line that matches, even if it names nobody, unless one excludes the path."""
+    last = {}
+    excluded = set()
+    for line in lines:
+        if re.fullmatch(line.regex, path):
+            last[line.section] = line
+            if line.excludes:
+                excluded.add(line.section)
+    return [line for section, line in last.items() if section not in excluded and line.owners]

@@ -8,6 +8,7 @@ from repolaw.hosts.events import Answer, Event, Moment, Payload
 
 class Host(Protocol):
     FILE: str  # its settings file, from the repository's root
+    SWITCHES: tuple[str, ...]  # the files in which `disableAllHooks` turns the hooks off
     MOMENTS: dict[str, Moment]  # the events to hook, by the host's names for them
     ADVISES_BEFORE: bool  # whether it passes advice to the agent before a tool runs
     AFTER_INSTALL: str  # what to tell the user once the hooks are installed

@@ -5,6 +5,7 @@ from typing import Any
 from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".claude/settings.json"
+SWITCHES: tuple[str, ...] = (FILE, ".claude/settings.local.json")
 MOMENTS: dict[str, Moment] = {
     "PreToolUse": "before",
     "PostToolUse": "after",

@@ -6,6 +6,7 @@ from repolaw.hosts import claude
 from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".codex/hooks.json"
+SWITCHES: tuple[str, ...] = ()
 MOMENTS: dict[str, Moment] = {
     "PreToolUse": "before",
     "PostToolUse": "after",

@@ -5,6 +5,7 @@ from typing import Any
 from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".github/hooks/repolaw.json"
+SWITCHES: tuple[str, ...] = (FILE, ".github/copilot/settings.json")
 MOMENTS: dict[str, Moment] = {
     "preToolUse": "before",
     "postToolUse": "after",

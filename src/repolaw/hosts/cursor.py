@@ -5,6 +5,7 @@ from typing import Any
 from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".cursor/hooks.json"
+SWITCHES: tuple[str, ...] = ()
 MOMENTS: dict[str, Moment] = {
     "preToolUse": "before",
     "beforeShellExecution": "before",

@@ -5,6 +5,7 @@ from typing import Any
 from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".gemini/settings.json"
+SWITCHES: tuple[str, ...] = ()
 MOMENTS: dict[str, Moment] = {
     "BeforeTool": "before",
     "AfterTool": "after",

@@ -1,20 +1,17 @@
 """`install HOST`: merges repolaw's hooks into a host's settings, and leaves everything else as it is."""
 
-import json
 import os
 import re
 import shlex
 import shutil
 import sys
+from contextlib import suppress
 from typing import Any
 
+from repolaw.formats.json_settings import Settings, read_settings, write_settings, wrong_shape
 from repolaw.hosts.adapters import load_host
 from repolaw.model.errors import RepolawError
-from repolaw.model.values import decode
-from repolaw.system.files import write_whole
-
-_DEFAULT_INDENT = "  "
-_INDENT = r"(?m)^[ \t]+"
+from repolaw.model.installed import HookStatus
 
 
 def install(name: str, root: str, remove: bool) -> list[str]:
@@ -22,7 +19,8 @@ def install(name: str, root: str, remove: bool) -> list[str]:
     host = load_host(name)
     path = os.path.join(root, host.FILE)
     program = _program()
-    theirs, indent = _read(path)
+    file = _read(path)
+    theirs = file.values
     ours = host.settings(f"{program} hook {name}")
 
     old_hooks = theirs.get("hooks", {})
@@ -39,7 +37,7 @@ def install(name: str, root: str, remove: bool) -> list[str]:
     if remove and hooks == old_hooks:
         return [f"repolaw's hooks were not in {path}"]
 
-    _write(path, _merge(theirs, ours, hooks), indent)
+    _write(path, file._replace(values=_merge(theirs, ours, hooks)))
     if remove:
         return [f"removed repolaw from {path}"]
     messages = [f"installed the hooks in {path}"]
@@ -57,30 +55,60 @@ def _program() -> str:
     return shlex.quote(os.path.join(folder, "repolaw"))
 
 
-def _read(path: str) -> tuple[dict[str, Any], str]:
-    """The settings, and what they are indented with."""
-    hint = "nothing was changed; mend the file (comments would be lost, so they are refused too) and run this again"
+def status(name: str, root: str) -> HookStatus:
+    host = load_host(name)
+    path = os.path.join(root, host.FILE)
     try:
-        with open(path, "rb") as file:
-            text = decode(file.read(), "strict").strip()
-        settings = json.loads(text or "{}")
-    except FileNotFoundError:
-        return {}, _DEFAULT_INDENT
-    except ValueError as error:
-        raise RepolawError(f"{path} is not plain JSON: {error}", hint) from None
-    if not isinstance(settings, dict) or not isinstance(settings.get("hooks", {}), dict):
-        raise RepolawError(f"{path} does not have the shape of a settings file", hint)
-    if indent := re.search(_INDENT, text):
-        return settings, indent[0]
-    return settings, _DEFAULT_INDENT
+        settings = _read(path).values
+    except RepolawError as error:
+        return HookStatus(name, "broken", error.message)
+    programs = {event: _programs_in(settings.get("hooks", {}).get(event), name) for event in host.MOMENTS}
+    if not any(programs.values()):
+        return HookStatus(name, "absent")
+    if lacking := [event for event, found in programs.items() if not found]:
+        return HookStatus(name, "broken", f"{path} lacks {', '.join(lacking)}: run `repolaw install {name}`")
+    for program in sorted(set().union(*programs.values())):
+        if not shutil.which(program):
+            return HookStatus(name, "broken", f"{path}: {program} is not found")
+    if switch := _switched_off_in(root, host.SWITCHES):
+        return HookStatus(name, "broken", f"{switch} has `disableAllHooks`")
+    return HookStatus(name, "ready", path)
+
+
+def _programs_in(entries: object, host: str) -> set[str]:
+    """What each of repolaw's hooks among these starts."""
+    found = set()
+    for entry in entries if isinstance(entries, list) else ():
+        if _is_ours(entry, host):
+            program = re.match(r"""'[^']*'|"[^"]*"|\S*""", _command(entry))
+            assert program is not None
+            found.add(program[0].strip("'\""))
+        elif isinstance(entry, dict):
+            found |= _programs_in(entry.get("hooks"), host)
+    return found
+
+
+def _switched_off_in(root: str, names: tuple[str, ...]) -> str | None:
+    for name in names:
+        with suppress(RepolawError):
+            if read_settings(os.path.join(root, name)).values.get("disableAllHooks") is True:
+                return name
+    return None
+
+
+def _read(path: str) -> Settings:
+    settings = read_settings(path)
+    if not isinstance(settings.values.get("hooks", {}), dict):
+        raise wrong_shape(path)
+    return settings
+
+
+def _command(entry: dict[str, Any]) -> str:
+    return str(entry.get("command") or entry.get("bash"))
 
 
 def _is_ours(entry: object, host: str) -> bool:
-    if not isinstance(entry, dict):
-        return False
-    command = entry.get("command") or entry.get("bash")
-    our_command = rf"repolaw['\"]? hook {host}$"
-    return bool(re.search(our_command, str(command)))
+    return isinstance(entry, dict) and bool(re.search(rf"repolaw['\"]? hook {host}$", _command(entry)))
 
 
 def _has_ours_inside(entry: object, host: str) -> bool:
@@ -114,10 +142,9 @@ def _merge(theirs: dict[str, Any], ours: dict[str, Any], hooks: dict[str, Any]) 
     return merged
 
 
-def _write(path: str, settings: dict[str, Any], indent: str) -> None:
-    is_empty = set(settings) <= {"version"}
+def _write(path: str, settings: Settings) -> None:
+    is_empty = set(settings.values) <= {"version"}
     if is_empty and not os.path.islink(path):
         os.remove(path)
-        return
-    text = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
-    write_whole(path, text.encode())
+    else:
+        write_settings(path, settings)

@@ -20,7 +20,7 @@ from repolaw.queries.workspace import Workspace
 from repolaw.solve import solver
 
 if TYPE_CHECKING:
-    from repolaw.formats.pull_request import PullRequest
+    from repolaw.model.pull_requests import PullRequest
 
 _KINDS_FOR_EACH_FILE = ("keep", "write", "delete", "read")
 

@@ -2,27 +2,34 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from repolaw.actions import files, history
-from repolaw.evaluate.judging import judge, overall
+from repolaw.evaluate.judging import judge
 from repolaw.evaluate.request import Request
 from repolaw.facts.collectors.pull_request import is_approved
 from repolaw.facts.context import FactContext
-from repolaw.formats.pull_request import PullRequest
 from repolaw.model.errors import RepolawError
+from repolaw.model.pull_requests import PullRequest
 from repolaw.model.rules import FOLDER, PROJECT
-from repolaw.model.rulings import Coverage, Note, Report, Ruling
+from repolaw.model.rulings import Note, Report
 from repolaw.model.targets import is_within
 from repolaw.policy import quotes, sources
+from repolaw.queries.joining import joined
 from repolaw.queries.policies import PolicyFiles
+from repolaw.queries.pull_requests import as_judged
 from repolaw.queries.workspace import Workspace
 from repolaw.repo import merging
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Snapshot, Stored
 from repolaw.system.environment import Environment
+
+
+def split_range(given: str) -> tuple[str, str]:
+    """The base and what is merged into it, from `BASE` or `BASE...HEAD`."""
+    base, *rest = re.split(r"\.\.\.?", given, maxsplit=1)
+    return base or "HEAD", "".join(rest) or "HEAD"
 
 
 def root_at(start: str, base: str, environment: Environment) -> str | None:
@@ -45,6 +52,7 @@ class Gate(NamedTuple):
     workspace: Workspace
     git: Git
     base_name: str  # as it was typed
+    head_name: str
     branch: str  # the base's own name
     base: str
     at_base: Snapshot
@@ -53,6 +61,7 @@ class Gate(NamedTuple):
     pull_request: PullRequest | None
     actor: str | None
     facts: Sequence[str]
+    defers_pull_request: bool = False
 
     def check(self, *, everything: bool) -> Report:
         """The base's policy judges, so that a change cannot loosen the rules that it is judged by."""
@@ -69,7 +78,7 @@ class Gate(NamedTuple):
 
         report = judge(self._request(base, cited=merged), everything=everything)
         if new_files:
-            return _joined(report, self._as_it_will_stand(merged, base))
+            return joined(report, self._as_it_will_stand(merged, base))
         deleted = Note("this change deletes the policy, so nothing will be checked by it afterwards", FOLDER)
         return report._replace(coverage=report.coverage._replace(left_out=(deleted, *report.coverage.left_out)))
 
@@ -77,11 +86,15 @@ class Gate(NamedTuple):
         """For `why merge`, which asks what the work tree's policy says."""
         return self._request(self.workspace, cited=self.workspace, documents=self.workspace.work_tree())
 
+    @property
+    def is_empty(self) -> bool:
+        return self.git.is_ancestor(self.tip, self.base)
+
     def _require_something_to_merge(self) -> None:
-        if self.git.is_ancestor(self.tip, self.base):
+        if self.is_empty:
             hint = "check out the branch to be merged; a `pull_request_target` workflow checks out the base"
             what = "of the pull request" if self.pull_request else "to merge"
-            raise RepolawError(f"HEAD holds nothing {what}: all of it is in `{self.base_name}`", hint)
+            raise RepolawError(f"{self.head_name} holds nothing {what}: all of it is in `{self.base_name}`", hint)
 
     def _under_base_policy(self, new_files: PolicyFiles) -> Workspace | None:
         """None if the merged policy is the first, or is an approved repair of one that does not load."""
@@ -95,7 +108,9 @@ class Gate(NamedTuple):
             hint = f"mend it, and have a login that CODEOWNERS names for {FOLDER}/ approve"
             raise RepolawError(f"the policy of `{self.base_name}` does not load:\n{error}", hint) from None
         if not new_files:
-            raise RepolawError(f"neither HEAD nor `{self.base_name}` holds a policy", f"commit {FOLDER}/ first")
+            raise RepolawError(
+                f"neither {self.head_name} nor `{self.base_name}` holds a policy", f"commit {FOLDER}/ first"
+            )
         return None
 
     def _is_approved(self, workspace: Workspace, paths: set[str]) -> bool:
@@ -109,7 +124,11 @@ class Gate(NamedTuple):
         change = self.merge.change
         context = workspace.context("merge", change.after, self.actor, self.facts)
         return context._replace(
-            pull_request=self.pull_request, change=change, owners_view=context.view.on(self.at_base)
+            branch=self.git.branch_named(self.head_name),
+            defers_pull_request=self.defers_pull_request,
+            pull_request=self.pull_request,
+            change=change,
+            owners_view=context.view.on(self.at_base),
         )
 
     def _request(
@@ -133,7 +152,7 @@ class Gate(NamedTuple):
         if not self.merge.why_not:
             return ()
         instead = "each file that the branch changed was judged as the branch has it, among the base's other files"
-        return (Note(f"git could not merge HEAD into {self.branch}, as {self.merge.why_not}; {instead}"),)
+        return (Note(f"git could not merge {self.head_name} into {self.branch}, as {self.merge.why_not}; {instead}"),)
 
     def _as_it_will_stand(self, merged: Workspace, base: Workspace) -> Report:
         """A policy that nobody approved still judges the base from now on, so it must not turn the base red."""
@@ -144,18 +163,20 @@ class Gate(NamedTuple):
 
 
 def open_gate(
-    workspace: Workspace, base_name: str, pull_request: PullRequest | None, actor: str | None, facts: Sequence[str]
+    workspace: Workspace, given: str, pull_request: PullRequest | None, actor: str | None, facts: Sequence[str]
 ) -> Gate:
     git = workspace.git()
-    base, head, fork = _commits(git, base_name)
+    base_name, head_name = split_range(given)
+    base, head, fork = _commits(git, base_name, head_name)
     claims = pull_request.values if pull_request else {}
-    tip = merging.real_tip(git, head, base, claims.get("tip"))
+    tip = merging.real_tip(git, head, base, claims.get("tip"), claims.get("trial"))
     if pull_request:
-        pull_request = _about_commit(pull_request, tip)
+        pull_request = as_judged(pull_request, git, base, tip)
     return Gate(
         workspace=workspace,
         git=git,
         base_name=base_name,
+        head_name=head_name,
         branch=_branch_name(git, base_name, base, claims.get("base")),
         base=base,
         at_base=Stored(git, base),
@@ -167,16 +188,8 @@ def open_gate(
     )
 
 
-def _about_commit(pull_request: PullRequest, tip: str) -> PullRequest:
-    """An approval counts only for the commit that is judged, and so do the checks."""
-    values = pull_request.values | {"tip": tip}
-    if (pull_request.values.get("tip") or tip) != tip:
-        values.pop("checks", None)
-    return pull_request._replace(values=values)
-
-
-def _commits(git: Git, base: str) -> tuple[str, str, str]:
-    """The commits of the base and of HEAD, and the one where they parted."""
+def _commits(git: Git, base: str, head_name: str) -> tuple[str, str, str]:
+    """The commits of the base and of the head, and the one where they parted."""
     if git.is_shallow:
         hint = "run `git fetch --unshallow`; in GitHub Actions set `fetch-depth: 0`, in GitLab `GIT_DEPTH: 0`"
         raise RepolawError("this is a shallow clone, so what the change holds cannot be told", hint)
@@ -184,52 +197,20 @@ def _commits(git: Git, base: str) -> tuple[str, str, str]:
     if not commit:
         hint = f"run `git fetch origin {base.removeprefix('origin/')}`; in GitHub Actions set `fetch-depth: 0`"
         raise RepolawError(f"the base `{base}` is not a commit here", hint)
-    head = git.resolve("HEAD")
+    head = git.resolve_here_or_at_origin(head_name)
+    if not head and head_name != "HEAD":
+        raise RepolawError(f"`{head_name}` is not a commit here", "fetch it, or see `git branch -a`")
     fork = head and git.line("merge-base", commit, head)
     if not head or not fork:
-        raise RepolawError(f"HEAD and `{base}` have no commit in common", "name the branch that this work started from")
+        raise RepolawError(
+            f"{head_name} and `{base}` have no commit in common", "name the branch that this work started from"
+        )
     return commit, head, fork
 
 
 def _branch_name(git: Git, base: str, commit: str, claimed: str | None) -> str:
-    ref = git.line("rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", base)
+    ref = git.full_name(base)
     if not ref and not claimed and git.resolve(base):
         options = ("--count=1", "--format=%(refname)", f"--points-at={commit}")
         ref = git.line("for-each-ref", *options, "refs/heads", "refs/remotes")
     return re.sub(r"^refs/(heads|tags|remotes/[^/]+)/", "", ref) or claimed or base
-
-
-def _joined(report: Report, later: Report) -> Report:
-    """One report, with those rulings of the later policy that say something new."""
-    said = {(ruling.action, bearing.rule, bearing.outcome) for ruling, bearing in report.bearings()}
-    new = [ruling for ruling in later.rulings if not _objections(ruling) <= said]
-    verdicts = [ruling.verdict for ruling in new]
-    counts = Counter(report.counts)
-    counts.update(verdicts)
-    return report._replace(
-        verdict=overall([report.verdict, *verdicts]),
-        counts=dict(counts),
-        rulings=(*report.rulings, *new),
-        coverage=_joined_coverage(report.coverage, later.coverage),
-    )
-
-
-def _objections(top: Ruling) -> set[object]:
-    found: set[object] = set()
-    for ruling in top.walk():
-        if ruling.own != "permitted":
-            found.update((ruling.action, each.rule, each.outcome) for each in ruling.circle if each.verb != "permit")
-    return found
-
-
-def _joined_coverage(first: Coverage, later: Coverage) -> Coverage:
-    def once(notes: tuple[Note, ...]) -> tuple[Note, ...]:
-        return tuple(dict.fromkeys(notes))
-
-    return first._replace(
-        undecided=once(first.undecided + later.undecided),
-        unread=once(first.unread + later.unread),
-        unresolved=once(first.unresolved + later.unresolved),
-        left_out=once(first.left_out + later.left_out),
-        faults=later.faults,
-    )

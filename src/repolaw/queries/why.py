@@ -21,7 +21,7 @@ from repolaw.queries.workspace import Workspace, require_git
 from repolaw.repo.git import STAGED, Git
 
 if TYPE_CHECKING:
-    from repolaw.formats.pull_request import PullRequest
+    from repolaw.model.pull_requests import PullRequest
 
 
 class WhyQuery(NamedTuple):

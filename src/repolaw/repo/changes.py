@@ -71,14 +71,26 @@ class Change:
                 del differences[old]
         return cls(before, after, differences.values(), renames)
 
+    def only(self, paths: set[str]) -> "Change":
+        """The part of it that concerns these paths."""
+        differences = []
+        for each in self.differences:
+            if each.old in paths and each.new in paths:
+                differences.append(each)
+            elif each.new in paths:
+                differences.append(Difference("A", each.new, each.new))
+            elif each.old in paths and each.state == "R":
+                differences.append(Difference("D", each.old, each.old))
+        return Change(self.before, self.after, differences, self._known_renames)
+
     @cached_property
-    def _differences(self) -> list[Difference]:
+    def differences(self) -> list[Difference]:
         return list(self._source)
 
     @cached_property
     def written(self) -> dict[str, bool]:
         """Each path that is written, and whether it is new."""
-        return {each.new: each.state in "ARC" for each in self._differences if each.state != "D"}
+        return {each.new: each.state in "ARC" for each in self.differences if each.state != "D"}
 
     @property
     def added(self) -> list[str]:
@@ -86,13 +98,13 @@ class Change:
 
     @cached_property
     def deleted(self) -> list[str]:
-        return [each.old for each in self._differences if each.state in "DR"]
+        return [each.old for each in self.differences if each.state in "DR"]
 
     @cached_property
     def renamed(self) -> dict[str, str]:
         """From the new name to the old."""
         known = {new: old for new, old in self._known_renames.items() if new in self.written}
-        return renames_in(self._differences) | known
+        return renames_in(self.differences) | known
 
     @property
     def paths(self) -> list[str]:

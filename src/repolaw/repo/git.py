@@ -209,9 +209,29 @@ class Git:
         """A clone may hold a branch only as `origin/NAME`."""
         return self.resolve(name) or self.resolve(f"origin/{name}")
 
+    def fetch(self, remote: str, refspecs: list[str], setting: str = "") -> None:
+        """`setting` is one `key=value` of git's configuration."""
+        settings = ("-c", setting) if setting else ()
+        self.run(*settings, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", remote, *refspecs)
+
+    def fetch_commits(self, remote: str, commits: list[str], setting: str = "") -> None:
+        """Those that are not here yet."""
+        if missing := [commit for commit in commits if not self.resolve(commit)]:
+            self.fetch(remote, missing, setting)
+
     @cached_property
     def branch(self) -> str | None:
         return self.line("symbolic-ref", "-q", "HEAD").removeprefix("refs/heads/") or None
+
+    def full_name(self, name: str) -> str:
+        """The ref that a name stands for, or the empty text."""
+        return self.line("rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", name)
+
+    def branch_named(self, name: str) -> str | None:
+        ref = self.full_name(name)
+        if ref.startswith("refs/heads/"):
+            return ref.removeprefix("refs/heads/")
+        return None
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -241,12 +261,6 @@ class Git:
             hash, parents, name, email, message = record.split("\n", 4)
             commits.append(Commit(hash, tuple(parents.split()), name, email, message))
         return commits
-
-    def paths_of_merge(self, merge: str) -> list[str]:
-        """Those that differ from all its parents."""
-        options = ("-r", "-z", "-c", "--name-only", "--no-commit-id", "--no-renames", "--no-relative")
-        paths = self.fields("diff-tree", *options, merge, "--")
-        return [self._from_root(path) for path in paths if path.startswith(self.prefix)]
 
     def _from_root(self, path: str) -> str:
         return escape_file_name(path.removeprefix(self.prefix))
@@ -312,6 +326,11 @@ class Git:
 
     def differences(self, *between: str) -> list[Difference]:
         return _read_differences(self.fields("diff", *_DIFF_OPTIONS, "--ignore-submodules=dirty", *between, "--"))
+
+    def patch(self, old: str, new: str) -> bytes:
+        """Of the whole repository, with one line of context."""
+        options = ("-r", "-U1", "--binary", "--no-renames", "--no-ext-diff", "--no-textconv")
+        return self.at_top().run("diff-tree", *options, old, new, "--")
 
     def differences_of_one_of_many(self, parent: str, commit: str) -> list[Difference]:
         """One process answers for them all, and keeps the trees that they share unpacked."""

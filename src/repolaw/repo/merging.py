@@ -1,14 +1,19 @@
 """The change that merging a commit into its base would make."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from repolaw.repo.changes import Change
-from repolaw.repo.git import Git, GitError
+from repolaw.repo.git import Commit, Git, GitError
 from repolaw.repo.snapshots import Edited, as_in
 
 _SHOWN = 3
+# GitHub's test merge, its merge queue, and GitLab's merged result.
+_SUBJECT_OF_A_TRIAL = (
+    r"Merge ([0-9a-f]{7,} into [0-9a-f]{7,}|pull request #\d+ from \S+|branch '.+' into '.+')[ \t]*(\n|$)"
+)
 
 
 class Merge(NamedTuple):
@@ -46,25 +51,55 @@ def _by_file(git: Git, base: str, head: str, fork: str, why_not: str) -> Merge:
     return Merge(Change(before, after, git.differences(fork, head)), tuple(contested), why_not)
 
 
-def real_tip(git: Git, head: str, base: str, claimed: str | None) -> str:
-    """CI checks out a merge that it made itself. The work that is judged ends at that merge's second parent."""
+def real_tip(git: Git, head: str, base: str, claimed: str | None, trial: str | None) -> str:
+    """CI judges a merge that it made itself, and the work ends before that.
+
+    `claimed` is what the forge calls the tip, and `trial` what it says it made of it: a queue may squash or rebase.
+    """
+    if claimed == head:
+        return head
+    if trial == head and claimed and git.resolve(claimed) == claimed and _adds_nothing(git, head, base, claimed):
+        return claimed
     [commit] = git.commits("-1", head)
-    if claimed == head or len(commit.parents) != 2:
+    if len(commit.parents) != 2:
         return head
     onto, branch = commit.parents
     if not git.is_ancestor(onto, base):
         return head
-    is_said = re.match(r"Merge [0-9a-f]{7,} into [0-9a-f]{7,}\s*$", commit.message or "")
+    is_said = re.match(_SUBJECT_OF_A_TRIAL, commit.message or "")
     if (is_said or claimed == branch) and _adds_nothing(git, head, onto, branch):
         return branch
     return head
 
 
-def _adds_nothing(git: Git, merge: str, one: str, other: str) -> bool:
-    """Anyone can make a commit that looks like CI's, and put more in it than was approved."""
+def same_work(git: Git, tip: str, base: str) -> Iterator[str]:
+    """The commits that became the tip through nothing but clean merges of the base, which left their diff as it was."""
+    own_diff = None
+    while True:
+        [commit] = git.commits("-1", tip)
+        own = [parent for parent in commit.parents if not git.is_ancestor(parent, base)]
+        if len(commit.parents) != 2 or len(own) != 1 or not _adds_nothing(git, tip, *_base_first(commit, own[0])):
+            return
+        own_diff = own_diff or _own_diff(git, base, tip)
+        [tip] = own
+        if _own_diff(git, base, tip) == own_diff:
+            yield tip
+
+
+def _base_first(merge: Commit, own: str) -> tuple[str, str]:
+    [from_base] = set(merge.parents) - {own}
+    return from_base, own
+
+
+def _own_diff(git: Git, base: str, commit: str) -> bytes:
+    """What it changes beyond the base, without the positions that the base's own changes would shift."""
+    patch = git.patch(git.line("merge-base", base, commit), commit)
+    return re.sub(rb"(?m)^(index|@@) .*\n", b"", patch)
+
+
+def _adds_nothing(git: Git, result: str, onto: str, branch: str) -> bool:
+    """Anyone can make a commit that looks like a plain merge, and put more in it than was approved."""
     with suppress(GitError):
-        tree, conflicts = git.merged_tree(one, other)
-        return not conflicts and tree == git.line("rev-parse", f"{merge}^{{tree}}")
-    # An old git can at least tell that the merge differs from the branch only in files that the base changed.
-    from_base = Change.between(git, git.line("merge-base", one, other), one).paths
-    return set(Change.between(git, other, merge).paths) <= set(from_base)
+        tree, conflicts = git.merged_tree(onto, branch)
+        return not conflicts and tree == git.line("rev-parse", f"{result}^{{tree}}")
+    return git.is_ancestor(onto, result) and _own_diff(git, onto, result) == _own_diff(git, onto, branch)

@@ -99,6 +99,17 @@ def safe(text: str) -> str:
     return re.sub(_CONTROL_CHARACTER, _escaped, text)
 
 
+def inert(text: str) -> str:
+    """The same for text of several lines, such as an error."""
+    lines = []
+    for line in text.split("\n"):
+        line = safe(line.replace("\t", " "))
+        if line.lstrip().startswith("::"):  # GitHub would run it as a workflow command
+            line = line.replace("::", ": :", 1)
+        lines.append(line.replace("##[", "## [") + "\n")
+    return "".join(lines)
+
+
 def _escaped(character: re.Match[str]) -> str:
     return character[0].encode("unicode_escape").decode()
 

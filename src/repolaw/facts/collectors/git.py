@@ -17,10 +17,12 @@ def repository(context: FactContext) -> Git:
 
 
 def git_branch(context: FactContext) -> str | None:
-    branch = context.branch or repository(context).branch
-    if branch is None and context.stage == "merge":
+    if context.branch:
+        return context.branch
+    git = repository(context)
+    if context.stage == "merge":
         raise UndecidedError("this merge is checked out on no branch", "use `pr.head` for the pull request's branch")
-    return branch
+    return git.branch
 
 
 def git_ref(context: FactContext) -> Iterator[str | UndecidedError]:

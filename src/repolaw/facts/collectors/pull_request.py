@@ -6,14 +6,14 @@ from typing import Any
 
 from repolaw.facts.collectors import people
 from repolaw.facts.context import FactContext
-from repolaw.formats.pull_request import PullRequest
 from repolaw.model.errors import DeferredError, UndecidedError
+from repolaw.model.pull_requests import PullRequest
 
 _NO_REVIEWS = "the pull request file does not hold all its reviews"
 
 
 def _pull_request(context: FactContext) -> PullRequest:
-    if context.stage != "merge":
+    if context.stage != "merge" or context.defers_pull_request:
         raise DeferredError("only `check --base` knows the pull request")
     if context.pull_request is None:
         raise UndecidedError("there is no pull request data; pass --pr")
@@ -41,8 +41,11 @@ pr_merged_by = _field("merged_by")
 pr_draft = _field("draft")
 pr_mergeable = _field("mergeable")
 pr_label = _field("labels")
-pr_check = _field("checks")
 pr_comment = _field("comments")
+
+
+def pr_check(context: FactContext) -> list[tuple[str, str]]:
+    return [(check.name, check.state) for check in _field("checks")(context)]
 
 
 def pr_approved_by(context: FactContext) -> Iterator[str | UndecidedError]:
@@ -54,7 +57,7 @@ def pr_approved_by(context: FactContext) -> Iterator[str | UndecidedError]:
             yield UndecidedError("a review does not say which commit it approved")
         elif review.commit == request.values["tip"]:
             yield who
-    if not request.all_reviews:
+    if not request.has_all_approvals:
         yield UndecidedError(_NO_REVIEWS)
 
 
@@ -63,7 +66,7 @@ def pr_changes_requested_by(context: FactContext) -> Iterator[str | UndecidedErr
     for who, review in request.reviews.items():
         if review.state == "changes_requested":
             yield who
-    if not request.all_reviews:
+    if not request.has_all_objections:
         yield UndecidedError(_NO_REVIEWS)
 
 
@@ -71,20 +74,60 @@ def _supplied_approvals(context: FactContext) -> list[str]:
     return [str(each.values[0]) for each in context.supplied if each.fact == "pr.approved_by" and each.holds]
 
 
+def _can_write(context: FactContext, who: str) -> bool | None:
+    reviews = context.pull_request.reviews if context.pull_request else {}
+    return next((review.can_write for name, review in reviews.items() if name.casefold() == who.casefold()), True)
+
+
+def pr_outsider(context: FactContext, who: str) -> bool:
+    if who in _supplied_approvals(context):
+        return False
+    _pull_request(context)
+    can_write = _can_write(context, str(who))
+    if can_write is not None:
+        return not can_write
+    if any(str(who).casefold() == login.casefold() for logins in people.teams(context).values() for login in logins):
+        return False
+    hint = "let the action fetch the pull request, or list the login in the table `member`"
+    raise UndecidedError(f"{who} is a stranger or a private member, and the pull request file does not say which", hint)
+
+
 def pr_owner_approved(context: FactContext, path: str) -> bool:
-    owners = {who.casefold() for who in people.approvers(context, path)}
-    if any(who.casefold() in owners for who in _supplied_approvals(context)):
+    """An optional section needs nobody, so its owners decide only for a path that has no others."""
+    lines = people.asked_owners(context).deciding(path)
+    needs = [(line.owners, line.approvals) for line in lines if line.approvals]
+    if not needs:
+        needs = [(people.asked_owners(context).of_path(path), 1)]
+    doubts = []
+    for owners, needed in needs:
+        try:
+            if not _has_approvals(context, owners, needed):
+                return False
+        except UndecidedError as doubt:
+            doubts.append(doubt)
+    if doubts:
+        raise doubts[0]
+    return True
+
+
+def _has_approvals(context: FactContext, names: tuple[str, ...], needed: int) -> bool:
+    teams = people.teams(context)
+    owners = {who.casefold() for who in people.with_members(names, teams)}
+    approvers = {who.casefold() for who in _supplied_approvals(context)}
+    if len(approvers & owners) >= needed:
         return True
     approvals = list(pr_approved_by(context))
-    if any(isinstance(who, str) and who.casefold() in owners for who in approvals):
+    logins = [who for who in approvals if isinstance(who, str) and _can_write(context, who) is not False]
+    approvers.update(map(str.casefold, logins))
+    if len(approvers & owners) >= needed:
         return True
     doubts = [each for each in approvals if isinstance(each, UndecidedError)]
     if owners and doubts:
         raise doubts[0]
-    listed = {team for team, _ in people.team_members(context)}
-    unlisted = [name for name in owners - listed if "/" in name or "@" in name]  # teams and addresses
-    if approvals and unlisted:
-        raise UndecidedError(f"the table `member` does not say which logins {min(unlisted)} stands for")
+    unlisted = [name for name in owners - teams.keys() if "/" in name or "@" in name]  # teams, roles and addresses
+    if unlisted and logins and len(approvers) >= needed:
+        hint = "list them there, or let CI fetch them with a token that can read teams"
+        raise UndecidedError(f"the table `member` does not say which logins {min(unlisted)} stands for", hint)
     return False
 
 

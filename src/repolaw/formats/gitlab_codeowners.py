@@ -1,0 +1,128 @@
+"""CODEOWNERS, as GitLab reads it: in sections, and with patterns that are not gitignore's."""
+
+import re
+from typing import NamedTuple
+
+from repolaw.formats.codeowners import Line
+from repolaw.model.patterns import STAR, joined
+
+_HEADER = r"(\^?)\[(.*?)\](?:\[([\s\d]*)\])?([@\w.\-/\s]*)"
+_WELL_FORMED_HEADER = r"(?m)^[ \t]*\^?\[[^\]\n]+\](\[\d+\])?([ \t]+\S*@.*)?[ \t]*$"
+_OWNER = r"[^@\s]+@[^@\s]+(?<!\W)|(?<![\w@])@@?[\w.\-/]*\w"
+_ROLE = r"(?i)^(@(?:developer|maintainer|owner))s$"
+_TOKEN = r"\\.|\*+|\[[!^]?(?:\\.|[^\]\\])+\]|."
+_ANY_FOLDERS = "(?:.+/)?"
+
+
+class _Section(NamedTuple):
+    name: str = "codeowners"
+    approvals: int = 1
+    owners: tuple[str, ...] = ()
+
+
+def has_sections(text: str) -> bool:
+    return bool(re.search(_WELL_FORMED_HEADER, text))
+
+
+def parse(text: str) -> tuple[tuple[Line, ...], list[str]]:
+    """The lines, and what GitLab would read otherwise than it was probably meant."""
+    lines: dict[tuple[str, str], Line] = {}  # a pattern that a section repeats replaces the earlier one
+    faults = []
+    section = _Section()
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        fault = ""
+        if line.startswith(("[", "^[")):
+            section, fault = _header(line, section)
+        elif line and not line.startswith("#"):
+            entry, fault = _entry(line, number, section)
+            lines.pop((section.name, entry.regex), None)
+            lines[section.name, entry.regex] = entry
+        if fault:
+            faults.append(f"line {number}: {fault}")
+    return _with_mixed_sections_required(list(lines.values())), faults
+
+
+def _header(line: str, current: _Section) -> tuple[_Section, str]:
+    header = re.match(_HEADER, line)
+    if not header:
+        return current, "the section's name is not closed, so GitLab skips the line"
+    is_optional, name, count, owners = header.groups()
+    approvals = 0
+    if not is_optional:
+        approvals = max(1, int(next(iter((count or "").split()), 0)))
+    fault = ""
+    if not has_sections(line):
+        fault = f"GitLab takes this for the section `{name}`, and cannot read all that follows the name"
+    return _Section(name.casefold(), approvals, _owners(owners)), fault
+
+
+def _entry(line: str, number: int, section: _Section) -> tuple[Line, str]:
+    pattern, *rest = re.split(r"(?<!\\)\s+", line, maxsplit=1)
+    owners = section.owners
+    fault = ""
+    if rest:
+        owners = _owners(rest[0])
+        if not owners and not pattern.startswith("!"):
+            fault = f"`{rest[0]}` names no owner, so GitLab gives `{pattern}` none"
+    regex = _regex(pattern.removeprefix("!"))
+    return Line(regex, owners, number, section.name, section.approvals, pattern.startswith("!")), fault
+
+
+def _owners(text: str) -> tuple[str, ...]:
+    """GitLab looks for them anywhere in the text, in a comment too."""
+    names = (name.removeprefix("@") for name in re.findall(_OWNER, text))
+    return tuple(re.sub(_ROLE, r"\1", name) for name in names)
+
+
+def _with_mixed_sections_required(lines: list[Line]) -> tuple[Line, ...]:
+    """A section that has several headers is optional only if all of them say so."""
+    required = {line.section for line in lines if line.approvals}
+    found = []
+    for line in lines:
+        if line.section in required and not line.approvals:
+            line = line._replace(approvals=1)
+        found.append(line)
+    return tuple(found)
+
+
+def _regex(pattern: str) -> str:
+    """It floats unless it starts with a slash, and covers a folder's files only if it ends with one."""
+    if not pattern.startswith("/"):
+        pattern = f"/**/{pattern}"
+    if pattern.endswith("/"):
+        pattern += "**/*"
+    *folders, name = pattern.removeprefix("/").split("/")
+    found = "(?s)"
+    for folder in folders:
+        if folder != "**":
+            found += _name_regex(folder) + "/"
+        elif not found.endswith(_ANY_FOLDERS):
+            found += _ANY_FOLDERS
+    return found + _name_regex(name)
+
+
+def _name_regex(name: str) -> str:
+    pieces = []
+    for token in re.findall(_TOKEN, name):
+        if token.startswith("*"):
+            pieces.append(STAR)
+        elif token == "?":
+            pieces.append("[^/]")
+        elif token.startswith("[") and len(token) > 1:
+            pieces.append(_set_regex(token[1:-1]))
+        else:
+            pieces.append(re.escape(token[-1]))
+    return joined(pieces)
+
+
+def _set_regex(inside: str) -> str:
+    is_negated = inside.startswith(("!", "^"))
+    if is_negated:
+        inside = inside[1:]
+    members = ""
+    for first, last in re.findall(r"\\?(.)(?:-\\?(.))?", inside):
+        joint = "-" if first < last else ""  # of a range that runs backwards, only the two ends match
+        members += re.escape(first) + joint + re.escape(last)
+    if is_negated:
+        return f"[^/{members}]"
+    return f"(?!/)[{members}]"
