@@ -89,7 +89,7 @@ def merge(repo):
     report = repo.load().check(base="main")
     repo.git("switch", "-q", "main")
     if repo.git("merge", "--no-ff", "--no-edit", "topic", check=False).returncode:
-        assert "conflict" in report.coverage.left_out[0].reason
+        assert "git could not merge" in report.coverage.left_out[0].reason
         repo.git("reset", "-q", "--hard")
         return
     rows = [line.split("\t") for line in repo.git("diff", "--name-status", "-M", "HEAD^").splitlines()]

@@ -13,7 +13,7 @@ from repolaw.report import outputs
 if TYPE_CHECKING:
     from repolaw.ci.job import Job
 
-app = typer.Typer(no_args_is_help=True, help="Run the gate in a CI job: fetch the pull request, and judge it.")
+app = typer.Typer(no_args_is_help=True, help="Fetch a CI job's pull request, and judge it.", rich_markup_mode=None)
 
 Status = Annotated[
     str, typer.Option(metavar="NAME", help="Give the verdict as this commit status.", show_default=False)
