@@ -100,6 +100,13 @@ facts:
     reads: pull-request
     known: in-a-pull-request
     undecided: the reviews are not known, or an owner is a team whose members are not
+  pr.owners_awaited:
+    given: {path: path}
+    value: text
+    says: ${path} awaits the approval of ${value}
+    note: For a message, as in `2 of ada, lin or sam, and of kim`. It has the owners who are not known to have approved.
+    reads: pull-request
+    known: in-a-pull-request
   pr.check:
     finds: {name: glob, state: {type: text, choices: [success, failure, pending, skipped, neutral, cancelled]}}
     says: the check ${name} is in the state ${state}

@@ -31,10 +31,10 @@ rules:
 
   - id: owner-approval
     forbid: [write, delete]
-    when: [owner_approval(target), "owner(target, _)"]
+    when: [owner_approval(target), "owner(target, _)", Awaited == pr.owners_awaited(target)]
     unless: [owner.optional(target), pr.owner_approved(target)]
-    message: no owner of ${target} has approved this change, or too few have
-    remedy: Ask one of its owners in CODEOWNERS for a review.
+    message: ${target} has owners, and needs the approval of ${Awaited}
+    remedy: Ask them for a review.
     examples:
       - action: merge main
         before: &owned {.repolaw/project.yaml: "{use: process, groups: {owner_approval: src/}}", CODEOWNERS: "* @lin"}
@@ -47,7 +47,7 @@ rules:
     when:
       - required_approvals(Needed)
       - count(Who where pr.approved_by(Who) and not pr.outsider(Who)) < Needed
-    message: this needs ${Needed} approvals of its latest commit
+    message: the latest commit has too few approvals, and needs ${Needed}
     remedy: Ask someone with write access for a review.
     examples:
       - action: merge main
@@ -77,7 +77,7 @@ rules:
       - name.matches(Setting, "{no,off,false,optional}")
       - is(merge)
       - commit.trailer("Signed-off-by", commit.author)
-      - all: ['commit.author_name =~ "\[bot\]$"', "commit.signed_off_by(commit.author_name, _)"]
+      - all: ['commit.author_name =~ "(?i)(\[bot\]|[ _-](ro)?bot)$"', "commit.signed_off_by(commit.author_name, _)"]
     message: the commit is not signed off by its author
     remedy: Commit with `git commit --signoff`.
     examples:
@@ -96,6 +96,7 @@ rules:
     unless:
       - is(merge)
       - all: [commit.reverts(Undone), subject_form(Other), Undone =~ Other]
+      - all: [commit.reverts(Undone), 'Undone =~ "^Merge (branch|remote-tracking branch|tag|pull request) "']
       - all: [commit.reverts(_), 'commit.message =~ "^This reverts (commit \w+, reversing$|merge request !)"']
     message: the subject "${Subject}" does not have the form ${Form}
     remedy: Reword the subject.

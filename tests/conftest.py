@@ -36,6 +36,8 @@ INHERITED = (
     "HUSKY",
     "LEFTHOOK",
     "INIT_CWD",
+    "SKIP",
+    "PREK_",
 )
 UNTIL_THE_TEST_ENDS = ExitStack()
 

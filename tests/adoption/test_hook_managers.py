@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+import yaml
 from conftest import BIN, Repo, stopped_by, tool, with_remote
 from test_git_hooks import RULES
 
@@ -187,3 +188,149 @@ def test_status_tells_of_a_manager_that_came_later(repo):
     done = repo.write({"lefthook.yml": ""}).run("install", "git", "--status")
     assert done.returncode == 1
     assert "so lefthook may erase it" in done.stdout
+
+
+@pytest.mark.parametrize("name", ["pre-commit", "prek"])
+def test_pre_commit_does_not_hide_a_deletion_or_a_second_ref(repo, name, needs_git):
+    needs_git(2, 31)
+    with_remote(managed(repo, MANAGERS[name][0]))
+    repo.git("push", "origin", "main:release")
+    rewrite_hooks(repo, [name, "install", *EVERY_TYPE])
+    repo.run("install", "git")
+    repo.commit()
+    rewrite_hooks(repo, [name, "install", *EVERY_TYPE])
+    assert stopped_by("no-release", repo.git("push", "origin", ":release", check=False))
+    assert stopped_by("no-release", repo.git("push", "origin", "main:a", "main:release", check=False))
+
+    rewrite_hooks(repo, [name, "install", "--overwrite", *EVERY_TYPE])
+    assert "only one ref of a push" in repo.run("install", "--status").stdout
+
+
+@pytest.mark.parametrize("name", ["pre-commit", "prek", "lefthook"])
+def test_a_root_in_a_subfolder_gets_the_message(repo, name, needs_git):
+    needs_git(2, 31)
+    files, _ = MANAGERS[name]
+    service = Repo(repo.root / "svc").policy(RULES)
+    repo.commit({path: text.replace("files: ^src/\n", "") for path, text in files.items()})
+    service.run("install", "git")
+    repo.commit()
+    rewrite_hooks(repo, [name, "install", "-f", *([] if name == "lefthook" else EVERY_TYPE)])
+    assert stopped_by("no-wip", repo.git("commit", "--allow-empty", "-m", "wip", check=False))
+    repo.git("commit", "--allow-empty", "-m", "work")
+
+
+@pytest.mark.parametrize(
+    ("package", "files", "command"),
+    [
+        ({"scripts": {"prepare": "cd .. && husky web/.husky"}}, {"web/.husky/pre-commit": ""}, "husky/bin.js"),
+        ({"simple-git-hooks": {"pre-commit": "true"}}, {}, "simple-git-hooks/cli.js"),
+    ],
+    ids=["husky", "simple-git-hooks"],
+)
+def test_a_manager_in_a_subfolder_is_found(repo, package, files, command):
+    managed(repo, {"web/package.json": json.dumps(package), **files}).run("install", "git")
+    if files:
+        rewrite_hooks(repo, ["node", command, "web/.husky"])
+    else:
+        rewrite_hooks(Repo(repo.root / "web"), ["node", command])
+    assert stopped_by("no-db", repo.write({"a.py": "import db"}).git("commit", "-am", "work", check=False))
+
+
+def test_removing_also_finds_the_hooks_from_before_husky_ran(repo):
+    files, command = MANAGERS["husky"]
+    managed(repo, files).run("install", "git")
+    rewrite_hooks(repo, command)
+    repo.run("install", "git", "--remove")
+    assert not (repo.root / ".git/hooks/pre-commit").exists()
+
+
+def test_a_template_s_husky_is_left_alone(repo):
+    managed(repo, {"template/package.json": '{"scripts": {"prepare": "husky"}}', "template/.husky/pre-commit": ""})
+    repo.run("install", "git")
+    assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "variables", "cause"),
+    [
+        ("lefthook", {"lefthook-local.yml": "pre-commit: {skip: true}"}, {}, "`skip: true`"),
+        ("lefthook", {"lefthook-local.yml": "pre-commit: {commands: {repolaw: {skip: true}}}"}, {}, "`skip: true`"),
+        ("lefthook", {"lefthook-local.yml": "pre-commit: {exclude_tags: [repolaw]}"}, {}, "`exclude_tags`"),
+        ("lefthook", {}, {"LEFTHOOK_EXCLUDE": "lint,repolaw"}, "LEFTHOOK_EXCLUDE"),
+        ("pre-commit", {}, {"SKIP": "own, repolaw"}, "SKIP"),
+        ("husky", {"../home/.config/husky/init.sh": "export HUSKY=0\n"}, {}, "init.sh turns husky off"),
+        ("husky 8", {}, {"HUSKY": "0"}, "HUSKY=0"),
+    ],
+)
+def test_status_names_the_setting_that_lets_a_bad_commit_by(
+    repo, monkeypatch, needs_git, name, files, variables, cause
+):
+    needs_git(2, 31)
+    managed(repo, MANAGERS[name][0]).run("install", "git")
+    repo.commit()
+    rewrite_hooks(repo, MANAGERS[name][1])
+    repo.write(files)
+    for variable, value in variables.items():
+        monkeypatch.setenv(variable, value)
+    line, *_ = repo.run("install", "git", "--status").stdout.splitlines()
+    assert "broken" in line
+    assert cause in line
+    repo.write({"a.py": "import db"}).git("add", "a.py")
+    assert subprocess.run([repo.git("rev-parse", "--git-path", "hooks/pre-commit")], cwd=repo.root).returncode == 0
+
+
+def test_a_condition_that_the_team_put_on_the_hook_is_pointed_out(repo):
+    managed(repo, {"lefthook.yml": "pre-commit:\n  skip:\n    - ref: main\n"})
+    assert "only where its `skip` allows" in repo.run("install", "git").stdout
+    assert "only where its `skip` allows" in repo.run("install", "--status").stdout
+
+
+def test_a_call_whose_result_is_ignored_is_no_hook(repo):
+    managed(repo, {".husky/pre-commit": "repolaw check --staged || true\n"})
+    assert states(repo, "git")["git pre-commit"] == "absent"
+
+
+def test_husky_8_can_switch_off_the_scripts_that_are_new(repo, monkeypatch):
+    files, command = MANAGERS["husky 8"]
+    rewrite_hooks(managed(repo, files), command)
+    repo.run("install", "git")
+    monkeypatch.setenv("HUSKY", "0")
+    repo.git("commit", "--allow-empty", "-m", "wip")
+    repo.run("install", "git", "--remove")
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_worktree_that_husky_has_not_seen_gets_nothing_to_commit(repo):
+    files, command = MANAGERS["husky"]
+    rewrite_hooks(managed(repo, files), command)
+    repo.run("install", "git")
+    repo.commit()
+    repo.git("worktree", "add", "../linked")
+    linked = Repo(repo.root.parent / "linked")
+    linked.run("install", "git")
+    assert linked.git("status", "--porcelain") == ""
+    assert stopped_by("no-wip", linked.git("commit", "--allow-empty", "-m", "wip", check=False))
+
+
+def test_simple_git_hooks_lets_a_branch_without_a_policy_be(repo):
+    files, command = MANAGERS["simple-git-hooks"]
+    managed(repo, files).run("install", "git")
+    rewrite_hooks(repo, command)
+    repo.git("rm", "-qr", ".repolaw")
+    assert "no policy here" in repo.git("commit", "-m", "wip", check=False).stderr
+    assert repo.git("log", "-1", "--format=%s") == "wip"
+
+
+def test_a_comment_that_ends_a_command_stays_in_it(repo):
+    text = "pre-commit:\n  commands:\n    own:\n      run: |\n        true\n        # done\n"
+    managed(repo, {"lefthook.yml": text}).run("install", "git")
+    assert (repo.root / "lefthook.yml").read_text().startswith(text + "    repolaw:")
+
+
+def test_a_file_with_lone_carriage_returns_keeps_its_commands(repo):
+    managed(repo, {"lefthook.yml": b"pre-commit:\r  commands:\r    own:\r      run: a\r"})
+    repo.run("install", "git")
+    assert list(yaml.safe_load((repo.root / "lefthook.yml").read_bytes())["pre-commit"]["commands"]) == [
+        "own",
+        "repolaw",
+    ]

@@ -41,7 +41,7 @@ def test_a_pull_request_s_life(site, fork):
     github.push(1, {"a.py": "import os"}, fork=fork)
     github.review(1, "stranger")
     assert state_after(github, "pull_request_review") == "failure"
-    assert github.status(github.head(1))["description"].startswith("#1: required-approvals: this needs 1")
+    assert github.status(github.head(1))["description"].startswith("#1: required-approvals: the latest commit")
 
     github.review(1, "kim", "CHANGES_REQUESTED")
     github.review(1, "lin")

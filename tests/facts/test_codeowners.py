@@ -7,6 +7,7 @@ from conftest import shared
 
 from repolaw.facts.owners import Owners
 from repolaw.formats import github_codeowners, gitlab_codeowners
+from repolaw.report import text as text_format
 
 
 def owners(text, path):
@@ -102,6 +103,11 @@ def test_what_gitlab_would_misread_is_a_fault(text):
 )
 def test_each_required_section_needs_its_approvals(repo, text, approvers, verdict):
     assert merge_request(repo, {"CODEOWNERS": text}, approvers).verdict == verdict
+
+
+def test_the_finding_names_the_owners_who_are_still_needed(repo):
+    report = merge_request(repo, {"CODEOWNERS": "[A] @a\n*\n[B][2] @b @c @d\n*\n[E] @e\n*\n^[F] @f\n*"}, "ab")
+    assert "a.txt has owners, and needs the approval of 2 of b, c or d, and of e\n" in text_format.render(report)
 
 
 def test_the_merge_request_says_which_forge_s_file_counts(repo):

@@ -228,6 +228,12 @@ def test_two_answers_in_one_file_are_joined():
     assert pull_request.parse("mr.json", text.encode()).reviews["lin"].commit == "TIP"
 
 
+def test_another_merge_request_s_approvals_are_refused():
+    text = json.dumps(MERGE_REQUEST) + json.dumps({"iid": 8, "approved_by": [BY_LIN]})
+    with pytest.raises(RepolawError, match="parts of two, 7 and 8"):
+        pull_request.parse("mr.json", text.encode())
+
+
 def test_a_gitlab_webhook_is_read(truth):
     attributes = {"iid": 7, "labels": [{"title": "wip"}], "created_at": "2020-01-16 05:56:22 UTC"}
     assert truth({"object_attributes": attributes}, "pr.label(wip)", "pr.age > 30d") == [True, True]

@@ -91,3 +91,30 @@ def test_the_main_line_answers_for_work_that_lands_but_not_for_a_pull(repo):
     repo.git("merge", "--abort")
     repo.git("update-ref", "refs/remotes/origin/main", "topic")
     assert repo.git("merge", "--no-edit", "origin/main", check=False).returncode == 0
+
+
+def test_an_amended_merge_is_still_a_merge(repo):
+    repo.policy(project="{use: process, tables: {subject_form: '^work'}}").commit()
+    repo.git("branch", "topic")
+    repo.commit({"theirs.py": ""})
+    repo.git("switch", "-q", "topic")
+    repo.run("install", "git")
+    repo.git("merge", "--no-ff", "--no-edit", "main")
+    repo.git("commit", "--amend", "--no-edit")
+    assert stopped_by("subject-form", repo.git("commit", "--allow-empty", "-m", "Merge it", check=False))
+
+
+@pytest.mark.parametrize(
+    ("remote", "branch", "is_stopped"),
+    [("upstream", "topic", False), ("upstream", "main", False), ("other", "topic", False), ("other", "main", True)],
+)
+def test_a_fork_is_not_blamed_for_the_project_s_commits(repo, remote, branch, is_stopped):
+    repo.policy(project="{use: process, tables: {subject_form: '^work'}}").commit()
+    with_remote(repo)
+    repo.git("push", "origin", "main")
+    repo.git("update-ref", f"refs/remotes/{remote}/main", repo.commit(message="Theirs"))
+    repo.commit()
+    repo.run("install", "git")
+    assert stopped_by("subject-form", repo.git("push", "origin", f"main:{branch}", check=False)) == is_stopped
+    repo.commit(message="Mine")
+    assert stopped_by("subject-form", repo.git("push", "origin", f"main:{branch}", check=False))

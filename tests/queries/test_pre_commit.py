@@ -55,3 +55,11 @@ def test_a_commit_and_a_merge_are_judged_with_their_own_messages(repo, manager):
     repo.git("commit", "--allow-empty", "-m", "work")
     repo.git("switch", "-q", "main")
     assert "no-wip" in repo.git("merge", "--no-ff", "-m", "wip", "topic", check=False).stderr
+
+
+def test_the_push_stage_checks_something_when_nothing_is_pushed(repo, manager):
+    repo.commit({"old.py": "import db"})
+    repo.commit({"gen/a.txt": ""})
+    assert "forbidden  no-db" in manager("run", "--hook-stage", "pre-push", "--all-files").stdout
+    in_range = manager("run", "--hook-stage", "pre-push", "--from-ref", "HEAD~1", "--to-ref", "HEAD")
+    assert "forbidden  frozen" in in_range.stdout

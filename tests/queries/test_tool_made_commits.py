@@ -18,6 +18,8 @@ def on_a_branch(repo, tables):
     [
         (BOT, "updater[bot] <support@example.com>", "permitted"),
         (BOT, "other[bot] <support@example.com>", "forbidden"),
+        ("Update Bot <bot@example.com>", "Update Bot <support@example.com>", "permitted"),
+        ("Ada Talbot <ada@example.com>", "Ada Talbot <other@example.com>", "forbidden"),
         ("Ada <ada@example.com>", "Ada <other@example.com>", "forbidden"),
     ],
 )
@@ -35,6 +37,7 @@ def test_only_a_bot_may_sign_with_another_address(repo, author, signer, verdict)
         ('Reapply "fix: a"', "permitted"),
         ('Revert "fix: a (#1)" (#2)', "permitted"),
         ("Revert \"Merge branch 'a'\"\n\nThis reverts commit abc, reversing\nchanges made to def.", "permitted"),
+        ('Revert "Revert "Merge branch \'a\'""', "permitted"),
         ('Revert "a"', "forbidden"),
         ('Revert "fix: a" and more', "forbidden"),
     ],

@@ -142,6 +142,7 @@ def test_one_run_writes_every_report(repo):
         (["sarf=a"], "did you mean `sarif`?"),
         (["sarif=a", "json=./a"], "twice"),
         (["sarif=.repolaw"], "cannot be written"),
+        (["sarif=-"], "use `--format sarif`"),
     ],
 )
 def test_a_wrong_output_is_an_error(repo, outputs, cause):

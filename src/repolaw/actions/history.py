@@ -79,7 +79,7 @@ def push(
         return tree
 
     context = _pushing(context, git, remote, name, tip, old)
-    parts = _bare_commits(context, git)
+    parts = _bare_commits(context._replace(commits=_not_landed(git, context.commits, name)), git)
     if not old:
         if ref_flags and git.line("cat-file", "-t", new) == "tag":
             ref_flags = ("tag", "annotated")
@@ -101,6 +101,22 @@ def _pushing(context: FactContext, git: Git, remote: str, name: str, tip: str, o
     if any(len(commit.parents) > 1 for commit in commits) and name not in merge_commits.trunks(git):
         change = _beyond_what_was_merged_in(git, commits, since)
     return context.after(change)._replace(commits=tuple(commits))
+
+
+def _not_landed(git: Git, commits: tuple[Commit, ...], branch: str) -> tuple[Commit, ...]:
+    """A fork lacks commits that the project's main line has, and nobody can mend those now.
+
+    On the way to a main line, another remote's may be a contributor's. Then only `upstream` is taken for the project.
+    """
+    if not commits:
+        return commits
+    trunks = merge_commits.trunks(git)
+    remote = "upstream" if branch in trunks else "*"
+    landed = git.line("for-each-ref", "--format=%(objectname)", *(f"refs/remotes/{remote}/{name}" for name in trunks))
+    if not landed:
+        return commits
+    unlanded = set(git.line("rev-list", commits[-1].hash, "--not", *landed.split()).split())
+    return tuple(commit for commit in commits if commit.hash in unlanded)
 
 
 def _beyond_what_was_merged_in(git: Git, commits: list[Commit], since: Since) -> Change:

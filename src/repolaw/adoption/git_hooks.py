@@ -44,6 +44,8 @@ class _Hooks:
             messages.append(f"added {', '.join(lacking)} to {self.tool.path}, for {self.tool.name}; commit that")
         for hook in HOOKS:
             messages.append(self._install(hook))
+            if warning := self._skipping(hook) or self._caveat(hook):
+                messages.append(f"  but {warning}")
         if self.tool and not self.site.finds("repolaw"):
             messages.append(f"repolaw is not on PATH, where {self.tool.name} will look for it")
         return messages
@@ -66,12 +68,28 @@ class _Hooks:
         if self.tool and self.folder == self.tool.path:  # the manager's scripts are git's hooks
             return f"{path} runs repolaw"
         if self.tool and self._goes_through_tool(hook) and not self.tool.fault(path):
-            self._remove_blocks(hook)
+            if hook == "pre-push" and not self.tool.passes_on_every_ref:
+                return scripts.add(self.site, hook, path + _MOVED_BY_PRE_COMMIT)
+            self._remove_blocks(path)
             return f"{path} runs repolaw through {self.tool.name}"
         unmarked = os.fsdecode(scripts.without_block(self.site, scripts.read(path)))
         if self.site.program_in(unmarked.split("\n"), hook) is not None:
             return f"{path} runs repolaw"
+        if self.tool:
+            self.tool.prepare(self.folder)
         return scripts.add(self.site, hook, path)
+
+    def _skipping(self, hook: Hook) -> str:
+        if self.tool and (setting := self.tool.skips(hook)):
+            return f"{setting} makes {self.tool.name} skip it"
+        return ""
+
+    def _caveat(self, hook: Hook) -> str:
+        if not self.tool:
+            return ""
+        if hook == "pre-push" and not self.tool.passes_on_every_ref and self._program_in_script(hook) is None:
+            return f"{self.tool.name} passes on only one ref of a push, and no deletion: {_AGAIN}"
+        return self.tool.caveat(hook)
 
     def _goes_through_tool(self, hook: Hook) -> bool:
         tool = self.tool
@@ -79,14 +97,19 @@ class _Hooks:
             return False
         return tool.has_written(self.path(hook)) and tool.program_at(hook) is not None
 
-    def _remove_blocks(self, hook: Hook) -> list[str]:
-        paths = (self.path(hook), self.path(hook) + _MOVED_BY_PRE_COMMIT)
+    def _remove_blocks(self, git_hook: str) -> list[str]:
+        paths = (git_hook, git_hook + _MOVED_BY_PRE_COMMIT)
         return [path for path in paths if scripts.remove(self.site, path)]
 
     def remove(self) -> list[str]:
         paths = [tool.path for tool in self.tools if tool.remove()]
+        # A manager may have pointed git at another folder since.
+        usual_folder = self.site.path(
+            os.path.join(self.site.git.at_top().line("rev-parse", "--git-common-dir"), "hooks")
+        )
         for hook in HOOKS:
-            paths += self._remove_blocks(hook)
+            paths += self._remove_blocks(self.path(hook))
+            paths += self._remove_blocks(os.path.join(usual_folder, hook))
         messages = [f"removed repolaw from {path}" for path in paths]
         for tool in self.tools:
             if any(tool.program_at(hook) is not None for hook in HOOKS):
@@ -118,6 +141,8 @@ class _Hooks:
             return HookStatus(name, "absent")
         if fault := self._fault(hook, program, is_direct=is_direct):
             return HookStatus(name, "broken", f"{where}: {fault}")
+        if caveat := self._caveat(hook):
+            where += f", but {caveat}"
         return HookStatus(name, "ready", where)
 
     def _fault(self, hook: Hook, program: str, *, is_direct: bool) -> str:
@@ -130,7 +155,10 @@ class _Hooks:
             return ""
         if self.tool.program_at(hook) is None:
             return f"{self.tool.path} lacks it, so {self.tool.name} may erase it: {_AGAIN}"
-        if not is_direct or not self.tool.reads_its_file_at_each_run:
+        if skipping := self._skipping(hook):
+            return skipping
+        is_its_own_script = self.folder == self.tool.path and self.tool.has_written(path)
+        if not is_direct or is_its_own_script or not self.tool.reads_its_file_at_each_run:
             return self.tool.fault(path)
         return ""
 

@@ -117,19 +117,21 @@ def _is_under_pre_commit() -> bool:
 
 
 def _is_pre_commit_run(options: CheckOptions) -> bool:
-    """Whether pre-commit runs `check --staged` though no commit is being made, for which git would name the index."""
-    others = (options.paths, options.push, options.base, options.pr, options.action != "keep")
-    if not options.staged or options.message is not None or any(others):
+    """Whether pre-commit runs a hook though nothing is being committed or pushed."""
+    others = (options.paths, options.base, options.pr, options.action != "keep", options.message is not None)
+    if options.staged == options.push or any(others) or not _is_under_pre_commit():
         return False
-    return _is_under_pre_commit() and "GIT_INDEX_FILE" not in os.environ
+    if options.push:
+        return "PRE_COMMIT_REMOTE_BRANCH" not in os.environ
+    return "GIT_INDEX_FILE" not in os.environ  # git names the index to a commit's hooks
 
 
 def _message(repository: Repository, path: str | None) -> bytes | None:
-    if path == _WITHHELD and _is_under_pre_commit():
+    if path is not None and path != "-" and _is_under_pre_commit() and not os.path.exists(path):
         from repolaw.queries import pre_commit
 
         with repository.workspace() as workspace:
-            path = pre_commit.message_file(workspace.git())
+            path = pre_commit.message_file(workspace.git(), path)
     return console.read(path, "--message")
 
 

@@ -30,6 +30,9 @@ def _joined_objects(text: str) -> dict[str, Any]:
         document, end = json.JSONDecoder().raw_decode(text)
         if not isinstance(document, dict):
             raise ValueError("it holds something other than a JSON object")
+        for key in ("iid", "number"):
+            if key in document and joined.get(key, document[key]) != document[key]:
+                raise ValueError(f"it holds parts of two, {joined[key]} and {document[key]}")
         joined = document | joined
         text = text[end:].lstrip()
     return joined

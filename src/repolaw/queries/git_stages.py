@@ -39,7 +39,21 @@ def _next_commit(git: Git, message: str | bytes | None) -> Commit:
     commit = git.next_commit(message)
     # At `pre-merge-commit` there is no MERGE_HEAD yet.
     merging = [name.removeprefix("GITHEAD_") for name in variables if name.startswith("GITHEAD_")]
-    return commit._replace(parents=tuple(dict.fromkeys((*commit.parents, *merging))))
+    return _as_amendment(git, commit._replace(parents=tuple(dict.fromkeys((*commit.parents, *merging)))))
+
+
+def _as_amendment(git: Git, commit: Commit) -> Commit:
+    """git does not tell a hook of `--amend`. A commit that has the subject of the merge before it is taken for one."""
+    if len(commit.parents) != 1 or not commit.message:
+        return commit
+    [last] = git.commits("-1", *commit.parents)
+    if len(last.parents) > 1 and _first_line(last.message or "") == _first_line(commit.message):
+        return commit._replace(parents=last.parents)
+    return commit
+
+
+def _first_line(message: str) -> str:
+    return message.strip().partition("\n")[0]
 
 
 def _without_comments(git: Git, message: str) -> str:

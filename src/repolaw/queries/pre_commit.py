@@ -1,5 +1,6 @@
 """What the pre-commit tool, or prek, means by running a hook. It says so only through its variables."""
 
+import os
 from collections.abc import Mapping
 
 from repolaw.model.errors import RepolawError
@@ -33,8 +34,10 @@ def _range(variables: Mapping[str, str]) -> str | None:
     return f"{start}...{variables.get('PRE_COMMIT_TO_REF', '')}"
 
 
-def message_file(git: Git) -> str:
+def message_file(git: Git, name: str) -> str:
     """The file that git gave `commit-msg`. pre-commit withholds its name if a top-level `files:` does not match it."""
+    if name:
+        return os.path.join(git.top, name)  # where pre-commit runs, whatever `-C` says
     variables = git.environment.variables
     if "GIT_INDEX_FILE" not in variables:
         raise RepolawError("--message needs a file", "let the top-level `files:` match the file's name")

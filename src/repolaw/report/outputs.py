@@ -24,6 +24,9 @@ def read_options(given: Iterable[str]) -> list[Output]:
         format, _, path = text.partition("=")
         if not path:
             raise RepolawError(f"--output cannot take `{text}`", "write FORMAT=FILE, as in `sarif=repolaw.sarif`")
+        if path == "-":
+            raise RepolawError(f"--output cannot take `{text}`", f"for standard output, use `--format {format}`")
+        path = os.path.expanduser(path)  # a shell leaves `~` alone after the `=`
         if format not in FORMATS:
             raise RepolawError(f"--output cannot take `{format}`", suggest(format, FORMATS))
         if outputs.setdefault(os.path.abspath(path), Output(format, path)).format != format:

@@ -22,6 +22,7 @@ _CALL = (
     r"(?P<runner>(?:run|uvx|exec|-m) )?(?P<program>'[^']*repolaw'|[^\s'\"(]*repolaw)[)\"]* "
     r"(?:-C (?P<root>'[^']*'|\S+) )?check (?P<options>.*)"
 )
+_RESULT_IGNORED = r"\|\| *(true|:|exit 0|echo)(?!\w)(?!.*exit [^0])"
 
 
 class Site(NamedTuple):
@@ -54,11 +55,20 @@ class Site(NamedTuple):
     def path(self, name: str) -> str:
         return os.path.join(self.git.top, name)
 
+    def tracked(self, regex: str) -> list[str]:
+        """The paths that match, from the top."""
+        return [path for path in self.git.at_top().fields("ls-files", "-z") if re.fullmatch(regex, path)]
+
+    def variable(self, name: str) -> str:
+        return self.git.environment.variables.get(name, "")
+
     def program_in(self, lines: Iterable[str], hook: Hook) -> str | None:
         """What these lines of shell start to judge this root at this hook. Empty if another program finds it."""
         for line in lines:
             call = re.search(_CALL, line)
             if not call or line.lstrip().startswith(("#", "//")) or _TELLING_OPTION[hook] not in call["options"]:
+                continue
+            if re.search(_RESULT_IGNORED, call["options"]):
                 continue
             root = os.path.normpath(self.path((call["root"] or ".").strip("'")))
             if root != self.git.root:
@@ -73,4 +83,4 @@ class Site(NamedTuple):
     def finds(self, program: str) -> bool:
         if "/" in program:
             program = self.path(program)
-        return bool(shutil.which(program, path=self.git.environment.variables.get("PATH")))
+        return bool(shutil.which(program, path=self.variable("PATH")))

@@ -179,10 +179,18 @@ def _yaml_span(text: str, keys: Keys) -> tuple[int, int]:
     return span
 
 
+def _last_value(node: yaml.Node) -> yaml.Node:
+    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+    return node
+
+
 def _line_after(text: str, node: yaml.Node) -> int:
     """A block ends where the next thing starts, so the blank lines and comments before that are not its own."""
     lines = text.split("\n")
-    end: int = node.end_mark.line
-    while end and (not lines[end - 1].strip() or lines[end - 1].lstrip().startswith("#")):
+    end: int = min(node.end_mark.line, len(lines))  # YAML also counts a lone CR
+    while end > _last_value(node).end_mark.line and (
+        not lines[end - 1].strip() or lines[end - 1].lstrip().startswith("#")
+    ):
         end -= 1
     return end

@@ -11,6 +11,7 @@ from repolaw.system.files import write_whole
 
 # Up to husky 8, a script first loads husky, which runs it again from the top.
 _OPENING = rb"(#!.*\n)?(\s*\. .*husky\.sh.*\n)?"
+_OPENING_OF_8 = scripts.EMPTY + b'. "$(dirname -- "$0")/_/husky.sh"\n'
 _FILES_OF_4 = (".huskyrc", ".huskyrc.json", ".huskyrc.yml", ".huskyrc.yaml", ".huskyrc.js", "husky.config.js")
 
 
@@ -25,7 +26,7 @@ class Husky(Tool):
         if first_file([folder], ["_/h", "_/husky.sh"]) or os.path.basename(folder) == ".husky":
             return folder
         usual = [site.path(".husky"), os.path.join(site.git.root, ".husky")]
-        return next(filter(os.path.isdir, usual), None)
+        return next(filter(os.path.isdir, usual), None) or _in_a_subfolder(site)
 
     def _script(self, hook: Hook) -> str:
         return os.path.join(self.path, hook)
@@ -39,7 +40,7 @@ class Husky(Tool):
         return self.site.program_in(scripts.lines(self._script(hook)), hook)
 
     def add(self, hooks: list[Hook]) -> None:
-        old = {hook: scripts.without_block(self.site, scripts.read(self._script(hook))) for hook in hooks}
+        old = {hook: self._without_repolaw(hook) for hook in hooks}
         if any(script.startswith(b"#!") and not re.match(scripts.SHELL_SHEBANG, script) for script in old.values()):
             raise self.refusal()
         for hook, script in old.items():
@@ -49,9 +50,43 @@ class Husky(Tool):
             mode = None if os.path.exists(self._script(hook)) else 0o755
             write_whole(self._script(hook), opening[0] + block + script[opening.end() :], mode=mode)
 
+    def _without_repolaw(self, hook: Hook) -> bytes:
+        is_before_9 = first_file([self.path], ["_/husky.sh"]) and not first_file([self.path], ["_/h"])
+        if is_before_9 and not os.path.exists(self._script(hook)):
+            return _OPENING_OF_8
+        script = scripts.without_block(self.site, scripts.read(self._script(hook)))
+        if re.fullmatch(_OPENING, script + b"\n"):
+            return script + b"\n"
+        return script
+
     def remove(self) -> bool:
-        removed = [scripts.remove(self.site, self._script(hook)) for hook in HOOKS]
-        return any(removed)
+        changed = [path for path in map(self._script, HOOKS) if scripts.remove(self.site, path)]
+        for path in changed:
+            if scripts.read(path) == _OPENING_OF_8:
+                os.remove(path)
+        return bool(changed)
+
+    def fault(self, git_hook: str) -> str:
+        home = self.site.variable("HOME")
+        settings = self.site.variable("XDG_CONFIG_HOME") or os.path.join(home, ".config")
+        path = os.path.join(settings, "husky", "init.sh")
+        if re.search(rb"(?m)^(export )?HUSKY=0", scripts.read(path)):
+            return f"HUSKY=0 in {path} turns husky off"
+        return super().fault(git_hook)
+
+    def prepare(self, folder: str) -> None:
+        """In a new linked worktree husky has not made its folder yet, which is never to be committed."""
+        if folder == os.path.join(self.path, "_") and not os.path.exists(folder):
+            write_whole(os.path.join(folder, ".gitignore"), b"*")
+
+
+def _in_a_subfolder(site: Site) -> str | None:
+    """One that the package beside it installs for the whole repository. Others are templates or fixtures."""
+    for folder in dict.fromkeys(map(os.path.dirname, site.tracked(r".+/\.husky/[^/]+"))):
+        package = site.path(os.path.join(os.path.dirname(folder), "package.json"))
+        if os.fsencode(folder) in scripts.read(package):
+            return site.path(folder)
+    return None
 
 
 class Husky4(Tool):

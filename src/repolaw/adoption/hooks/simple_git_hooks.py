@@ -23,7 +23,8 @@ class SimpleGitHooks(Tool):
 
     @classmethod
     def locate(cls, site: Site, script: str) -> str | None:
-        for folder in (site.git.top, site.git.root):
+        one_below = [site.path(os.path.dirname(path)) for path in site.tracked(r"[^/]+/package\.json")]
+        for folder in (site.git.top, site.git.root, *one_below):
             if own := first_file([folder], _FILES):
                 return own
             package = first_file([folder], ["package.json"])
@@ -38,13 +39,22 @@ class SimpleGitHooks(Tool):
         commands = settings.get(_KEY)
         return commands if isinstance(commands, dict) else None
 
+    def _command(self, hook: Hook, *, is_alone: bool = True) -> str:
+        """git's hooks hold a copy of it, which also runs on a branch that has no policy."""
+        joint = "; "
+        body = self.site.command(hook)
+        if not is_alone:
+            body = scripts.BODIES[hook].format(check=self.site.check)
+        if "\n" in body:
+            joint = "\n"
+        return f"if [ -d {self.site.quoted_root}/.repolaw ]; then {body}{joint}else echo 'repolaw: no policy here'; fi"
+
     def _ahead(self, hook: Hook) -> str:
         """What goes before a command that is already there."""
-        joint = "\n" if hook == "pre-push" else "; "
-        return scripts.BODIES[hook].format(check=self.site.check) + joint
+        return self._command(hook, is_alone=False) + "; "
 
     def lines_to_add(self) -> str:
-        return json.dumps({hook: self.site.command(hook) for hook in HOOKS}, indent=2)
+        return json.dumps({hook: self._command(hook) for hook in HOOKS}, indent=2)
 
     def program_at(self, hook: Hook) -> str | None:
         if not self.path.endswith(".json"):
@@ -63,7 +73,7 @@ class SimpleGitHooks(Tool):
             if commands.get(hook):
                 commands[hook] = f"{self._ahead(hook)}{commands[hook]}"
             else:
-                commands[hook] = self.site.command(hook)
+                commands[hook] = self._command(hook)
         write_settings(self.path, settings)
 
     def remove(self) -> bool:
@@ -73,7 +83,7 @@ class SimpleGitHooks(Tool):
         commands = self._commands(settings.values) or {}
         before = dict(commands)
         for hook in HOOKS:
-            if commands.get(hook) == self.site.command(hook):
+            if commands.get(hook) == self._command(hook):
                 del commands[hook]
             elif isinstance(commands.get(hook), str):
                 commands[hook] = commands[hook].replace(self._ahead(hook), "", 1)

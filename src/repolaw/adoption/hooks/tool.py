@@ -18,6 +18,7 @@ class Tool:
     signature = ""  # a regular expression for the git hooks that it writes
     programs: tuple[str, ...] = ()  # those hooks need one of these
     switch: tuple[str, str] | None = None  # a variable, and the value of it that turns the hooks off
+    passes_on_every_ref = True  # of a push
     reads_its_file_at_each_run = True  # or else copies the commands into the git hooks
 
     def __init__(self, site: Site, path: str) -> None:
@@ -49,6 +50,17 @@ class Tool:
         )
         return RepolawError(message, f"add this to it, and run this again:\n\n{self.lines_to_add()}")
 
+    def skips(self, hook: Hook) -> str:
+        """The setting that makes it pass over repolaw at this hook every time, if there is one."""
+        return ""
+
+    def caveat(self, hook: Hook) -> str:
+        """When it passes over repolaw at this hook, if it sometimes does."""
+        return ""
+
+    def prepare(self, folder: str) -> None:
+        """Before a hook is written directly into git's folder for them."""
+
     def has_written(self, git_hook: str) -> bool:
         return bool(re.search(self.signature, os.fsdecode(scripts.read(git_hook))))
 
@@ -56,7 +68,7 @@ class Tool:
         """Why the git hook that it wrote would not get as far as its configuration, if it would not."""
         if self.switch:
             variable, value = self.switch
-            if self.site.git.environment.variables.get(variable) == value:
+            if self.site.variable(variable) == value:
                 return f"{variable}={value} turns {self.name} off"
         named = re.findall(_OWN_PATH, os.fsdecode(scripts.read(git_hook)))
         near = [f"node_modules/.bin/{program}" for program in self.programs]

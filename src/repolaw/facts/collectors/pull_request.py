@@ -110,6 +110,18 @@ def pr_owner_approved(context: FactContext, path: str) -> bool:
     return True
 
 
+def pr_owners_awaited(context: FactContext, path: str) -> str:
+    awaited = []
+    for line in people.asked_owners(context).deciding(path):
+        with suppress(UndecidedError):
+            if _has_approvals(context, line.owners, line.approvals):
+                continue
+        *others, last = line.owners
+        names = f"{', '.join(others)} or {last}" if others else last
+        awaited.append(f"{line.approvals} of {names}" if line.approvals > 1 else names)
+    return ", and of ".join(dict.fromkeys(awaited))
+
+
 def _has_approvals(context: FactContext, names: tuple[str, ...], needed: int) -> bool:
     teams = people.teams(context)
     owners = {who.casefold() for who in people.with_members(names, teams)}
