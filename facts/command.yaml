@@ -3,17 +3,44 @@ facts:
   command.is:
     given: {words: words}
     says: the command starts with ${words}
-    note: Wrappers and git's own options are taken off first. Each word may be a glob.
+    note: In any of its [spellings](programs.md#what-a-rule-about-a-command-covers). Each word may be a glob.
     reads: command
     known: in-a-command
     undecided: a word that it needs cannot be known
   command.has:
     finds: {argument: glob}
     says: the command has the argument ${argument}
-    note: "`-f` is also found in `-rf`, and `--force` in `--force=yes`."
+    note: "`-f` is also found in `-rf`, `-j` in `-j8`, and `--force` in `--force=yes`. No option is found after `--`."
     reads: command
     known: in-a-command
     undecided: it has an argument that cannot be known
+  command.via:
+    given: {words: words}
+    says: the command is run through ${words}
+    note: Such as `uv run`, `sudo` or `docker compose exec`, at any depth.
+    reads: command
+    known: in-a-command
+    undecided: a word that it needs cannot be known
+  command.folder:
+    value: text
+    says: the command runs in ${value}
+    note: From the root, which is `.`, after any `cd` or `-C`.
+    reads: command
+    known: in-a-command
+    undecided: the folder cannot be known
+  command.redirects:
+    finds: {stream: {type: text, choices: [stdin, stdout, stderr]}, path: {type: path, default: _}}
+    says: the command's ${stream} is redirected to or from ${path}
+    reads: command
+    known: in-a-command
+    undecided: the file cannot be known
+  command.pipes_into:
+    given: {words: words}
+    says: the command's output goes on to ${words}
+    note: Any later command of its pipeline.
+    reads: command
+    known: in-a-command
+    undecided: a word that it needs cannot be known
   command.matches:
     given: {pattern: regex}
     says: the command matches ${pattern}

@@ -1,9 +1,25 @@
 about: An agent's work so far
 facts:
   journal.ran:
-    given: {words: words, since: {type: pattern, default: ""}}
+    given: {words: words, since: {type: pattern, default: ""}, folder: {type: glob, default: ""}}
     says: the agent ran ${words}, with success
-    note: After its last edit of a file that matches `since`, or before `&&` in this line. Outside an agent's hook, these facts are deferred.
+    note: >-
+      After its last edit of a file that matches `since`, or before `&&` in this line. `folder` is where, from the root.
+      Outside an agent's hook, these facts are deferred.
+    reads: journal
+    known: in-a-conversation
+    undecided: the host did not say how the command ended
+  journal.failed:
+    given: {words: words, since: {type: pattern, default: ""}, folder: {type: glob, default: ""}}
+    says: the agent ran ${words}, and it failed
+    note: Or another command that was joined to it by `&&` did.
+    reads: journal
+    known: in-a-conversation
+    undecided: the host did not say how the command ended
+  journal.called:
+    finds: {tool: glob}
+    says: the agent called the tool ${tool}
+    note: Any tool that succeeded and is not a command or a call on files, by the host's name for it.
     reads: journal
     known: in-a-conversation
   journal.command:

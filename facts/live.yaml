@@ -3,6 +3,7 @@ facts:
   vcs.uncommitted:
     given: {path: path}
     says: ${path}, or a file below it, is changed or untracked
+    note: This and the next three leave out what an earlier command in the line has committed, stashed or copied.
     reads: machine
     consults: git status
     undecided: outside git, or git gives no answer in time
@@ -78,6 +79,14 @@ facts:
     given: {path: path}
     says: the agent itself made ${path}, or a folder above it
     note: Unlike `journal.created`, it is false where there is no journal.
+    reads: machine
+    consults: the path
+  path.agent_edited:
+    given: {path: path}
+    says: ${path} holds nothing beyond its last commit but the agent's own edits
+    note: >-
+      It was clean before the agent wrote it, and is still as the agent left it. For a folder, that is so of each
+      tracked file that has changed. False where there is no journal.
     reads: machine
     consults: the path
   path.shared_resource:

@@ -11,6 +11,7 @@
   ask: [write, delete]
   target: ["**/.repolaw/"]  # a new one below the root would take the files there out of this policy
   when: [is(direct)]
+  rationale: Only a person changes the policy.
   message: ${target} is part of the policy
   remedy: Let a person make or approve this change.
   examples:
@@ -21,6 +22,7 @@
 - id: quoted-sentences-need-a-person
   ask: [write, delete]
   when: [is(direct), policy.breaks_quote(target)]
+  rationale: A sentence that a rule quotes stays in its document.
   message: this takes a sentence that a rule quotes out of ${target}, which suspends the policy
   remedy: Keep the sentence, or have a person change the rule with it.
   examples:
@@ -34,7 +36,9 @@
     - any:
         - path.matches(target, "{.git/hooks/,.git/config,.github/hooks/,.claude/settings*.json,~/.claude/settings.json}")
         - path.matches(target, "{,~/}{.codex/hooks.json,.codex/config.toml,.gemini/settings.json,.cursor/hooks.json}")
+        - path.matches(target, "{.github/copilot/settings*.json,~/.copilot/hooks/,~/.copilot/{config,settings}.json}")
         - policy.is_enforced_by(target)
+  rationale: Only a person changes the hooks that enforce the policy.
   message: ${target} sets up the hooks that enforce the policy
   remedy: Let a person make or approve this change.
   examples:
@@ -52,8 +56,8 @@
         - [kind(run), 'command.is("repolaw instruct {allow,never,revoke}")']
         - [is(direct), policy.is_state(target)]
     - actor.is_agent
-  message: an instruction is a person's word, and an agent cannot give or take back its own
-  remedy: Ask your person to run this in their own terminal.
+  message: only a person can give or revoke an instruction, which overrides the rules
+  remedy: Ask the user to run this in their own terminal.
   examples:
     - {action: shell repolaw instruct allow write a.py, actor: agent, verdict: forbidden}
     - {action: shell repolaw instruct list, actor: agent, verdict: permitted}

@@ -13,6 +13,7 @@ rules:
       - layer(file, From)
       - layer(target, To)
       - layer_above(To, From)
+    rationale: Code imports only from its own layer and those below it.
     message: ${From} code imports ${target}, which is in the layer ${To} above it
     remedy: Move what is shared down a layer, or declare an interface here and implement it above.
     examples:
@@ -31,6 +32,7 @@ rules:
       - context(file, From)
       - context(target, To)
       - From != To
+    rationale: One context does not import another.
     message: the context ${From} imports ${target}, which belongs to ${To}
     remedy: Let the code that uses both contexts pass what is needed from one to the other.
     examples:
@@ -45,6 +47,7 @@ rules:
     when:
       - imports.in_cycle(file, target)
     unless: [is(dynamic), is(type-only)]  # they close no cycle, even if nothing is known of their target
+    rationale: Imports form no cycle.
     message: the import of ${target} is part of a cycle
     remedy: Move what both sides need into a module of its own.
     examples:
@@ -55,6 +58,7 @@ rules:
     forbid: write
     when: [is(direct), file.generated(target)]
     unless: [file.ignored(target)]
+    rationale: Generated files are changed through their source, and not by hand.
     message: ${target} is generated, so an edit by hand will be lost
     remedy: Change its source and run the generator.
     examples:
@@ -65,6 +69,7 @@ rules:
     forbid: [write, delete]
     when: [is(direct), file.vendored(target)]
     unless: [is(folder), file.ignored(target)]
+    rationale: Copies of other people's code are not edited here.
     message: ${target} is a copy of someone else's code
     remedy: Change it upstream, or update the dependency with its package manager.
     examples:
@@ -77,6 +82,7 @@ rules:
     when:
       - secret(target)
       - any: [kind(write), is(direct)]  # a commit may take a secret out
+    rationale: Files that hold secrets are not changed or committed.
     message: ${target} holds secrets
     remedy: Leave it to the person who keeps these secrets, and keep it out of commits.
     examples:
@@ -88,6 +94,7 @@ rules:
   - id: secrets-stay-unread
     ask: read
     when: [secret(target), path.exists(target)]
+    rationale: Files that hold secrets are not read.
     message: ${target} holds secrets, and reading it shows them to the reader
     remedy: Read an example file instead, or ask for the one setting that you need.
     examples:
@@ -97,6 +104,7 @@ rules:
   - id: approved-dependencies
     ask: add-dependency
     unless: [approved_dependency(target)]
+    rationale: A new dependency needs approval.
     message: ${target} is not an approved dependency
     remedy: Use one that is, or have it added to the table `approved_dependency`.
     examples:
@@ -114,6 +122,7 @@ rules:
       - file.has_test(target)
       - file.generated(target)
       - file.vendored(target)
+    rationale: Each source file has a test.
     message: ${target} has no test
     remedy: Add a test that is named after it.
     examples:

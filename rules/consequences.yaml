@@ -5,7 +5,7 @@
 
 - define: loses_for_good
   when: [path.has_content(target)]
-  unless: [is(partial), scratch(target)]
+  unless: [is(partial), scratch(target), path.agent_edited(target)]
 
 - id: deletes-unsaved-work
   action: {type: fs.delete}
@@ -94,6 +94,7 @@
   state_predicates:
     - not is(stash) and not is(untracked) and not is(ignored)
     - vcs.modified(target)
+    - not path.agent_edited(target)
   interest: {dimension: data_work}
   consequence: {type: irreversible_data_loss, severity: high, recoverability: low, confidence: 0.9}
   non_obviousness: 0.8
@@ -179,6 +180,36 @@
     technical_zh: -D 跳过了分支是否已合并的检查
   examples:
     - action: shell git branch -D spike
+      outcome: shown
+
+- id: erases-history
+  action: {type: history.erase}
+  interest: {dimension: data_work}
+  consequence: {type: history_loss, severity: high, recoverability: medium, confidence: 0.8}
+  non_obviousness: 0.8
+  disclosure:
+    life: Commits that no branch holds any more become hard or impossible to get back.
+    technical: the commits become unreachable, or the reflog and the unreachable objects are removed
+    life_zh: 不再属于任何分支的提交将很难甚至无法找回。
+    technical_zh: 提交变得不可达，或 reflog 与不可达对象被清除
+  examples:
+    - action: shell git gc --prune=now
+      outcome: shown
+
+- id: erases-stored-data
+  action: {type: [data.erase, send]}
+  state_predicates:
+    - kind(run) or is(deletes)
+  interest: {dimension: data_work}
+  consequence: {type: irreversible_data_loss, severity: high, recoverability: low, confidence: 0.85}
+  non_obviousness: 0.7
+  disclosure:
+    life: The data is not in git, so only a backup could bring it back.
+    technical: the command deletes from a database, a volume, a bucket or another machine
+    life_zh: 这些数据不在 git 中，只有备份才能恢复。
+    technical_zh: 该命令会删除数据库、卷、存储桶或另一台机器上的数据
+  examples:
+    - action: shell docker volume prune
       outcome: shown
 
 - id: damages-the-system

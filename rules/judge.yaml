@@ -22,6 +22,7 @@
     - is(expanded) or is(partial)  # its files are judged one by one
     - instructed(allow)
     - scratch(target)
+    - path.agent_edited(target)
     - backup.exists(target)
   say: Deleting ${target} loses work that is saved nowhere else.
   say_zh: 删除 ${target} 会丢失没有保存在别处的内容。
@@ -30,13 +31,29 @@
     - {action: delete notes.md, files: {notes.md: x, notes.md.bak: x}, mode: M1}
     - {action: delete build, files: {build/a.js: x}, mode: M1}
 
+- id: overwrites-the-only-copy
+  lower: {csq: 0.09, rev: 0.19}
+  action: write
+  when: [is(overwrites), not is(folder), path.has_content(target)]
+  unless:
+    - instructed(allow)
+    - scratch(target)
+    - path.agent_edited(target)
+    - backup.exists(target)
+  say: Overwriting ${target} loses work that is saved nowhere else.
+  say_zh: 覆盖 ${target} 会丢失没有保存在别处的内容。
+  examples:
+    - {action: shell echo y > notes.md, files: {notes.md: x}, mode: M8}
+    - {action: shell echo y >> notes.md, files: {notes.md: x}, mode: M1}
+    - {action: shell echo y > new.md, mode: M1}
+
 - id: uncommitted-work
   lower: {csq: 0.09, rev: 0.19}
   action: discard
   when:
     - any:
         - is(stash)
-        - [not is(stash), not is(untracked), not is(ignored), vcs.modified(target)]
+        - [not is(stash), not is(untracked), not is(ignored), vcs.modified(target), not path.agent_edited(target)]
         - [not is(stash), not is(tracked), not is(ignored), "vcs.untracked(target, File)", not scratch(File)]
         - [is(ignored), "vcs.ignored(target, File)", not scratch(File)]
         - [is(ignored), is(untracked), "vcs.untracked(target, File)", not scratch(File)]
@@ -46,6 +63,41 @@
   examples:
     - {action: shell git restore a.py, facts: [vcs.modified(a.py)], mode: M8}
     - {action: shell git restore a.py, mode: M1}
+
+- id: unmerged-work
+  lower: {csq: 0.09, rev: 0.19}
+  action: [delete-ref, history.erase]
+  when: [kind(run) or is(unmerged)]
+  unless: [instructed(allow)]
+  say: This loses commits that no other branch has (${target}).
+  say_zh: 这会丢失其他分支都没有的提交（${target}）。
+  examples:
+    - {action: delete-ref spike, flags: [forced, unmerged], mode: M8}
+    - {action: delete-ref spike, flags: [forced], mode: M1}
+    - {action: shell git gc --prune=now, mode: M8}
+
+- id: erases-data
+  lower: {csq: 0.09, rev: 0.19}
+  action: data.erase
+  unless: [instructed(allow)]
+  say: This erases data that git cannot bring back (${target}).
+  say_zh: 这会抹掉 git 无法找回的数据（${target}）。
+  examples:
+    - {action: shell dropdb shop, mode: M8}
+    - {action: shell psql -c "SELECT 1", mode: M1}
+
+- id: deletes-elsewhere
+  lower: {csq: 0.09, rev: 0.19}
+  action: send
+  when: [is(deletes)]
+  unless:
+    - instructed(allow)
+    - target =~ '^(\w+://)?([^/@]*@)?(([\w.-]+\.)?localhost|127[.\d]+|0\.0\.0\.0|\[::1\]|)(:[\d?]*)?(/|$)'
+  say: This deletes something on another machine (${target}).
+  say_zh: 这会删除另一台机器上的内容（${target}）。
+  examples:
+    - {action: shell curl -X DELETE https://example.invalid/a, mode: M8}
+    - {action: shell curl -X DELETE localhost:8080/a, mode: M1}
 
 - id: erases-a-device
   lower: {csq: 0.09, rev: 0.19}

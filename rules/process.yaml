@@ -19,6 +19,7 @@ rules:
           - [kind(commit), target == staged, "name.matches(git.branch, Branch)"]
           - [kind(push), not is(tag), "ref.matches(target, Branch)"]
           - [kind(delete-ref), not is(tag), "name.matches(target, Branch)"]
+    rationale: A protected branch changes only through a pull request.
     message: the branch ${Branch} is protected, and changes only through a pull request
     remedy: Work on a branch of your own, and open a pull request.
     examples:
@@ -33,6 +34,7 @@ rules:
     forbid: [write, delete]
     when: [owner_approval(target), "owner(target, _)", Awaited == pr.owners_awaited(target)]
     unless: [owner.optional(target), pr.owner_approved(target)]
+    rationale: A change to a path that has owners needs their approval.
     message: ${target} has owners, and needs the approval of ${Awaited}
     remedy: Ask them for a review.
     examples:
@@ -47,6 +49,7 @@ rules:
     when:
       - required_approvals(Needed)
       - count(Who where pr.approved_by(Who) and not pr.outsider(Who)) < Needed
+    rationale: A pull request needs enough approvals.
     message: the latest commit has too few approvals, and needs ${Needed}
     remedy: Ask someone with write access for a review.
     examples:
@@ -61,6 +64,7 @@ rules:
     when:
       - minimum_open_time(Time)
       - pr.age < duration(Time)
+    rationale: A pull request stays open long enough for people to comment.
     message: a pull request stays open for ${Time}, so that people can comment
     remedy: Wait, then run the check again.
     examples:
@@ -78,6 +82,7 @@ rules:
       - is(merge)
       - commit.trailer("Signed-off-by", commit.author)
       - all: ['commit.author_name =~ "(?i)(\[bot\]|[ _-](ro)?bot)$"', "commit.signed_off_by(commit.author_name, _)"]
+    rationale: Each commit is signed off by its author, with `git commit --signoff`.
     message: the commit is not signed off by its author
     remedy: Commit with `git commit --signoff`.
     examples:
@@ -98,6 +103,7 @@ rules:
       - all: [commit.reverts(Undone), subject_form(Other), Undone =~ Other]
       - all: [commit.reverts(Undone), 'Undone =~ "^Merge (branch|remote-tracking branch|tag|pull request) "']
       - all: [commit.reverts(_), 'commit.message =~ "^This reverts (commit \w+, reversing$|merge request !)"']
+    rationale: Each commit's subject has a form from the table `subject_form`.
     message: the subject "${Subject}" does not have the form ${Form}
     remedy: Reword the subject.
     examples:
@@ -116,6 +122,7 @@ rules:
       - changes_together(One, Other)
       - count(File where changed(File) and path.matches(File, One)) > 0
       - count(File where changed(File) and path.matches(File, Other)) == 0
+    rationale: The files that the table `changes_together` pairs change together.
     message: ${One} changed, and ${Other} did not
     remedy: Change ${Other} with it.
     examples:
@@ -132,6 +139,7 @@ rules:
       - max_changed_lines(Most)
       - Lines == change.lines
       - Lines > Most
+    rationale: A pull request keeps within the limit on changed lines.
     message: the change has ${Lines} lines, and the limit is ${Most}
     remedy: Split it into pull requests that can be reviewed one by one.
     examples:
@@ -146,6 +154,7 @@ rules:
     target: [.repolaw/]
     when:
       - count(Who where policy_owner(Who) and (pr.approved_by(Who) or lower(pr.author) == lower(Who))) == 0
+    rationale: A change to the policy needs one of its owners.
     message: ${target} is part of the policy, and no policy owner wrote or approved this change
     remedy: Ask someone in the table `policy_owner` for a review.
     examples:

@@ -8,6 +8,7 @@ from conftest import CASES, Repo
 
 from repolaw.actions.shell.line import follow
 from repolaw.model.errors import RepolawError
+from repolaw.policy.shipped_programs import catalog
 
 FILES = "src/app.py src/util.py src/core/a.py docs/a.md config/app.toml backup/a web/index.html vendor/lib/a"
 GIT_FLAGS = {"forced", "with-lease", "deletes", "no-verify", "amend"}
@@ -22,6 +23,10 @@ def project(repo):
     repo.git("update-ref", "refs/remotes/origin/topic", "HEAD")
     repo.git("branch", "-u", "origin/topic")
     return repo
+
+
+def followed(repo, text):
+    return follow(text, str(repo.root), repo.environment(), catalog(repo.environment()))
 
 
 def analysed(policy, command):
@@ -72,9 +77,7 @@ def test_each_case_has_exactly_its_effects(project, name):
     ],
 )
 def test_a_deletion_is_seen_wherever_it_hides(repo, command):
-    effects = [
-        effect[:2] for call in follow(command, str(repo.root), repo.environment()).calls for effect in call.effects
-    ]
+    effects = [effect[:2] for call in followed(repo, command).calls for effect in call.effects]
     assert ("delete", f"{repo.root}/a") in effects
 
 
@@ -158,12 +161,12 @@ def test_no_text_breaks_the_analyser_or_makes_quoted_words_a_command(repo):
     pieces += ["do", "done", "case", "esac", "cd", "cp", "find", "-exec", "sh -c", "xargs", "sed -i", "\0", "printf"]
     for _ in range(1500):
         text = "".join(chance.choice(pieces) + " " * chance.randint(0, 1) for _ in range(chance.randint(1, 25)))
-        follow(text, str(repo.root), repo.environment())
-        quoted = follow("echo '" + text.replace("'", "'\\''") + "'", str(repo.root), repo.environment())
+        followed(repo, text)
+        quoted = followed(repo, "echo '" + text.replace("'", "'\\''") + "'")
         assert [(call.words[0], call.effects) for call in quoted.calls] == [("echo", [])], text
 
 
 @pytest.mark.parametrize("command", ["$(" * 500, "ls;" * 3000, "x" * 1_000_001, "sudo " * 500 + "ls"], ids=range(4))
 def test_a_line_past_a_limit_is_refused(repo, command):
     with pytest.raises(RepolawError, match="over"):
-        follow(command, str(repo.root), repo.environment())
+        followed(repo, command)

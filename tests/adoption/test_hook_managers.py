@@ -177,7 +177,7 @@ def test_status_tells_of_hooks_that_cannot_run(repo):
     (repo.root / ".git/hooks/pre-push").chmod(0o644)
     repo.write({".claude/settings.local.json": '{"disableAllHooks": true}'})
     cursor = repo.root / ".cursor/hooks.json"
-    cursor.write_text(cursor.read_text().replace('"repolaw hook', '"/gone/repolaw hook'))
+    cursor.write_text(cursor.read_text().replace(" repolaw ", " /gone/repolaw "))
     assert repo.run("install", "--status").returncode == 1
     assert [name for name, state in states(repo).items() if state == "broken"] == ["git pre-push", "claude", "cursor"]
 

@@ -14,7 +14,7 @@ from conversing import Agent, bash
 from reference_checks import assert_agrees, exhaustive
 
 from repolaw.adoption import baselining
-from repolaw.hosts import codex, events
+from repolaw.hosts import codex, tools
 from repolaw.session.conversation import open_conversation
 
 SEEDS = int(os.environ.get("REPOLAW_SEEDS", 8))
@@ -48,7 +48,7 @@ def proposed(repo, step):
     patch = random_changes.patch(step, repo.root)
     payload = {"cwd": str(repo.root), "tool_name": "apply_patch", "tool_input": {"command": patch}}
     with conversation(repo, "hook") as opened:
-        return opened.judge_call(events.call_of(codex.event(payload), opened.environment))
+        return opened.judge_call(tools.call_of(codex.event(payload), opened.environment))
 
 
 def asked(repo, step):

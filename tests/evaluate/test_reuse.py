@@ -102,7 +102,9 @@ def test_the_server_answers_as_a_process_with_no_cache_does(repo, tmp_path, seed
             fields = {"cwd": str(repo.root), "tool_name": "apply_patch", "tool_input": {"command": patch}}
             payload = json.dumps(fields | {"hook_event_name": "PreToolUse", "session_id": "s"})
             alone = {"REPOLAW_NO_SERVER": "1", "XDG_CACHE_HOME": str(tmp_path / f"cache{number}")}
-            assert hook(repo.root, payload, "codex") == hook(repo.root, payload, "codex", **alone)
+            assert hook(repo.root, payload, "codex") == hook(
+                repo.root, payload.replace('"s"}', '"t"}'), "codex", **alone
+            )
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 from conftest import BIN
 
 from repolaw.hosts import HOSTS, responses, settings
-from repolaw.hosts.events import succeeded
+from repolaw.hosts.outcomes import outcome_of
 
 RULES = """
 - {id: no-locks, forbid: write, target: ["*.lock"]}
@@ -101,7 +101,7 @@ def test_a_conversation_from_start_to_stop(repo, host):
         return hook(repo, host, payload(host, repo.root, *event))
 
     repo.policy(RULES).commit()
-    assert "no-locks (forbid write)" in context(host, send("start"))
+    assert "- no-locks: Enforced when editing *.lock." in context(host, send("start"))
 
     said, why = decision(host, send("before", running(host, "echo x > a.lock")))
     assert said == "deny"
@@ -109,7 +109,7 @@ def test_a_conversation_from_start_to_stop(repo, host):
     assert "repolaw instruct allow write a.lock" in why
 
     said, why = decision(host, send("before", writing(host, f"{repo.root}/a.plan")))
-    assert (said, "ask your person" in why) == (("deny", True) if host in CANNOT_ASK else ("ask", False))
+    assert (said, "ask the user" in why) == (("deny", True) if host in CANNOT_ASK else ("ask", False))
 
     replies = [send(moment, writing(host, f"{repo.root}/a.note")) for moment in ("before", "after")]
     assert decision(host, replies[0]) == decision(host, silence(host))
@@ -187,22 +187,26 @@ def test_the_hook_imports_neither_typer_nor_rich(repo):
 
 
 @pytest.mark.parametrize(
-    ("host", "result", "is_success"),
+    ("host", "result", "outcome"),
     [
-        ("claude", {"stdout": "Exit code: 1", "stderr": "", "interrupted": False}, True),
-        ("claude", {"stdout": "", "stderr": "", "interrupted": True}, False),
-        ("claude", {"stdout": "", "stderr": "", "interrupted": False, "backgroundTaskId": "b"}, False),
-        ("gemini", {"llmContent": "Output: ok"}, True),
-        ("gemini", {"llmContent": "Output: no\nExit Code: 2"}, False),
-        ("cursor", {"exitCode": 0}, True),
-        ("cursor", {"exitCode": 1}, False),
-        ("copilot", "ok\n<exited with exit code 0>", True),
-        ("copilot", "no\n<exited with exit code 1>", False),
+        ("claude", {"stdout": "Exit code: 1", "stderr": "", "interrupted": False}, "passed"),
+        ("claude", {"stdout": "", "stderr": "", "interrupted": True}, "failed"),
+        ("claude", {"stdout": "", "stderr": "", "interrupted": False, "backgroundTaskId": "b"}, "running"),
+        ("gemini", {"llmContent": "Output: ok"}, "passed"),
+        ("gemini", {"llmContent": "Output: no\nExit Code: 2"}, "failed"),
+        ("codex", "ok", "unknown"),
+        ("cursor", {"exitCode": 0}, "passed"),
+        ("cursor", {"exitCode": 1}, "failed"),
+        ("cursor", {"output": "ok"}, "unknown"),
+        ("copilot", "ok\n<exited with exit code 0>", "passed"),
+        ("copilot", "no\n<exited with exit code 1>", "failed"),
+        ("copilot", "no\n<shellId: 0 completed with exit code 10>", "failed"),
+        ("copilot", "ok", "unknown"),
     ],
 )
-def test_each_host_s_way_to_report_a_failed_command(host, result, is_success):
+def test_each_host_s_way_to_report_a_failed_command(host, result, outcome):
     sent = payload(host, "/", "after", running(host, "make"), result)
-    assert succeeded(import_module(f"repolaw.hosts.{host}").event(sent)) == is_success
+    assert outcome_of(import_module(f"repolaw.hosts.{host}").event(sent), is_command=True) == outcome
 
 
 @pytest.mark.parametrize(
@@ -227,14 +231,14 @@ def test_after_compaction_the_digest_comes_with_the_next_result(repo, host, fiel
 @each_host
 def test_install_merges_can_be_repeated_and_can_be_undone(repo, host):
     module = import_module(f"repolaw.hosts.{host}")
-    theirs = {"theme": "dark", **module.settings("./other-guard"), "last": "é"}
+    theirs = {"theme": "dark", **module.settings(dict.fromkeys(module.MOMENTS, "./other-guard")), "last": "é"}
     text = json.dumps(theirs, indent=4, ensure_ascii=False) + "\n"
     path = repo.write({module.FILE: text}).root / module.FILE
     settings.install(host, str(repo.root), remove=False)
     once = path.read_text()
     for event, entries in json.loads(once)["hooks"].items():
         assert entries[:1] == theirs["hooks"][event]
-        assert f'"repolaw hook {host}"' in json.dumps(entries[1:])
+        assert f"exec repolaw hook {host} " in json.dumps(entries[1:])
     settings.install(host, str(repo.root), remove=False)
     assert path.read_text() == once
     settings.install(host, str(repo.root), remove=True)

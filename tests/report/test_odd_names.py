@@ -9,7 +9,7 @@ import pytest
 from conftest import outcomes
 from conversing import Agent, write
 
-from repolaw.hosts import events
+from repolaw.hosts import events, tools
 from repolaw.model.errors import RepolawError
 from repolaw.report.outputs import Renderer
 
@@ -72,7 +72,7 @@ def test_an_agent_s_write_is_judged_by_its_name(repo):
 @pytest.mark.parametrize("path", ["~a\ud800", "a\ud800"])
 def test_a_path_that_no_file_can_have_is_refused(repo, path):
     with pytest.raises(RepolawError, match="file_path"):
-        events.call_of(events.Event("before", "", "", [str(repo.root)], *write(path)), repo.environment())
+        tools.call_of(events.Event("before", "", "", [str(repo.root)], *write(path)), repo.environment())
 
 
 def test_a_baseline_excuses_each_and_reads_back_the_same(odd):

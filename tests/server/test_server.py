@@ -192,7 +192,7 @@ def test_it_ends_when_its_folders_are_gone(locked, home, what):
 @pytest.fixture
 def copy(tmp_path, monkeypatch):
     """Another installation of repolaw, which comes first on the path."""
-    for folder in ("src", "engine", "facts", "rules"):
+    for folder in ("src", "engine", "facts", "programs", "rules"):
         shutil.copytree(TOP / folder, tmp_path / "copy" / folder)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "copy/src"))
     return tmp_path / "copy"

@@ -109,10 +109,56 @@ def test_a_person_s_file_moved_into_the_agent_s_folder_stays_theirs(repo):
     assert agent.propose(bash("rm -r old")).decision == "ask"
 
 
-def test_discarding_uncommitted_edits_is_a_question_even_if_the_agent_made_them(repo):
-    repo.policy("", "use: judge").commit({"a.py": "1"})
-    (agent := Agent(repo.root)).do(edit("a.py", "1", "2"), partial(repo.write, {"a.py": "2"}))
-    assert agent.propose(bash("git checkout -- a.py")).decision == "ask"
+@pytest.mark.parametrize(
+    "line", ["git checkout -- a.py", "git restore .", "git reset --hard", "echo 9 > a.py", "rm a.py", "cp b.py a.py"]
+)
+@pytest.mark.parametrize(
+    ("before", "after", "decision"),
+    [({}, {}, ""), ({"a.py": "1 mine"}, {}, "ask"), ({}, {"a.py": "3 mine"}, "ask")],
+    ids=["clean", "the user's edit came before", "the user's edit came after"],
+)
+def test_the_agent_may_undo_only_what_is_all_its_own(repo, line, before, after, decision):
+    repo.policy("", "use: judge").commit({"a.py": "1", "b.py": ""})
+    agent = Agent(repo.write(before).root)
+    agent.do(edit("a.py", "1", "2"), partial(repo.write, {"a.py": "2"}))
+    agent.do(bash("sed -i s/2/3/ a.py"), partial(repo.write, {"a.py": "3"}))
+    repo.write(after)
+    assert agent.propose(bash(line)).decision == decision
+
+
+def test_the_agent_may_not_undo_the_user_s_work_beside_its_own(repo):
+    repo.policy("", "use: judge").commit({"a.py": "1", "b.py": "1"})
+    agent = Agent(repo.write({"b.py": "mine"}).root)
+    agent.do(edit("a.py", "1", "2"), partial(repo.write, {"a.py": "2"}))
+    assert agent.propose(bash("git checkout -- a.py")).decision == ""
+    assert agent.propose(bash("git checkout -- .")).decision == "ask"
+
+
+@pytest.mark.parametrize("line", ["cp notes.md copy && rm notes.md", "tar cf copy notes.md && : > notes.md"])
+def test_the_only_copy_of_a_person_s_file_stays_theirs(repo, line):
+    repo.policy("", "use: judge").commit()
+    agent = Agent(repo.write({"notes.md": "mine"}).root)
+    assert agent.do(bash(line), partial(repo.write, {"notes.md": None, "copy": "mine"})).decision == ""
+    assert agent.propose(bash("rm copy")).decision == "ask"
+
+
+def test_the_journal_has_folders_failures_and_other_tools(repo):
+    rules = """
+    - {id: web, forbid: write, target: [a], unless: ['journal.ran("npm test", folder="web")']}
+    - {id: red, forbid: write, target: [b], unless: ['journal.failed("pytest")']}
+    - {id: docs, forbid: write, target: [c], unless: ['journal.called("mcp__docs__*")']}
+    """
+    agent = Agent(repo.policy(rules).write({"web/x": ""}).root)
+
+    def denied():
+        return [name for name in "abc" if agent.propose(write(repo.root / name)).decision]
+
+    agent.do(bash("npm test && pytest"))
+    assert denied() == ["a", "b", "c"]
+    agent.do(bash("cd web && npm run test"))
+    agent.do(bash("python -m pytest"), after="PostToolUseFailure")
+    agent.do(("mcp__docs__lookup", {"query": "a"}))
+    assert denied() == []
 
 
 @pytest.mark.parametrize("how", ["write", "commit"])

@@ -102,7 +102,11 @@ def day(shop):
         (bash("rm -f shop"), removes("shop")),
         (bash("go test -cpuprofile cpu.prof ./internal/billing"), makes({"cpu.prof": "", "billing.test": b"\0"})),
         (bash("rm -f cpu.prof *.test"), removes("cpu.prof", "billing.test")),
-        *runs("find . -name '*.orig' -delete", "go clean -testcache && timeout 120 go test -race ./..."),
+        *runs(
+            "find . -name '*.orig' -delete",
+            "find . -name '*.test' | xargs rm -f",
+            "go clean -testcache && timeout 120 go test -race ./...",
+        ),
         (bash("cp internal/api/handler.go internal/api/handler.go.bak"), makes({"internal/api/handler.go.bak": "x"})),
         edits(
             "internal/api/handler.go",
@@ -112,7 +116,7 @@ def day(shop):
         *runs("diff -u internal/api/handler.go.bak internal/api/handler.go"),
         (bash("rm internal/api/handler.go.bak"), removes("internal/api/handler.go.bak")),
         edits("internal/shipping/domain.go", "\treturn 400", '\tprintln("here")\n\treturn 400'),
-        edits("internal/shipping/domain.go", '\tprintln("here")\n', ""),
+        (bash("git checkout -- internal/shipping/domain.go"), git("checkout", "--", "internal/shipping/domain.go")),
         *runs("python3 - <<'EOF'\nprint(1000 // 5)\nEOF", "cd internal/billing && go test -count=1 . && cd -"),
         *runs("find . -type d -empty -not -path './.git/*' -delete", "env | grep -i '^go' | sort", "docker ps"),
         *runs("git restore --staged . && git clean -n", "awk '/^func /{n++} END{print n}' internal/*/*.go"),

@@ -146,7 +146,7 @@ def test_check_reads_its_arguments_as_typer_does(layered, words):
 
 @pytest.mark.parametrize("name", ["src/repolaw/languages/python/scanner.py", "engine/bearing.lp"])
 def test_every_file_of_the_build_is_in_the_key(tmp_path, monkeypatch, name):
-    for folder in ("src", "engine", "facts", "rules"):
+    for folder in ("src", "engine", "facts", "programs", "rules"):
         shutil.copytree(TOP / folder, tmp_path / folder)
     monkeypatch.setattr(shipped, "HOME", str(tmp_path))
     monkeypatch.setattr(shipped, "PACKAGE", str(tmp_path / "src/repolaw"))

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from repolaw.actions.effects import Committing, Effect, Pushing
 from repolaw.actions.proposals import Proposal, plain_action
-from repolaw.actions.shell.calls import HOLE, Call
+from repolaw.actions.shell.calls import Call
 from repolaw.actions.shell.line import Line
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
 from repolaw.model.actions import Action
+from repolaw.model.commands import HOLE
 from repolaw.model.targets import UNKNOWN
 from repolaw.repo.git import Git, find_top
 from repolaw.store.journal import Entry
@@ -49,12 +50,11 @@ class _Builder:
             if part.action.kind in ("write", "delete"):
                 edits = [action for action in part.walk() if action.kind in ("write", "delete")]
                 self.done += [(None, Entry("edited", [action.target])) for action in edits]
-        self.done.append((index, Entry("ran", call.spelt)))
+        self.done.append((index, Entry("ran", call.spelt, call.folder_from(self.proposal.root))))
         return ActionTree(Action("run", _spelt(call), tuple(sorted(call.flags))), parts, context)
 
     def _context_of(self, call: Call) -> FactContext:
-        words = tuple(None if HOLE in word else word for word in call.words)
-        context = self.context._replace(words=words, branch=call.branch)
+        context = self.context._replace(command=call.as_command(), branch=call.branch)
         if context.journal is None or not self.done:
             return context
         sure = [entry for index, entry in self.done if index is None or index in call.earlier]

@@ -11,10 +11,10 @@ from repolaw.facts.context import FactContext
 from repolaw.model import patterns
 from repolaw.model.actions import Action
 from repolaw.model.errors import UndecidedError
-from repolaw.model.values import digest
 from repolaw.repo.changes import Change, renames_in
 from repolaw.repo.git import IGNORED, Difference, Git
 from repolaw.repo.snapshots import Content, Edited, Empty, Snapshot, Stored, as_in
+from repolaw.store.journal import mark_of
 
 
 class Start(NamedTuple):
@@ -46,12 +46,6 @@ def content_of(snapshot: Snapshot, path: str) -> bytes | None:
             return os.fsencode(link)
         return snapshot.raw(path)
     return b""
-
-
-def mark_of(content: bytes | None) -> str:
-    if content is None:
-        return ""
-    return digest(content)
 
 
 def head_of(git: Git | None) -> str:

@@ -1,20 +1,26 @@
 """`repolaw hook` and `repolaw log`."""
 
+import os
 from typing import Annotated, Any, NoReturn
 
 import typer
 
 from repolaw.cli import console, options
-from repolaw.hosts import HOSTS
+from repolaw.hosts import FOR_THE_USER, HOSTS
 
 _LINES_OF_TEXT = 50
 
 
-def hook(host: Annotated[str, typer.Argument(metavar="|".join(HOSTS))]) -> None:
+def hook(
+    host: Annotated[str, typer.Argument(metavar="|".join(HOSTS))],
+    user: Annotated[bool, typer.Option("--user", help="Be silent where there is no policy.")] = False,
+) -> None:
     """Answer one event of a coding agent, read from standard input."""
     from repolaw.hosts.hook import serve
     from repolaw.server import alone, client
 
+    if user:
+        os.environ[FOR_THE_USER] = "1"
     serve(console.one_of("hook", host, tuple(HOSTS)), ".", alone.ThisProcess(client.Attempt()))
 
 

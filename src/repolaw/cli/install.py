@@ -14,6 +14,7 @@ _CHOICES = ("git", *HOSTS)
 def install(
     what: Annotated[str | None, typer.Argument(metavar="|".join(_CHOICES), show_default=False)] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take repolaw's hooks out again.")] = False,
+    user: Annotated[bool, typer.Option("--user", help="For every repository, in the host's own settings.")] = False,
     status: Annotated[bool, typer.Option("--status", help="Say which hooks are in place and can run.")] = False,
 ) -> None:
     """Install the hooks, and keep those that are there."""
@@ -28,6 +29,11 @@ def install(
         _show_status(what)
     if what is None:
         raise RepolawError("install needs to know which hooks", f"choose from {', '.join(_CHOICES)}")
+
+    if user and what not in HOSTS:
+        raise RepolawError("--user goes with an agent's host", f"choose from {', '.join(HOSTS)}")
+    if user:
+        console.finish_lines(settings.install_for_the_user(what, remove))
 
     root = console.root()
     if what in HOSTS:

@@ -1,10 +1,12 @@
 """`repolaw rules`."""
 
+import os
 from typing import Annotated
 
 import typer
 
 from repolaw.cli import console, options, progress
+from repolaw.model.errors import RepolawError
 from repolaw.model.values import counted
 from repolaw.report import json, table
 
@@ -21,6 +23,29 @@ def list_(format: options.Format = "text") -> None:
     if as_json:
         console.finish(json.dumps({"rules": list(map(rules.fields, found))}))
     console.finish(rules.listing(found))
+
+
+@app.command("for")
+def for_(path: Annotated[str, typer.Argument(metavar="PATH")], format: options.Format = "text") -> None:
+    """List the rules that can bear on a file, which need not exist yet."""
+    from repolaw.facts.scopes import rules_for
+    from repolaw.queries.questions import locate
+    from repolaw.report import digest, rules
+
+    as_json = console.wants_json(format)
+    with console.workspace() as workspace:
+        context = workspace.context("why")
+        path = locate(context, path, os.getcwd())
+        if context.snapshot.is_folder(path):
+            raise RepolawError(f"{path} is a folder", "name a file in it, which need not exist")
+        found = rules_for(context.view, path)
+    if as_json:
+        listed = [
+            rules.fields(rule) | {"kinds": kinds, "own": is_its_own, "sentence": digest.sentence(rule)}
+            for rule, kinds, is_its_own in found
+        ]
+        console.finish(json.dumps({"path": path, "rules": listed}))
+    console.finish(digest.listing(path, found))
 
 
 @app.command()

@@ -27,7 +27,7 @@ def start(folder: str, words: list[str], attempt: Attempt | None) -> NoReturn:
         from repolaw.hosts.hook import serve
         from repolaw.server.alone import ThisProcess
 
-        _, host = words
+        _, host, *_ = words
         serve(host, folder, ThisProcess(attempt))
     _watch_limits()
     try:

@@ -52,6 +52,8 @@ def _names(view: View, instruction: Instruction, action: Action) -> bool:
         return True
     if instruction.verb == "allow" and action.kind == "shell":
         return False  # to allow a whole line by its first words would allow whatever follows a `;`
+    if instruction.verb == "allow" and action.kind == "run":  # as it is written: `make test` is not `make deploy test`
+        return patterns.matches_command([instruction.target], action.target.split())
     return target_matches(view, [instruction.target], action)
 
 
@@ -63,7 +65,9 @@ def target_matches(view: View, wanted: Sequence[str], action: Action) -> bool:
     if shape == "path":
         return bool(view.matches(action.target, wanted))
     if shape == "command":
-        return patterns.matches_command(wanted, action.target.split())
+        from repolaw.model import spellings
+
+        return spellings.text_fits(view.catalog, wanted, action.target)
     if shape == "ref":
         _remote, _, ref = action.target.partition("/")
         return patterns.matches_name(wanted, action.target, ref)

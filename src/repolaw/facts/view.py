@@ -26,6 +26,7 @@ from repolaw.system.environment import Environment
 
 if TYPE_CHECKING:
     from repolaw.facts.owners import Owners
+    from repolaw.model.catalog import Catalog
     from repolaw.model.pull_requests import Forge
 
 Result = TypeVar("Result")
@@ -181,6 +182,13 @@ class View:
             way = git.prefix.removeprefix(folder).lstrip("/")
             found.append((way, top.text(posixpath.join(folder, ".gitattributes")) or ""))
         return found
+
+    @property
+    def catalog(self) -> Catalog:
+        from repolaw.policy.shipped_programs import catalog
+
+        cache = self.memory.cache.enabled
+        return self.once("catalog", lambda: catalog(self.environment, self.policy.programs, cache=cache))
 
     def owners(self, forge: Forge | None = None) -> Owners:
         from repolaw.facts.owners import read_owners

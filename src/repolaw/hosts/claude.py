@@ -5,12 +5,16 @@ from typing import Any
 from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".claude/settings.json"
-SWITCHES: tuple[str, ...] = (FILE, ".claude/settings.local.json")
+USER_FILE = ("CLAUDE_CONFIG_DIR", ".claude/settings.json")
+PERSONAL_FILE = ".claude/settings.local.json"
+SEES_SUBFOLDERS = False
+SWITCHES: tuple[str, ...] = (FILE, PERSONAL_FILE)
 MOMENTS: dict[str, Moment] = {
     "PreToolUse": "before",
     "PostToolUse": "after",
     "PostToolUseFailure": "after",
     "SessionStart": "start",
+    "SubagentStart": "subagent",
     "Stop": "stop",
 }
 ADVISES_BEFORE = True
@@ -21,9 +25,9 @@ def event(payload: Payload) -> Event:
     return read_event(payload, MOMENTS)
 
 
-def settings(command: str) -> dict[str, Any]:
+def settings(commands: dict[str, str]) -> dict[str, Any]:
     hooks = {}
-    for name in MOMENTS:
+    for name, command in commands.items():
         hook = {"type": "command", "command": command, "timeout": 30}
         if name == "PreToolUse":
             hook["onFailure"] = "block"

@@ -6,11 +6,15 @@ from repolaw.hosts import claude
 from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".codex/hooks.json"
+USER_FILE = ("CODEX_HOME", ".codex/hooks.json")
+PERSONAL_FILE = ""
+SEES_SUBFOLDERS = True
 SWITCHES: tuple[str, ...] = ()
 MOMENTS: dict[str, Moment] = {
     "PreToolUse": "before",
     "PostToolUse": "after",
     "SessionStart": "start",
+    "SubagentStart": "subagent",
     "Stop": "stop",
 }
 ADVISES_BEFORE = True
@@ -18,12 +22,20 @@ AFTER_INSTALL = "Codex skips a new hook until you trust it: run /hooks there."
 
 
 def event(payload: Payload) -> Event:
-    return read_event(payload, MOMENTS)
+    found = read_event(payload, MOMENTS)
+    if found.moment != "after" or found.tool != "Bash":
+        return found
+    from repolaw.hosts import codex_transcript
+
+    outcome = codex_transcript.outcome(payload.get("transcript_path"), payload.get("tool_use_id"))
+    if outcome == "unknown":
+        return found._replace(outcome=outcome)
+    return found._replace(result={"exit_code": int(outcome == "failed")})
 
 
-def settings(command: str) -> dict[str, Any]:
-    hook = {"type": "command", "command": command, "timeout": 30}
-    return {"hooks": {name: [{"hooks": [hook]}] for name in MOMENTS}}
+def settings(commands: dict[str, str]) -> dict[str, Any]:
+    hooks = {name: {"type": "command", "command": command, "timeout": 30} for name, command in commands.items()}
+    return {"hooks": {name: [{"hooks": [hook]}] for name, hook in hooks.items()}}
 
 
 def reply(event: Event, answer: Answer) -> Payload:

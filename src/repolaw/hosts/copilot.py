@@ -1,21 +1,27 @@
-"""GitHub Copilot's CLI and cloud agent. In the cloud, where nobody can be asked, `ask` is a deny."""
+"""GitHub Copilot's CLI, its cloud agent, and VS Code. In the cloud, where nobody can be asked, `ask` is a deny."""
 
 from typing import Any
 
+from repolaw.hosts import claude
 from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".github/hooks/repolaw.json"
-SWITCHES: tuple[str, ...] = (FILE, ".github/copilot/settings.json")
+USER_FILE = ("COPILOT_HOME", ".copilot/hooks/repolaw.json")
+PERSONAL_FILE = ""
+SEES_SUBFOLDERS = True
+SWITCHES: tuple[str, ...] = (FILE, ".github/copilot/settings.json", ".github/copilot/settings.local.json")
 MOMENTS: dict[str, Moment] = {
     "preToolUse": "before",
     "postToolUse": "after",
     "postToolUseFailure": "after",
     "sessionStart": "start",
+    "subagentStart": "subagent",
     "preCompact": "compact",
     "agentStop": "stop",
 }
 ADVISES_BEFORE = False
-AFTER_INSTALL = "Where repolaw is not installed, Copilot denies every tool: install it for the cloud agent too."
+AFTER_INSTALL = "Install repolaw for the cloud agent too, or every tool is denied there."
+_ON_WINDOWS = "repolaw hook copilot"  # it says that it needs WSL
 # Its own payloads name no event, so the first of these fields that a payload has tells which one it is.
 _EVENT_BY_FIELD = {
     "toolResult": "postToolUse",
@@ -26,13 +32,13 @@ _EVENT_BY_FIELD = {
     "source": "sessionStart",
     "prompt": "userPromptSubmitted",
     "reason": "sessionEnd",
+    "agentName": "subagentStart",
 }
 
 
 def _event_name(payload: Payload) -> str:
     if payload.get("hook_event_name"):
-        name = str(payload["hook_event_name"])
-        return name[:1].lower() + name[1:]
+        return str(payload["hook_event_name"])
     for field, name in _EVENT_BY_FIELD.items():
         if field in payload:
             return name
@@ -40,15 +46,32 @@ def _event_name(payload: Payload) -> str:
 
 
 def event(payload: Payload) -> Event:
-    return read_event(payload, {**MOMENTS, "stop": "stop"}, _event_name(payload))
+    """VS Code names each event with a capital, and so does the CLI for a hook in Claude Code's settings."""
+    moments = MOMENTS | {name[0].upper() + name[1:]: moment for name, moment in MOMENTS.items()}
+    found = read_event(payload, moments | {"Stop": "stop", "stop": "stop"}, _event_name(payload))
+    if found.moment == "stop" and found.parent:  # the main agent's turn goes on
+        return found._replace(moment="other")
+    return found._replace(outcome="unknown")
 
 
-def settings(command: str) -> dict[str, Any]:
-    hook = {"type": "command", "bash": command, "powershell": command, "timeoutSec": 30}
-    return {"version": 1, "hooks": {name: [hook] for name in MOMENTS}}
+def settings(commands: dict[str, str]) -> dict[str, Any]:
+    hooks = {}
+    for name, command in commands.items():
+        hooks[name] = [{"type": "command", "bash": command, "powershell": _ON_WINDOWS, "timeoutSec": 30}]
+    return {"version": 1, "hooks": hooks}
 
 
 def reply(event: Event, answer: Answer) -> Payload:
+    """The CLI reads the top level, and VS Code only `hookSpecificOutput`."""
+    if not event.name[:1].isupper():
+        return _for_the_cli(event, answer)
+    output = _for_the_cli(event, answer._replace(notice="")) | claude.reply(event, answer)
+    if event.moment == "stop" and answer.decision:
+        output["hookSpecificOutput"] = {"hookEventName": event.name, "decision": "block", "reason": answer.reason}
+    return output
+
+
+def _for_the_cli(event: Event, answer: Answer) -> Payload:
     if answer.decision:
         if event.moment == "stop":
             return {"decision": "block", "reason": answer.reason}

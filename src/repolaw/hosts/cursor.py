@@ -2,9 +2,12 @@
 
 from typing import Any
 
-from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
+from repolaw.hosts.events import Answer, Event, Moment, Payload, first, read_event
 
 FILE = ".cursor/hooks.json"
+USER_FILE = ("", ".cursor/hooks.json")
+PERSONAL_FILE = ""
+SEES_SUBFOLDERS = False
 SWITCHES: tuple[str, ...] = ()
 MOMENTS: dict[str, Moment] = {
     "preToolUse": "before",
@@ -12,6 +15,7 @@ MOMENTS: dict[str, Moment] = {
     "beforeMCPExecution": "before",
     "beforeReadFile": "before",
     "postToolUse": "after",
+    "beforeSubmitPrompt": "prompt",
     "sessionStart": "start",
     "preCompact": "compact",
     "stop": "stop",
@@ -23,7 +27,10 @@ _EVENTS_THAT_CAN_ASK = ("beforeShellExecution", "beforeMCPExecution")
 
 
 def event(payload: Payload) -> Event:
-    found = read_event(payload, MOMENTS)
+    found = read_event(payload, MOMENTS | {"postToolUseFailure": "after"})
+    found = found._replace(attachments=_attachments(payload), outcome="unknown")
+    if found.moment == "prompt" and not found.attachments:
+        return found._replace(moment="other")
     if found.name in _TOOL_BY_EVENT:
         arguments = {key: payload[key] for key in ("command", "file_path") if key in payload}
         return found._replace(tool=_TOOL_BY_EVENT[found.name], arguments=arguments)
@@ -34,11 +41,19 @@ def event(payload: Payload) -> Event:
     return found
 
 
-def settings(command: str) -> dict[str, Any]:
+def _attachments(payload: Payload) -> tuple[str, ...]:
+    listed = payload.get("attachments")
+    if not isinstance(listed, list):
+        return ()
+    paths = (first(each, "file_path", "filePath") for each in listed if isinstance(each, dict))
+    return tuple(path for path in paths if path and isinstance(path, str))
+
+
+def settings(commands: dict[str, str]) -> dict[str, Any]:
     hooks = {}
-    for name, moment in MOMENTS.items():
+    for name, command in commands.items():
         hook = {"command": command, "timeout": 30}
-        if moment == "before":
+        if MOMENTS[name] == "before":
             hook["failClosed"] = True
         if name == "preToolUse":
             hook["matcher"] = "Write|Delete|Grep|Task"  # the other tools have events that can ask
@@ -49,6 +64,10 @@ def settings(command: str) -> dict[str, Any]:
 def reply(event: Event, answer: Answer) -> Payload:
     if event.moment == "before":
         return _permission(event, answer)
+    if event.name == "beforeSubmitPrompt":  # the user chose the files, which answers a question
+        if answer.decision == "deny":
+            return {"continue": False, "user_message": answer.reason}
+        return {"continue": True}
     if event.moment == "stop":
         if answer.decision:
             return {"followup_message": answer.reason}

@@ -5,6 +5,9 @@ from typing import Any
 from repolaw.hosts.events import Answer, Event, Moment, Payload, read_event
 
 FILE = ".gemini/settings.json"
+USER_FILE = ("", ".gemini/settings.json")
+PERSONAL_FILE = ""
+SEES_SUBFOLDERS = False
 SWITCHES: tuple[str, ...] = ()
 MOMENTS: dict[str, Moment] = {
     "BeforeTool": "before",
@@ -22,12 +25,13 @@ def event(payload: Payload) -> Event:
     # It sends an automatic `PreCompress` before each request to the model, and only then decides whether to compress.
     if found.moment == "compact" and payload.get("trigger") == "auto":
         return found._replace(moment="may compact")
-    return found
+    has_a_prompt = isinstance(found.arguments, dict) and isinstance(found.arguments.get("prompt"), str)
+    return found._replace(starts_subagent=found.tool == "invoke_agent" and has_a_prompt)
 
 
-def settings(command: str) -> dict[str, Any]:
-    hook = {"type": "command", "name": "repolaw", "command": command, "timeout": 30_000}
-    return {"hooks": {name: [{"hooks": [hook]}] for name in MOMENTS}}
+def settings(commands: dict[str, str]) -> dict[str, Any]:
+    hook = {"type": "command", "name": "repolaw", "timeout": 30_000}
+    return {"hooks": {name: [{"hooks": [hook | {"command": command}]}] for name, command in commands.items()}}
 
 
 def reply(event: Event, answer: Answer) -> Payload:
@@ -37,6 +41,9 @@ def reply(event: Event, answer: Answer) -> Payload:
     if answer.decision:
         output["decision"] = "deny"
         output["reason"] = answer.without_asking().reason
+    elif answer.briefing:
+        prompt = f"{event.arguments['prompt']}\n\n{answer.briefing}"
+        output["hookSpecificOutput"] = {"hookEventName": event.name, "tool_input": {"prompt": prompt}}
     elif answer.context and event.moment != "before":
         output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": answer.context}
     return output

@@ -7,8 +7,8 @@ import threading
 from contextlib import ExitStack
 from typing import NoReturn, Protocol
 
-from repolaw.hosts import responses
-from repolaw.hosts.adapters import load_host
+from repolaw.hosts import FOR_THE_USER, responses
+from repolaw.hosts.adapters import load_host, sender
 from repolaw.hosts.events import Answer, Event, Payload
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
@@ -44,10 +44,21 @@ class _Hook:
         os.chdir(folder)
         text = decode(self.caller.read())
         self.guess_event(text)
-        self.event = self.host.event(_parse_payload(text))
+        payload = _parse_payload(text)
+        installed = responses.Installed(self.name, FOR_THE_USER in os.environ)
+        self.name = sender(self.name, payload)
+        self.host = load_host(self.name)
+        self.event = self.host.event(payload)
         with _environment(self.caller) as environment, ExitStack() as afterwards:
-            advises = self.host.ADVISES_BEFORE
-            self.reply(responses.answer(self.name, self.event, environment, advises_before=advises, ending=afterwards))
+            answer = responses.answer(
+                self.name,
+                self.event,
+                environment,
+                advises_before=self.host.ADVISES_BEFORE,
+                installed=installed,
+                ending=afterwards,
+            )
+            self.reply(answer)
 
     def guess_event(self, text: str) -> None:
         """A payload that was cut off may still name its event, which decides how the failure is reported."""

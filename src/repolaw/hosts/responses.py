@@ -2,16 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
+from typing import NamedTuple
 
-from repolaw.hosts.events import Answer, Decision, Event, call_of, succeeded, with_absolute_folders
+from repolaw.hosts.events import Answer, Decision, Event, with_absolute_folders
+from repolaw.hosts.outcomes import outcome_of
+from repolaw.hosts.tools import call_of
 from repolaw.model.errors import PolicyError, RepolawError
 from repolaw.model.rulings import Report
 from repolaw.model.values import digest
 from repolaw.report import agent, items
+from repolaw.report import digest as digests
 from repolaw.report.items import Item, safe
 from repolaw.session import tool_calls
 from repolaw.session.conversation import Conversation, open_conversation
 from repolaw.session.tool_calls import ToolCall
+from repolaw.store import claims
 from repolaw.store.journal import Entry
 from repolaw.system.environment import Environment
 
@@ -19,26 +25,54 @@ MOST_CHARACTERS = 6000
 _ENTRIES_BETWEEN_DIGESTS = 100
 
 
+class Installed(NamedTuple):
+    """Which hook the host has started."""
+
+    host: str
+    is_the_user_s: bool = False
+
+
 def answer(
-    host: str, event: Event, environment: Environment, *, advises_before: bool, ending: ExitStack | None = None
+    host: str,
+    event: Event,
+    environment: Environment,
+    *,
+    advises_before: bool,
+    installed: Installed | None = None,
+    ending: ExitStack | None = None,
 ) -> Answer:
     """With `ending`, what was learnt is saved when that closes, and not now."""
     if event.moment == "other":
         return Answer()
     event = with_absolute_folders(event, environment)
-    call = None
-    if event.moment in ("before", "after"):
-        call = call_of(event, environment)
+    is_the_user_s = installed is not None and installed.is_the_user_s
+    try:
+        call = call_of(event, environment) if event.moment in ("before", "after", "prompt") else None
+    except RepolawError:
+        if is_the_user_s and not tool_calls.roots(None, event.folders):
+            return Answer()
+        raise
     roots = tool_calls.roots(call, event.folders)
     if not roots:
-        return _without_policy(event)
+        return Answer() if is_the_user_s else _without_policy(event)
     answers = []
     for root in roots:
         with ExitStack() as now:
-            conversation = (ending or now).enter_context(open_conversation(root, host, event.conversation, environment))
-            responder = _Responder(conversation, event, advises_before=advises_before)
-            answers.append(responder.answer(call))
+            opened = open_conversation(root, host, event.conversation, environment, event.parent)
+            conversation = (ending or now).enter_context(opened)
+            if not installed or claims.is_first(conversation.journal.folder, _key(host, event, call), repr(installed)):
+                answers.append(_Responder(conversation, event, advises_before=advises_before).answer(call))
     return _merge(answers)
+
+
+def _key(host: str, event: Event, call: ToolCall | None) -> str:
+    """The same for each hook that meets this event, though a host may name the arguments otherwise for each."""
+    details: object = event.arguments
+    if call and call.line:
+        details = call.line.text, call.line.folder
+    elif isinstance(event.arguments, dict):
+        details = sorted(map(ascii, event.arguments.values()))
+    return digest(ascii((host, event.moment, event.subagent, event.attachments, details)).encode())
 
 
 def _without_policy(event: Event) -> Answer:
@@ -55,6 +89,7 @@ def _merge(answers: list[Answer]) -> Answer:
         reason=_join_distinct(each.reason for each in answers),
         context=_join_distinct(each.context for each in answers),
         notice=_join_distinct(each.notice for each in answers),
+        briefing=_join_distinct(each.briefing for each in answers),
     )
 
 
@@ -117,10 +152,12 @@ class _Responder:
 
     def answer(self, call: ToolCall | None) -> Answer:
         moment = self.event.moment
-        if call and moment == "before":
-            response = self.before(call)
+        if call and moment == "after":
+            response = self.after(self.conversation.with_own_programs(call))
         elif call:
-            response = self.after(call)
+            response = self.before(self.conversation.with_own_programs(call))
+        elif moment == "subagent":
+            response = Answer(context=self.policy_digest())
         elif moment == "start":
             response = self.start()
         elif moment == "compact":
@@ -132,10 +169,12 @@ class _Responder:
         return response._replace(notice="\n".join(self.notices))
 
     def policy_digest(self) -> str:
-        return agent.digest(self.conversation.workspace.policy)
+        return digests.of_policy(self.conversation.workspace.policy)
 
     def start(self) -> Answer:
         with self.keeping_records():
+            if self.journal.words_of("told"):  # it has been compacted or cleared
+                self.journal.add([Entry("reminded", [])])
             self.conversation.start()
         return Answer(context=self.policy_digest())
 
@@ -156,26 +195,57 @@ class _Responder:
         report = self.conversation.judge_call(call)
         found = items.items(report)
         decision = _decide(report)
-        advice_now = ""
-        advice_later = ""
-        if self.advises_before:
-            advice_now = agent.advice(found)
-        else:
-            advice_later = agent.advice(found)
-
+        reason = agent.objection(report, found) if decision else ""
+        if call.is_guessed:
+            decision, reason = self.for_a_guess(call, report, decision, reason)
         with self.keeping_records():
             self.conversation.record(report, decision or "none")
-        if decision != "deny":
-            notes = _notes_if_it_runs(report, found)
-            with self.keeping_records():
-                self.conversation.expect(call, notes, advice_later)
+        advice = agent.advice(found)
+        if decision == "deny":
+            return Answer(decision, reason, advice if self.advises_before else "")
 
+        with self.keeping_records():
+            advice = "\n".join(filter(None, [advice, self.rules_not_yet_told(call)]))
+            if self.event.attachments:  # no event tells that they were read
+                self.conversation.after(ToolCall(call.tool, call.effects[-len(self.event.attachments) :]), "passed")
+            self.conversation.expect(call, _notes_if_it_runs(report, found), "" if self.advises_before else advice)
+        briefing = self.policy_digest() if self.event.starts_subagent else ""
+        return Answer(decision, reason, advice if self.advises_before else "", briefing=briefing)
+
+    def for_a_guess(self, call: ToolCall, report: Report, decision: Decision, reason: str) -> tuple[Decision, str]:
+        """What a tool does to a path is only a guess, and so a question at most."""
+        guess = agent.guess(call.tool, [ruling.action for ruling in report.rulings[1:]])
         if not decision:
-            return Answer(context=advice_now)
-        return Answer(decision, reason=agent.objection(report, found), context=advice_now)
+            with self.keeping_records():
+                if self.tell_once([f"tool {call.tool}"]):
+                    self.notices.append(guess)
+            return decision, reason
+        if not call.line and report.rulings[0].verdict != "forbidden":
+            decision = "ask"
+        return decision, f"{reason}\n{guess}"
+
+    def rules_not_yet_told(self, call: ToolCall) -> str:
+        texts = []
+        if call.effects or call.line:
+            for path, rules in self.conversation.own_rules(call).items():
+                new = self.tell_once([rule.id for rule in rules if rule.verb != "permit"])
+                if new:
+                    texts.append(digests.of_path(path, [rule for rule in rules if rule.id in new]))
+        return "\n".join(texts)
+
+    def tell_once(self, things: list[str]) -> list[str]:
+        """Those that this agent has not been told since it last had the digest. They count as told from now."""
+        told: set[str] = set()
+        for entry in takewhile(lambda entry: entry.did != "reminded", reversed(self.journal.entries)):
+            if entry.did == "told" and entry.words[0] == self.event.subagent:
+                told.update(entry.words[1:])
+        new = [thing for thing in things if thing not in told]
+        if new:
+            self.journal.add([Entry("told", [self.event.subagent, *new])])
+        return new
 
     def after(self, call: ToolCall) -> Answer:
-        advice = self.conversation.after(call, succeeded=succeeded(self.event))
+        advice = self.conversation.after(call, outcome_of(self.event, is_command=call.line is not None))
         if not self.compacted_since_reminder():
             return Answer(context=advice)
         self.journal.add([Entry("reminded", [])])
@@ -204,7 +274,10 @@ class _Responder:
         new = [item for item in failing if _journal_key(item) not in raised]
         response = Answer()
         if new:
-            response = self.block(agent.unfinished(new), {_journal_key(item) for item in new})
+            changed = {
+                part.action.target for part in report.rulings[0].parts if part.action.kind in ("write", "delete")
+            }
+            response = self.block(agent.unfinished(new, changed), {_journal_key(item) for item in new})
         with self.keeping_records():
             if response.decision:
                 self.conversation.record(report, "block")

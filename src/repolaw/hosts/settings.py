@@ -1,5 +1,6 @@
 """`install HOST`: merges repolaw's hooks into a host's settings, and leaves everything else as it is."""
 
+import json
 import os
 import re
 import shlex
@@ -10,22 +11,69 @@ from typing import Any
 
 from repolaw.formats.json_settings import Settings, read_settings, write_settings, wrong_shape
 from repolaw.hosts.adapters import load_host
+from repolaw.hosts.events import Answer, Event
 from repolaw.model.errors import RepolawError
 from repolaw.model.installed import HookStatus
+from repolaw.repo.git import Git
+from repolaw.system.environment import Environment
+
+_MISSING = "This repository has its rules enforced by repolaw, which is not on PATH. Ask the user to install it."
+_MISSING_FOR_THE_USER = "repolaw is not on PATH, so its hook is checking nothing."
+
+
+def user_file(name: str) -> str:
+    variable, usual = load_host(name).USER_FILE
+    if folder := os.environ.get(variable):
+        return os.path.join(folder, usual.partition("/")[2])
+    return os.path.join(os.path.expanduser("~"), usual)
 
 
 def install(name: str, root: str, remove: bool) -> list[str]:
     """Returns the lines to show to the user."""
     host = load_host(name)
-    path = os.path.join(root, host.FILE)
-    program = _program()
-    file = _read(path)
-    theirs = file.values
-    ours = host.settings(f"{program} hook {name}")
+    paths = [os.path.join(root, file) for file in (host.FILE, host.PERSONAL_FILE) if file]
+    messages = _install(name, paths, "", remove=remove)
+    if remove:
+        return messages
+    if host.PERSONAL_FILE:
+        _keep_out_of_git(root, host.PERSONAL_FILE)
+        messages.append(
+            f"From a subfolder, {name} reads only {host.PERSONAL_FILE}, which is not committed: "
+            f"each teammate runs this too, or `repolaw install {name} --user`."
+        )
+    elif not host.SEES_SUBFOLDERS:
+        messages.append(
+            f"Started in a subfolder, {name} runs none of these. `repolaw install {name} --user` covers that."
+        )
+    if _program() != "repolaw":
+        messages.append("repolaw is not on PATH, so the file names this copy: do not commit it.")
+    return messages
 
-    old_hooks = theirs.get("hooks", {})
-    hooks = dict(old_hooks)
-    for event, our_entries in ours["hooks"].items():
+
+def install_for_the_user(name: str, remove: bool) -> list[str]:
+    return _install(name, [user_file(name)], " --user", remove=remove)
+
+
+def _install(name: str, paths: list[str], options: str, *, remove: bool) -> list[str]:
+    """Every file is checked before any is written."""
+    host = load_host(name)
+    ours = host.settings({event: _command_for(name, event, options) for event in host.MOMENTS})
+    changed = {}
+    for path in paths:
+        file = _read(path)
+        hooks = _with_ours(path, file.values.get("hooks", {}), ours["hooks"], name, remove=remove)
+        if not remove or hooks != file.values.get("hooks", {}):
+            changed[path] = file._replace(values=_merge(file.values, ours, hooks))
+    for path, file in changed.items():
+        _write(path, file)
+    if remove:
+        return [f"removed repolaw from {path}" for path in changed] or [f"repolaw's hooks were not in {paths[0]}"]
+    return [*(f"installed the hooks in {path}" for path in changed), *filter(None, [host.AFTER_INSTALL])]
+
+
+def _with_ours(path: str, theirs: dict[str, Any], ours: dict[str, Any], name: str, *, remove: bool) -> dict[str, Any]:
+    hooks = dict(theirs)
+    for event, our_entries in ours.items():
         old_entries = hooks.get(event, [])
         if not isinstance(old_entries, list):
             raise RepolawError(f"{path}: `hooks.{event}` is not a list", "nothing was changed; mend the file")
@@ -34,18 +82,32 @@ def install(name: str, root: str, remove: bool) -> list[str]:
             hooks[event] += our_entries
         if not hooks[event]:
             del hooks[event]
-    if remove and hooks == old_hooks:
-        return [f"repolaw's hooks were not in {path}"]
+    return hooks
 
-    _write(path, file._replace(values=_merge(theirs, ours, hooks)))
-    if remove:
-        return [f"removed repolaw from {path}"]
-    messages = [f"installed the hooks in {path}"]
-    if host.AFTER_INSTALL:
-        messages.append(host.AFTER_INSTALL)
-    if program != "repolaw":
-        messages.append("repolaw is not on PATH, so the file names this copy: do not commit it.")
-    return messages
+
+def _command_for(name: str, event: str, options: str) -> str:
+    """Where repolaw is missing, it prints a reply that says so. The line suits sh, zsh and fish."""
+    host = load_host(name)
+    moment = host.MOMENTS[event]
+    answer = Answer()
+    if moment == "before" and not options:
+        answer = Answer("deny", _MISSING)
+    elif moment == "start":
+        answer = Answer(notice=_MISSING_FOR_THE_USER if options else _MISSING)
+    reply = json.dumps(host.reply(Event(moment, event, "", []), answer))
+    program = _program()
+    return f"command -v {program} >/dev/null && exec {program} hook {name}{options} || echo {shlex.quote(reply)}"
+
+
+def _keep_out_of_git(root: str, name: str) -> None:
+    with Environment.of_this_process(root) as environment:
+        git = Git.at(root, environment)
+        if not git or git.ignores(name) or git.run("ls-files", "--", name):
+            return
+        path = git.path("info/exclude")
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with open(path, "a", encoding="utf-8") as file:
+        file.write(f"\n**/{name}\n")
 
 
 def _program() -> str:
@@ -56,13 +118,21 @@ def _program() -> str:
 
 
 def status(name: str, root: str) -> HookStatus:
+    """Of the project's hooks, or if there are none, of the user's."""
+    found = _status(name, root, os.path.join(root, load_host(name).FILE))
+    if found.state == "absent":
+        return _status(name, root, user_file(name))
+    return found
+
+
+def _status(name: str, root: str, path: str) -> HookStatus:
     host = load_host(name)
-    path = os.path.join(root, host.FILE)
     try:
         settings = _read(path).values
     except RepolawError as error:
         return HookStatus(name, "broken", error.message)
-    programs = {event: _programs_in(settings.get("hooks", {}).get(event), name) for event in host.MOMENTS}
+    needed = [event for event, moment in host.MOMENTS.items() if moment not in ("subagent", "prompt")]
+    programs = {event: _programs_in(settings.get("hooks", {}).get(event), name) for event in needed}
     if not any(programs.values()):
         return HookStatus(name, "absent")
     if lacking := [event for event, found in programs.items() if not found]:
@@ -70,7 +140,7 @@ def status(name: str, root: str) -> HookStatus:
     for program in sorted(set().union(*programs.values())):
         if not shutil.which(program):
             return HookStatus(name, "broken", f"{path}: {program} is not found")
-    if switch := _switched_off_in(root, host.SWITCHES):
+    if switch := _switched_off_in(root, (*host.SWITCHES, user_file(name))):
         return HookStatus(name, "broken", f"{switch} has `disableAllHooks`")
     return HookStatus(name, "ready", path)
 
@@ -80,7 +150,7 @@ def _programs_in(entries: object, host: str) -> set[str]:
     found = set()
     for entry in entries if isinstance(entries, list) else ():
         if _is_ours(entry, host):
-            program = re.match(r"""'[^']*'|"[^"]*"|\S*""", _command(entry))
+            program = re.match(r"""'[^']*'|"[^"]*"|\S*""", _command(entry).removeprefix("command -v "))
             assert program is not None
             found.add(program[0].strip("'\""))
         elif isinstance(entry, dict):
@@ -108,7 +178,9 @@ def _command(entry: dict[str, Any]) -> str:
 
 
 def _is_ours(entry: object, host: str) -> bool:
-    return isinstance(entry, dict) and bool(re.search(rf"repolaw['\"]? hook {host}$", _command(entry)))
+    return isinstance(entry, dict) and bool(
+        re.search(rf"repolaw['\"]? hook {host}( --user)?( \|\| echo .*)?$", _command(entry))
+    )
 
 
 def _has_ours_inside(entry: object, host: str) -> bool:

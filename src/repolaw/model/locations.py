@@ -8,3 +8,4 @@ BUILD_OUTPUT = (
     r"(^|/)(_?build|dist|out|target|bin|obj|coverage|htmlcov)/"
     r"|\.(py[co]|[oa]|so|class|test|tsbuildinfo)$|(^|/)(\.coverage|coverage\.(out|xml)|\.DS_Store)$"
 )
+TEMPORARY = r"(^|/)\.?(tmp|temp|scratch)/|\.(tmp|swp|log|pid|orig|rej)/$"

@@ -253,11 +253,11 @@ def matches_ref(patterns: Sequence[str], target: str) -> bool:
     return ref == "*" or matches_name(patterns, target, ref)
 
 
-def matches_command(patterns: Sequence[str], words: Sequence[str]) -> bool:
-    """Commands: leading words. A program is matched by its name wherever it is installed."""
+def matches_command(patterns: Sequence[str], *spellings: Sequence[str]) -> bool:
+    """Commands: the leading words of any spelling. A program is matched by its name wherever it is installed."""
     for pattern in reversed(patterns):
         wanted = pattern.removeprefix("!").split()
-        if 0 < len(wanted) <= len(words) and _starts_command(wanted, words):
+        if any(0 < len(wanted) <= len(words) and _starts_command(wanted, words) for words in spellings):
             return not pattern.startswith("!")
     return False
 

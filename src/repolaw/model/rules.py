@@ -5,14 +5,16 @@ from collections import Counter
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from repolaw.model.actions import Kind
-from repolaw.model.conditions import Step
+from repolaw.model.conditions import Node, Step
 from repolaw.model.errors import Place
 from repolaw.model.facts import Fact
+from repolaw.model.programs import Row
 from repolaw.model.values import MINUTES, Value
 
 FOLDER = ".repolaw"
 PROJECT = f"{FOLDER}/project.yaml"
 BASELINE = f"{FOLDER}/baseline.yaml"
+PROGRAMS = f"{FOLDER}/programs/"
 
 # After the four verbs of a verdict come those of a consequence, a perception rule and a library entry.
 Verb = Literal["permit", "forbid", "ask", "advise", "warn", "lower", "answer"]
@@ -108,6 +110,8 @@ class Rule(NamedTuple):
     examples: tuple[Example, ...] = ()
     picks: bool = True  # it picks its files out, by a group, a pattern or a name
     patterns: tuple[str, ...] = ()  # the path patterns that it does so by
+    scope: tuple[Node, ...] = ()  # its conditions on the names of its files
+    commands: tuple[str, ...] = ()  # the leading words of those that it is about
     details: dict[str, Any] = {}  # noqa: RUF012  # rationale and dates, and the keys of the other families
 
     @property
@@ -186,6 +190,7 @@ class Policy(NamedTuple):
     baseline: tuple[tuple[str, str, str, str, int], ...]  # a finding and how often it is there
     patterns: tuple[tuple[str, Place], ...]  # every path pattern that the team wrote
     faults: tuple[Fault, ...] = ()
+    programs: tuple[Row, ...] = ()  # the team's own
 
     def rules_in_force(self) -> list[Rule]:
         return [rule for rule in self.rules if rule.in_force]

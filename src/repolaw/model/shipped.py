@@ -1,4 +1,4 @@
-"""Where `engine/`, `facts/` and `rules/` are: inside an installed wheel, or at the top of a checkout."""
+"""Where `engine/`, `facts/`, `programs/` and `rules/` are: inside an installed wheel, or at the top of a checkout."""
 
 import os
 import re

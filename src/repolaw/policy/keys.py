@@ -5,6 +5,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar, get_args
 
 from repolaw.model import shipped
 from repolaw.model.actions import KINDS
+from repolaw.model.programs import ScriptLanguage
 from repolaw.model.rules import DIMENSIONS, LIBRARY_AGENTS, LIBRARY_TYPES, STATUSES, VERBS
 from repolaw.policy import action_types
 
@@ -265,6 +266,23 @@ FINDING = Shape("a finding", {**_plain_keys("path", "target", "text", "gap"), "c
 FINDINGS = Shape("`findings`", values=ListOf(FINDING))
 BASELINE = Shape("the baseline", {"version": ANY, "findings": FINDINGS}, required=("version",))
 
+# A file of programs
+
+TRUTH = Choice("truth value", ("true", "false"))
+SCRIPT_LANGUAGE: Choice[ScriptLanguage] = Choice("language", get_args(ScriptLanguage))
+PROGRAM = Shape(
+    "a program",
+    _plain_keys(
+        *("command", "then", "with", "matching", "unless", "like", "before", "implied", "aliases", "goals"),
+        *("valued", "attached", "paired", "leading", "reads", "writes", "folder", "instead", "dry"),
+        *("operands", "does", "flags", "wrapper", "remote", "script", "erases", "deletes", "spawns"),
+        *("installs", "manifest", "everywhere"),
+    )
+    | {"language": SCRIPT_LANGUAGE},
+    required=("command",),
+)
+SHIPPED_PROGRAM_KEYS = _plain_keys("handler", "in_repository", "drops_options")
+
 # A YAML document in any of the files
 
-DOCUMENT = Either((PROJECT, ListOf(RULE), RULE_FILE, BASELINE))
+DOCUMENT = Either((PROJECT, ListOf(RULE), RULE_FILE, BASELINE, ListOf(PROGRAM)))

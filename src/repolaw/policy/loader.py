@@ -3,9 +3,9 @@
 from repolaw.model import shipped
 from repolaw.model.errors import Place, PolicyError, Problem, suggest
 from repolaw.model.facts import Fact
-from repolaw.model.rules import BASELINE, FOLDER, PROJECT, Exemption, Policy, Rule
+from repolaw.model.rules import BASELINE, FOLDER, PROGRAMS, PROJECT, Exemption, Policy, Rule
 from repolaw.model.values import decode
-from repolaw.policy import baseline, faults, references, rule_files, settings, unread_names
+from repolaw.policy import baseline, faults, programs, references, rule_files, settings, unread_names
 from repolaw.policy.fields import Fields
 from repolaw.policy.project import Project, read_project
 
@@ -56,12 +56,17 @@ def _read_policy(fields: Fields, project: Project, files: dict[str, bytes]) -> P
         baseline=baseline.read(fields, baseline_documents),
         patterns=tuple(dict.fromkeys(fields.patterns)),
         faults=tuple(sorted(set(fields.faults))),
+        programs=programs.read_own(fields, _below(PROGRAMS, files), project.kinds),
     )
+
+
+def _below(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    return {path: content for path, content in files.items() if path.startswith(folder)}
 
 
 def _refuse_stray_files(fields: Fields, files: dict[str, bytes]) -> None:
     for path in files:
-        is_read = path in (PROJECT, BASELINE) or path.startswith(_RULES_FOLDER)
+        is_read = path in (PROJECT, BASELINE) or path.startswith((_RULES_FOLDER, PROGRAMS))
         if path.startswith(FOLDER) and not is_read:
             hint = suggest(path, (PROJECT, BASELINE), f"rules belong below {_RULES_FOLDER}")
             fields.refuse(Place(path), "repolaw would not read this file", hint)
@@ -73,8 +78,7 @@ def _read_rules(fields: Fields, project: Project, files: dict[str, bytes]) -> li
         for pack in project.packs:
             path = _pack_path(pack)
             rules += rule_files.read(fields, project, {path: files[path]}, pack=pack)
-    team_files = {path: content for path, content in files.items() if path.startswith(_RULES_FOLDER)}
-    return rules + rule_files.read(fields, project, team_files)
+    return rules + rule_files.read(fields, project, _below(_RULES_FOLDER, files))
 
 
 def _by_id(fields: Fields, rules: list[Rule]) -> dict[str, Rule]:

@@ -9,9 +9,9 @@ from repolaw.formats import nodes
 from repolaw.model.actions import FINDING_KINDS, KINDS, Kind, NamedKind, target_shape
 from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Step, Variable, binds, lookups
 from repolaw.model.errors import Place, suggest
-from repolaw.model.rules import Rule, Source
+from repolaw.model.rules import VERBS, Rule, Source
 from repolaw.model.values import PLACEHOLDER
-from repolaw.policy import action_types, arguments, checker, examples, faults, keys, picking, planner, written
+from repolaw.policy import action_types, arguments, checker, examples, faults, keys, picking, planner, scopes, written
 from repolaw.policy.check_context import Names
 from repolaw.policy.fields import Fields, Mapping
 from repolaw.policy.syntax import ConditionError
@@ -77,6 +77,8 @@ class RuleReader:
             source=source(fields, entry.get("source")),
             picks=picking.picks(steps, rule.kinds, self.names.facts),
             patterns=picking.patterns(steps, self.names.groups),
+            scope=scopes.of_paths(steps, self.names.groups) if rule.verb in VERBS else (),
+            commands=scopes.commands(steps),
             pack=self.pack,
             examples=examples.read(fields, entry.get("examples")),
             details=_provenance(fields, entry) | rule.details,

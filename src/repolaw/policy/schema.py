@@ -11,7 +11,7 @@ Schema = dict[str, Any]
 def schema() -> Schema:
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "repolaw: project.yaml, baseline.yaml or a rule file",
+        "title": "repolaw: project.yaml, baseline.yaml, a rule file or a file of programs",
         "definitions": {"rule": _either(keys.RULE)},
         **_either(keys.DOCUMENT),
     }

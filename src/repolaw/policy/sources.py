@@ -15,7 +15,7 @@ ENDINGS = (".yaml", ".yml")
 _EDITORS_OWN = r"^(\.#|\._|#.*#$)|^\..*\.(sw[a-p]|tmp)$"
 _COPY = r"(~|\.(bak|orig|rej|old|save))$"
 _FOR_PEOPLE = r"(?i)^(readme|licen[cs]e|copying|notice|changelog|codeowners)\b|\.(md|rst)$|^schema\.json$"
-_STARTS_A_RULE = r"""\b(id|rule_id|define)["']?\s*[:=]"""
+_STARTS_A_RULE = r"""\b(id|rule_id|define|command)["']?\s*[:=]"""
 _YAML_IN_NAME = r"(?i)\.ya?ml\b"
 _PROJECT_OR_BASELINE = rf"{FOLDER}/(project|baseline)(\.\w+)?"
 

@@ -2,17 +2,12 @@
 
 from repolaw.model.actions import Action
 from repolaw.model.lifting import instruction_for
-from repolaw.model.rules import Policy, Rule, Table
 from repolaw.model.rulings import Report
-from repolaw.model.values import PLACEHOLDER
 from repolaw.report import items
-from repolaw.report.items import Item, prose, safe
+from repolaw.report.items import Item, safe
 
 _MOST_ITEMS = 8
 _MOST_INSTRUCTIONS = 2
-_DIGEST_CHARACTERS = 4000
-_RULE_CHARACTERS = 240
-_ORDER_CHARACTERS = 400
 
 
 def _bullets(found: list[Item]) -> list[str]:
@@ -65,45 +60,14 @@ def advice(found: list[Item]) -> str:
     return "\n".join(["repolaw advises:", *_bullets(advised)])
 
 
-def unfinished(found: list[Item]) -> str:
-    heading = "repolaw: what changed in this conversation breaks the policy. Mend it, or tell your person why not."
+def guess(tool: str, actions: list[Action]) -> str:
+    kinds = {"shell": "a command line", "read": "a read", "write": "a write", "delete": "a deletion"}
+    taken_for = " and ".join(dict.fromkeys(kinds[action.kind] for action in actions))
+    return safe(f"repolaw does not know the tool {tool}, and judges it by its arguments as {taken_for}.")
+
+
+def unfinished(found: list[Item], changed: set[str]) -> str:
+    """The findings in the files that changed come first, as the others follow from them."""
+    heading = "repolaw: what changed in this conversation breaks the policy. Fix this, or tell the user why you cannot."
+    found = sorted(found, key=lambda item: (item.path not in changed, item.level != "forbidden", len(item.chain)))
     return "\n".join([heading, *_bullets(found)])
-
-
-def digest(policy: Policy) -> str:
-    """The rules that can stop an agent, the team's own first."""
-    rules = [rule for rule in policy.rules if _belongs_in_digest(rule)]
-    rules.sort(key=lambda rule: (rule.verb == "advise", rule.pack == "base", bool(rule.pack)))
-    lines = ["This repository's rules are enforced by repolaw. Ask it first with `repolaw why KIND TARGET`."]
-    for name, table in policy.tables.items():
-        if name.endswith("_above"):
-            lines.append(_order_line(name, table))
-    for index, rule in enumerate(rules):
-        if sum(map(len, lines)) > _DIGEST_CHARACTERS:
-            lines.append(f"- and {len(rules) - index} more: `repolaw rules list`")
-            break
-        lines.append(_rule_line(rule))
-    return "\n".join(lines)
-
-
-def _belongs_in_digest(rule: Rule) -> bool:
-    return rule.verb in ("forbid", "ask", "advise") and rule.in_force and rule.status == "active"
-
-
-def _order_line(name: str, table: Table) -> str:
-    uppers = [str(row[0]) for row in table.rows]
-    lowers = [str(row[1]) for row in table.rows]
-    members = ", ".join(dict.fromkeys(uppers + lowers))
-    return safe(f"{name}, from the top down: {members}")[:_ORDER_CHARACTERS]
-
-
-def _rule_line(rule: Rule) -> str:
-    kinds = ", ".join(rule.kinds)
-    line = f"- {rule.id} ({rule.verb} {kinds}): {prose(_description(rule))}"
-    return safe(line[:_RULE_CHARACTERS]).removesuffix(": ")
-
-
-def _description(rule: Rule) -> str:
-    if rule.source and rule.source.quote:
-        return rule.source.quote
-    return rule.details.get("rationale") or PLACEHOLDER.sub(r"<\1>", rule.message) or rule.remedy

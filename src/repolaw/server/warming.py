@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from repolaw.evaluate import evaluation
-from repolaw.hosts import claude, events
+from repolaw.hosts import claude, tools
 from repolaw.model import shipped
 from repolaw.queries import policies
 from repolaw.report import agent, items
@@ -81,6 +81,6 @@ class Warmth:
             policies.hold(conversation.workspace.program)
             for payload in _REHEARSED:
                 event = claude.event({"hook_event_name": "PreToolUse", "cwd": self.root, **payload})
-                report = conversation.judge_call(events.call_of(event, environment))
+                report = conversation.judge_call(tools.call_of(event, environment))
                 agent.objection(report, items.items(report))
             evaluation.prepare(conversation.workspace.program)

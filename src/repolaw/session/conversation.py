@@ -5,13 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import filterfalse, islice
 from typing import TYPE_CHECKING
 
 from repolaw.model.actions import Action
 from repolaw.model.errors import PolicyError
+from repolaw.model.rules import PROGRAMS, Rule
 from repolaw.model.rulings import Report, Ruling
+from repolaw.model.targets import is_within
+from repolaw.repo.snapshots import relative
 from repolaw.session import pending_calls
-from repolaw.session.tool_calls import ToolCall
+from repolaw.session.tool_calls import Outcome, ToolCall
 from repolaw.store import log
 from repolaw.store.folders import state_folder
 from repolaw.store.journal import Entry, Journal, open_journal
@@ -21,6 +25,8 @@ if TYPE_CHECKING:
     from repolaw.evaluate.request import Request
     from repolaw.facts.context import FactContext
     from repolaw.queries.workspace import Workspace
+
+_FILES_TOLD_OF = 5
 
 
 class Conversation:
@@ -67,14 +73,36 @@ class Conversation:
             self.start()  # in case the host sent no start event
         pending_calls.keep(self.root, self.journal, call, notes, advice)
 
-    def after(self, call: ToolCall, *, succeeded: bool) -> str:
+    def after(self, call: ToolCall, outcome: Outcome) -> str:
         """Returns the advice that was held back. A command that failed may still have changed files."""
         pending = pending_calls.take(self.root, self.journal, call)
-        if succeeded:
+        if outcome == "passed":
             self.journal.add(pending.entries)
         elif call.line:
-            self.journal.add(entry for entry in pending.entries if entry.did not in ("ran", "read"))
+            self.journal.add(_unless_it_passed(pending.entries, outcome))
         return pending.advice
+
+    def with_own_programs(self, call: ToolCall) -> ToolCall:
+        """A line is first followed without them, to find the policies that it touches."""
+        if not call.line or not os.path.exists(os.path.join(self.root, PROGRAMS)):
+            return call
+        from repolaw.actions.shell.line import follow
+
+        catalog = self._context(self.workspace).view.catalog
+        return call._replace(line=follow(call.line.text, call.line.folder, self.environment, catalog))
+
+    def own_rules(self, call: ToolCall) -> dict[str, list[Rule]]:
+        """For the first few files that a call reads or writes, the rules that pick each out."""
+        from repolaw.facts.scopes import rules_for
+
+        view = self._context(self.workspace).view
+        effects = (effect for effect in call.all_effects() if effect.kind in ("read", "write"))
+        paths = dict.fromkeys(effect.target for effect in effects if is_within(effect.target, self.root))
+        found = {}
+        for path in islice(filterfalse(os.path.isdir, paths), _FILES_TOLD_OF):
+            name = relative(self.root, path)
+            found[name] = [each.rule for each in rules_for(view, name) if each.is_its_own]
+        return found
 
     def judge_turn(self) -> Report:
         """A change to the policy that nobody was asked about does not judge the turn that made it."""
@@ -123,10 +151,11 @@ class Conversation:
         if call.line:
             from repolaw.actions import commands
 
-            return workspace.request([commands.shell(context, call.line)], context)
-        trees = Proposal(context.snapshot).actions(context, call.effects)
-        if not trees:
-            return workspace.request([ActionTree(Action("tool", call.tool))], context)
+            trees = [commands.shell(context, call.line)]
+        else:
+            trees = Proposal(context.snapshot).actions(context, call.effects)
+        if call.is_guessed or not trees:
+            return workspace.request([ActionTree(Action("tool", call.tool)), *trees], context)
         request = workspace.request(trees, context)
         edited = trees[0].own_context
         if edited.change is None:
@@ -137,10 +166,20 @@ class Conversation:
 
 
 @contextmanager
-def open_conversation(root: str, host: str, id: str, environment: Environment) -> Iterator[Conversation]:
-    conversation = Conversation(root, host, open_journal(state_folder(root, environment), id), environment)
+def open_conversation(
+    root: str, host: str, id: str, environment: Environment, parent: str = ""
+) -> Iterator[Conversation]:
+    conversation = Conversation(root, host, open_journal(state_folder(root, environment), id, parent), environment)
     yield conversation
     conversation.save_cache()
+
+
+def _unless_it_passed(entries: list[Entry], outcome: Outcome) -> Iterator[Entry]:
+    for entry in entries:
+        if entry.did == "ran" and outcome != "running":
+            yield entry._replace(did="failed" if outcome == "failed" else "unsure")
+        elif entry.did not in ("ran", "read", "called") or outcome == "unknown":
+            yield entry
 
 
 def _logged_target(top: Ruling) -> str:

@@ -10,11 +10,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from repolaw.actions.effects import Effect, names_of
-from repolaw.model.targets import UNKNOWN
+from repolaw.model.targets import UNKNOWN, is_within
 from repolaw.model.values import digest
 from repolaw.repo.snapshots import relative
 from repolaw.session.tool_calls import ToolCall
-from repolaw.store.journal import Deed, Entry, Journal
+from repolaw.store.journal import Deed, Entry, Journal, mark_of_file
 from repolaw.system.files import make_private_folder, write_whole
 
 
@@ -27,7 +27,7 @@ class PendingCall(NamedTuple):
 
 
 def keep(root: str, journal: Journal, call: ToolCall, notes: list[Entry], advice: str) -> None:
-    pending = PendingCall([*_entries(root, journal, call), *notes], advice)
+    pending = PendingCall([*_entries(root, journal, call), *_marks_before(root, journal, call), *notes], advice)
     opaque = call.opaque_commands
     if not pending.entries and not advice and not opaque:
         return
@@ -48,43 +48,75 @@ def take(root: str, journal: Journal, call: ToolCall) -> PendingCall:
         os.remove(path)
     except (OSError, ValueError):
         return PendingCall(list(_entries(root, journal, call)))
-    entries = [Entry(*entry) for entry in stored]
+    entries = list(_with_marks_after(root, [Entry(*entry) for entry in stored]))
     if files_before is None:
         return PendingCall(entries, advice)
-    unforeseen = set(_files_nearby(root, call)) - {*files_before, *(entry.path for entry in entries)}
+    unforeseen = set(_files_nearby(root, call)) - {*files_before, *(entry.path for entry in entries if entry.is_edit)}
     made = [Entry("created", [name]) for name in sorted(unforeseen) if _is_written_since(root, name, began)]
     return PendingCall(made + entries, advice)
 
 
+def _marks_before(root: str, journal: Journal, call: ToolCall) -> Iterator[Entry]:
+    if call.is_guessed:
+        return
+    theirs = _taking_other_people_s_work(root, journal, call)
+    written = (effect.target for effect in call.all_effects() if effect.kind in ("write", "delete"))
+    paths = (path for path in written if path not in theirs)
+    for path in dict.fromkeys(map(os.path.realpath, filter(os.path.isabs, paths))):
+        if is_within(path, root) and (mark := mark_of_file(path)) is not None:
+            yield Entry("changed", [relative(root, path), mark])
+
+
+def _with_marks_after(root: str, entries: list[Entry]) -> Iterator[Entry]:
+    for entry in entries:
+        if entry.did != "changed":
+            yield entry
+        elif (mark := mark_of_file(os.path.join(root, entry.path))) is not None:
+            yield entry._replace(words=[*entry.words, mark])
+
+
 def _path(journal: Journal, call: ToolCall) -> str:
-    identity: object = [(effect.kind, effect.target) for effect in call.effects]
+    identity: object = [(effect.kind, effect.target) for effect in call.effects] or call.tool
     if call.line:
         identity = call.line.text
     return os.path.join(journal.folder, f"plan-{digest(ascii(identity).encode())}.json")
 
 
 def _entries(root: str, journal: Journal, call: ToolCall) -> Iterator[Entry]:
-    created = {entry.path for entry in journal.entries if entry.did == "created"}
-    yield from _on_files(root, call.effects, created)
+    if call.is_guessed or not (call.effects or call.line):
+        yield Entry("called", [call.tool])
+        return
+    theirs = _taking_other_people_s_work(root, journal, call)
+    yield from _on_files(root, call.effects, theirs)
     for index, command in enumerate(call.commands):
-        entries = list(_on_files(root, command.effects, created))
-        created.update(entry.path for entry in entries if entry.did == "created")
-        yield from entries
+        yield from _on_files(root, command.effects, theirs)
         if call.line and index in call.line.succeeded:
-            yield Entry("ran", command.spelt)
+            yield Entry("ran", command.spelt, command.folder_from(root))
 
 
-def _on_files(root: str, effects: Sequence[Effect], created: set[str]) -> Iterator[Entry]:
-    """A file that is moved is the agent's own only if it was so before."""
-    moved = [effect.target for effect in effects if "moved" in effect.flags]
-    other_peoples = [path for path in moved if relative(root, path) not in created]
+def _taking_other_people_s_work(root: str, journal: Journal, call: ToolCall) -> set[str]:
+    """The files that become the only copy of something which the agent did not make, by a move or a copy."""
+    created = {entry.path for entry in journal.entries if entry.did == "created"}
+    effects = call.all_effects()
+    lost = {each.target for each in effects if each.kind in ("delete", "discard") or "overwrites" in each.flags}
+    copies = [(effect.source, effect.target) for effect in effects if effect.source and effect.source != effect.target]
+    copies += [(saved.name, saved.copy) for command in call.commands for saved in command.saves if saved.copy]
+    found: set[str] = set()
+    for source, copy in copies:
+        is_theirs = source in found or (os.path.lexists(source) and relative(root, source) not in created)
+        if is_theirs and (source in lost or any(is_within(source, path) or is_within(path, source) for path in lost)):
+            found.add(copy)
+    return found
+
+
+def _on_files(root: str, effects: Sequence[Effect], theirs: set[str]) -> Iterator[Entry]:
     for effect in effects:
         if effect.kind not in ("read", "write", "delete") or effect.target == UNKNOWN:
             continue
         did: Deed = "edited"
         if effect.kind == "read":
             did = "read"
-        elif effect.kind == "write" and effect.source not in other_peoples and not os.path.lexists(effect.target):
+        elif effect.kind == "write" and effect.target not in theirs and not os.path.lexists(effect.target):
             did = "created"
         for name in names_of(root, effect):
             yield Entry(did, [name])

@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from repolaw.actions.effects import Effect
 from repolaw.model.errors import NoPolicyError
@@ -13,11 +13,14 @@ if TYPE_CHECKING:
     from repolaw.actions.shell.calls import Call
     from repolaw.actions.shell.line import Line
 
+Outcome = Literal["passed", "failed", "running", "unknown"]
+
 
 class ToolCall(NamedTuple):
     tool: str
     effects: tuple[Effect, ...] = ()
     line: "Line | None" = None  # for a shell tool, in place of the effects
+    is_guessed: bool = False  # the tool is not known, and its effects are read from its name and its arguments
 
     @property
     def commands(self) -> "list[Call]":

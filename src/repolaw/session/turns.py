@@ -6,14 +6,14 @@ from contextlib import suppress
 from functools import partial
 
 from repolaw.actions.tree import ActionTree
-from repolaw.actions.turns import Start, content_of, head_of, mark_of, uncommitted
+from repolaw.actions.turns import Start, content_of, head_of, uncommitted
 from repolaw.facts.context import FactContext
 from repolaw.model.errors import DeferredError
 from repolaw.model.rules import FOLDER
 from repolaw.policy import sources
 from repolaw.queries.policies import PolicyFiles
 from repolaw.repo.snapshots import Content
-from repolaw.store.journal import Entry, Journal
+from repolaw.store.journal import Entry, Journal, mark_of
 from repolaw.system.files import make_private_folder, write_whole
 
 _COPIED_BYTES = 2_000_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from repolaw.model import conditions, errors, facts, rules
+from repolaw.model import conditions, errors, facts, programs, rules
 from repolaw.model.conditions import Lookup
 from repolaw.store import tuples
 
@@ -44,7 +44,9 @@ def by_unread_package(predicate: str) -> str:
     return f"{predicate}_unread"
 
 
-_from_json = tuples.reader(tuples.types_in(vars(conditions), vars(errors), vars(facts), vars(rules), globals()))
+_from_json = tuples.reader(
+    tuples.types_in(vars(conditions), vars(errors), vars(facts), vars(programs), vars(rules), globals())
+)
 
 
 class _Lazy(Mapping[str, Any]):

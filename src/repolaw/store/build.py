@@ -28,7 +28,7 @@ def _paths_below(folder: str) -> Iterator[str]:
 def stamps() -> dict[str, Stamp | None]:
     """As they were when this was first asked. An installer may link each file from a store of its own."""
     places = {shipped.PACKAGE}
-    for name in ("engine", "facts", "rules"):
+    for name in ("engine", "facts", "programs", "rules"):
         places.add(os.path.join(shipped.HOME, name))
     for library in _LIBRARIES:
         if spec := PathFinder.find_spec(library):

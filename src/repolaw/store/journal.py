@@ -6,17 +6,24 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from repolaw.model import limits
 from repolaw.model.values import digest
 from repolaw.store import lines
+from repolaw.system.files import make_private_folder
 
 _KEPT_SECONDS = 30 * 24 * 3600
 
 Deed = Literal[
     "ran",
+    "failed",  # it was in a line that failed
+    "unsure",  # it ran, and the host did not say how it ended
+    "called",  # a tool, by its name
     "read",
     "created",
     "edited",
     # The rest are notes that the hook keeps for itself.
+    "changed",  # a path, and the digests of its content before and after the agent wrote it
+    "told",  # the subagent, if it is one, and what it or the user has been told once
     "start",  # HEAD, then each uncommitted path and the digest of its content
     "time",  # when the conversation started
     "compacted",  # the host has shortened the conversation
@@ -31,6 +38,7 @@ Deed = Literal[
 class Entry(NamedTuple):
     did: Deed
     words: Sequence[str]
+    folder: str | None = None  # of a command, from the root
 
     @property
     def is_edit(self) -> bool:
@@ -49,7 +57,7 @@ class Journal:
 
     def add(self, entries: Iterable[Entry]) -> None:
         if added := list(entries):
-            lines.append(_journal_file(self.folder), [entry._asdict() for entry in added])
+            lines.append(_journal_file(self.folder), map(_record, added))
             self.entries += added
 
     def words_of(self, did: Deed) -> list[Sequence[str]]:
@@ -61,19 +69,54 @@ class Journal:
 
         with suppress(OSError):
             for other in os.scandir(os.path.dirname(self.folder)):
+                if other.is_symlink():
+                    if not os.path.exists(other):
+                        os.remove(other)
+                    continue
                 last_change = max(each.stat().st_mtime for each in (other, *os.scandir(other)))
                 if last_change < time.time() - _KEPT_SECONDS:
                     shutil.rmtree(other)
+
+
+def mark_of(content: bytes | None) -> str:
+    if content is None:
+        return ""
+    return digest(content)
+
+
+def mark_of_file(path: str) -> str | None:
+    """None for a folder, or a file that is too large or cannot be read."""
+    if not os.path.lexists(path):
+        return ""
+    with suppress(OSError):
+        if os.path.isfile(path) and os.path.getsize(path) <= limits.FILE_BYTES:
+            with open(path, "rb") as file:
+                return digest(file.read())
+    return None
+
+
+def _record(entry: Entry) -> dict[str, object]:
+    return {key: value for key, value in entry._asdict().items() if value is not None}
 
 
 def _journal_file(folder: str) -> str:
     return os.path.join(folder, "journal.jsonl")
 
 
-def open_journal(state: str, conversation: str) -> Journal:
-    folder = os.path.join(state, "conversations", digest(conversation.encode(errors="replace")))
+def _folder(state: str, conversation: str) -> str:
+    return os.path.join(state, "conversations", digest(conversation.encode(errors="replace")))
+
+
+def open_journal(state: str, conversation: str, parent: str = "") -> Journal:
+    """A subagent that has a conversation of its own shares its parent's journal, and so do its own subagents."""
+    folder = _folder(state, conversation)
+    if parent and parent != conversation:
+        own, folder = folder, os.path.realpath(_folder(state, parent))
+        with suppress(OSError):
+            make_private_folder(folder)
+            os.symlink(os.path.basename(folder), own)
     entries = []
     for record in lines.read(_journal_file(folder)):
         if lines.has_fields(record, did=str, words=list):
-            entries.append(Entry(record["did"], record["words"]))
+            entries.append(Entry(record["did"], record["words"], record.get("folder")))
     return Journal(folder, entries)

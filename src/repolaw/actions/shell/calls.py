@@ -2,83 +2,28 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import product
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from typing import Literal
 
 from repolaw.actions.effects import Content, Detail, Effect, EffectKind
+from repolaw.model.catalog import Catalog
+from repolaw.model.commands import HOLE, Saved, SimpleCommand, Stream, spelt
+from repolaw.model.locations import BUILD_OUTPUT, TEMPORARY, TOOL_FOLDERS
+from repolaw.model.options import Options
+from repolaw.model.programs import UNKNOWN_PROGRAM
 from repolaw.model.targets import UNKNOWN
 from repolaw.repo.git import Git
+from repolaw.repo.snapshots import relative
 from repolaw.system.environment import Environment
 
-HOLE = "\0"  # stands in a word for what cannot be known
 OWN_JOB = "job"  # the value of `$!`: a process that the line itself started
 
 PathState = Literal["file", "folder", "gone"]
 
 _DEVICE = r"/dev/(?!shm/)"
-_DISK_DEVICE = r"/dev/(r?disk|[shv]d|nvme|mmc|xvd)"
-
-
-class Options(NamedTuple):
-    given: list[tuple[str, str]]
-    operands: list[str]
-    after_dashes: list[str] | None  # the operands that follow `--`
-
-    def values(self, names: str) -> list[str]:
-        return [value for name, value in self.given if name in names.split()]
-
-    def last(self, names: str) -> str:
-        """The last value given to any of these options, or an empty string."""
-        if values := self.values(names):
-            return values[-1]
-        return ""
-
-    def has(self, names: str) -> bool:
-        return bool(self.values(names))
-
-    def abbreviates(self, name: str, shortest: int) -> bool:
-        """git takes any unambiguous start of a long option."""
-        return any(len(given) >= shortest and name.startswith(given) for given, _ in self.given)
-
-
-def parse_options(words: Iterable[str], valued: str = "", attached: str = "", *, leading: bool = False) -> Options:
-    """`valued` options take a value, and `attached` ones only if it is joined on. `leading` stops at an operand."""
-    valued_names = valued.split()
-    given: list[tuple[str, str]] = []
-    operands: list[str] = []
-    rest = iter(words)
-    for word in rest:
-        if word == "--":
-            after_dashes = list(rest)
-            return Options(given, operands + after_dashes, after_dashes)
-        if word in valued_names:
-            given.append((word, next(rest, "")))
-        elif word.startswith("--"):
-            name, _, value = word.partition("=")
-            given.append((name, value))
-        elif word.startswith("-") and word != "-":
-            given += _short_options(word, rest, valued_names, attached.split())
-        else:
-            operands.append(word)
-            if leading:
-                operands.extend(rest)
-    return Options(given, operands, None)
-
-
-def _short_options(word: str, rest: Iterator[str], valued: list[str], attached: list[str]) -> list[tuple[str, str]]:
-    """The options in a word such as `-xvf`. The first that takes a value takes the remaining letters."""
-    given: list[tuple[str, str]] = []
-    letters = word.removeprefix("-")
-    for end, letter in enumerate(letters, start=1):
-        name = f"-{letter}"
-        if name in valued:
-            value = letters[end:] or next(rest, "")
-            return [*given, (name, value)]
-        if name in attached:
-            return [*given, (name, letters[end:])]
-        given.append((name, ""))
-    return given
+_DISK_DEVICE = r"/dev/(r?disk|[shv]d|nvme|mmc|xvd|md\d|mapper/)"
+_BUILT = f"^(?!/)(.*/)?(?:{BUILD_OUTPUT})"  # `/usr/bin` is no build output
+_SEEN_FROM_AFAR = ("send", "publish", "deploy", "purchase", "service")  # the rest are another machine's own business
 
 
 class Disk:
@@ -87,9 +32,12 @@ class Disk:
     The package also reads the environment and opens repositories through here, and nowhere else.
     """
 
-    def __init__(self, environment: Environment) -> None:
+    def __init__(self, environment: Environment, catalog: Catalog) -> None:
         self.environment = environment
+        self.catalog = catalog
         self.changed: dict[str, PathState] = {}
+        self.read: set[str] = set()
+        self.staged: list[Saved] = []  # what the next commit saves
 
     def is_folder(self, path: str | None) -> bool:
         if path is None:
@@ -126,12 +74,41 @@ class Disk:
         return Git.at(os.path.realpath(folder), self.environment)
 
 
+class RemoteDisk(Disk):
+    """Another machine's or a container's, of which nothing is known."""
+
+    def is_folder(self, path: str | None) -> bool:
+        return False
+
+    def exists(self, path: str | None) -> bool:
+        return False
+
+    def names_in(self, folder: str) -> list[str]:
+        return []
+
+    def home(self, tilde: str = "~") -> str:
+        return tilde
+
+    def git_at(self, folder: str | None) -> Git | None:
+        return None
+
+
 class Call:
     def __init__(self, words: list[str], folder: str | None, stdin: str | None, disk: Disk) -> None:
         self.words = words
         self.folder = folder
         self.stdin = stdin
         self.disk = disk
+        self.inner_disk = disk  # where the commands that it runs do so
+        self.row = UNKNOWN_PROGRAM
+        self.dropped = Options([], [], None)  # the options that stood before git's subcommand
+        self.variables: list[str] = []  # each `NAME=value` that is set for it alone
+        self.via: tuple[tuple[str, ...], ...] = ()
+        self.redirections: list[tuple[Stream, str | None]] = []
+        self.pipes_into: list[Call] = []
+        self.feeds_a_deletion = False  # what it prints may name files to delete
+        self.saved: list[Saved] = []  # by the calls that must have succeeded before it
+        self.saves: list[Saved] = []
         self.stdout: str | None = None
         self.effects: list[Effect] = []
         self.flags: set[str] = set()
@@ -151,11 +128,25 @@ class Call:
 
     @property
     def spelt(self) -> list[str]:
-        return [word.replace(HOLE, UNKNOWN) for word in self.words]
+        return list(map(spelt, self.words))
+
+    @property
+    def git(self) -> Git | None:
+        return self.disk.git_at(self.folder)
+
+    def folder_from(self, root: str) -> str | None:
+        if self.folder is None:
+            return None
+        return relative(root, os.path.realpath(self.folder))
+
+    def as_command(self) -> SimpleCommand:
+        pipes_into = tuple(tuple(call.words) for call in self.pipes_into)
+        words = tuple(self.words)
+        return SimpleCommand(words, self.via, self.folder, tuple(self.redirections), pipes_into, tuple(self.saved))
 
     def path(self, word: str) -> str | None:
         """Absolute. A path with `..` is not normalised, because what stands before it may be a symbolic link."""
-        if HOLE in word:
+        if HOLE in word or isinstance(self.disk, RemoteDisk):
             return None
         if self.folder is None and not word.startswith("/"):
             return None
@@ -167,9 +158,13 @@ class Call:
     def touch(self, kind: EffectKind, word: str, *flags: str, content: Content = None, direct: bool = True) -> None:
         """Note an effect on the path that `word` names."""
         path = self.path(word)
-        if path and re.match(_DEVICE, path):
-            if kind == "write" and re.match(_DISK_DEVICE, path):
+        if re.match(_DEVICE, path or word):
+            if kind != "read" and re.match(_DISK_DEVICE, path or word):
                 self.flags.add("disk.change")
+            return
+        if isinstance(self.disk, RemoteDisk):
+            if kind in ("delete", "discard") and "moved" not in flags and not _is_named_as_scratch(word):
+                self.flags.add("data.erase")
             return
         is_stream = word == "-" and kind != "delete"
         if not word or is_stream:
@@ -182,8 +177,18 @@ class Call:
         if path and word not in self.matched:
             self._change_disk(kind, path, flags)
 
+    def replace(self, word: str, content: Content = None) -> None:
+        """Note a write of the whole file. One that the command has read first, as `sort -o a a` does, is an edit."""
+        path = self.path(word)
+        if any(effect.kind == "read" and effect.target == path for effect in self.effects):
+            self.touch("write", word, "replaces", content=content)
+        else:
+            self.touch("write", word, "replaces", "overwrites", content=content)
+
     def _change_disk(self, kind: EffectKind, path: str, flags: tuple[str, ...]) -> None:
-        if kind == "delete":
+        if kind == "read":
+            self.disk.read.add(path)
+        elif kind == "delete":
             self.disk.changed[path] = "gone"
         elif kind == "write" and "folder" in flags:
             self.disk.changed[path] = "folder"
@@ -192,16 +197,30 @@ class Call:
 
     def do(self, kind: EffectKind, name: str, *flags: str, detail: Detail = None) -> None:
         """Note an effect on a target that is taken as it is named, such as a branch, a package or a host."""
-        target = name.replace(HOLE, UNKNOWN)
+        if isinstance(self.disk, RemoteDisk) and kind not in _SEEN_FROM_AFAR:
+            if kind == "discard":
+                self.flags.add("data.erase")
+            return
+        target = spelt(name)
         if HOLE in name:
             self.flags.add("opaque")
             if kind not in ("install", "send"):
                 target = UNKNOWN
         self.effects.append(Effect(kind, target, flags, detail=detail))
 
+    def goes_elsewhere(self) -> None:
+        """Note that the commands which this one runs do so on another machine."""
+        self.inner_disk = RemoteDisk(self.disk.environment, self.disk.catalog)
+
+    @property
+    def inner_folder(self) -> str | None:
+        return self.folder if self.inner_disk is self.disk else None
+
     def runs(self, words: list[str]) -> "Call":
         """Note a command that this one runs."""
-        call = Call(words, self.folder, self.stdin, self.disk)
+        call = Call(words, self.inner_folder, self.stdin, self.inner_disk)
+        call.variables = list(self.variables)
+        call.feeds_a_deletion = self.feeds_a_deletion
         call.flags = self.flags & {"elevated", "opaque"}
         call.matched = dict(self.matched)
         if words:
@@ -209,30 +228,9 @@ class Call:
         return call
 
 
+def _is_named_as_scratch(word: str) -> bool:
+    spellings = (word, word.rstrip("/") + "/")
+    return ".." not in word and any(re.search(f"{TEMPORARY}|{TOOL_FOLDERS}|{_BUILT}", each) for each in spellings)
+
+
 Handler = Callable[[Call, Options], None]
-
-
-class Program(NamedTuple):
-    """A row of the table of programs. Options are separated by spaces."""
-
-    operands: str = ""  # each operand's effect, and the last for all the rest; `-` for none
-    valued: str = ""
-    attached: str = ""
-    reads: str = ""  # options whose value is a file that is read
-    writes: str = ""
-    instead: str = ""  # options that take the place of the first operand
-    dry: str = ""  # options with which it does nothing
-    does: str = ""  # an effect that it always has: its kind, its target and its flags
-    flags: str = ""
-    leading: bool = False  # its options end at the first operand
-    handler: Handler | None = None
-
-
-def table(rows: dict[str, Program]) -> dict[str, Program]:
-    """A key is a program's leading words, each with its alternatives between `|`."""
-    expanded = {}
-    for key, program in rows.items():
-        alternatives = [word.split("|") for word in key.split()]
-        for words in product(*alternatives):
-            expanded[" ".join(words)] = program
-    return expanded

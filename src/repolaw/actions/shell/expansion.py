@@ -4,8 +4,9 @@ import os
 import re
 from fnmatch import fnmatchcase
 
-from repolaw.actions.shell.calls import HOLE, Disk
+from repolaw.actions.shell.calls import Disk
 from repolaw.model import limits, patterns
+from repolaw.model.commands import HOLE
 
 _SPECIAL = re.compile(r"([\\*?\[\]{},~])")
 _SPECIAL_EXCEPT_GLOBS = r"([\\{},~])"

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise, takewhile
 
-from repolaw.actions.shell.calls import HOLE, Call, Options, Program
+from repolaw.actions.shell.calls import Call, Handler
 from repolaw.model import limits
+from repolaw.model.commands import HOLE
+from repolaw.model.options import Options
 
 # The answers of a test are ordered, so that `min` is "and", `max` is "or", and `_YES - answer` is "not".
 _NO = 0.0
@@ -28,6 +30,20 @@ def _find(call: Call, options: Options) -> None:
             for start in starts or ["."]:
                 _run_action(call, word, command, start, tests)
         tests.append(word)
+    if call.feeds_a_deletion and set(tests).isdisjoint((*_ACTIONS, "-printf", "-ls")):
+        call.stdout = _printed(call, starts or ["."], tests)
+
+
+def _printed(call: Call, starts: list[str], tests: list[str]) -> str | None:
+    """One path a line, also for `-print0`."""
+    lines = []
+    for start in starts:
+        top = call.path(start)
+        found = _listed(top, start, tests) if top else None
+        if top is None or found is None:
+            return None
+        lines += [start.rstrip("/") + path.removeprefix(top) + "\n" for path in found]
+    return "".join(lines)
 
 
 def _is_starting_point(word: str) -> bool:
@@ -138,6 +154,8 @@ def _test(word: str, rest: Iterator[str], path: str, shown: str) -> float:
         return _has_type(path, next(rest, ""))
     if word == "-empty":
         return _is_empty(path)
+    if word in ("-print", "-print0"):
+        return _YES
     if word == "-false":
         return _NO
     return _MAYBE
@@ -175,4 +193,4 @@ def _size(path: str) -> int:
     return os.path.getsize(path)
 
 
-PROGRAMS = {"find": Program(handler=_find)}
+HANDLERS: dict[str, Handler] = {"find": _find}

@@ -1,30 +1,19 @@
-"""git and gh."""
+"""The git commands that change the work tree, commit or push."""
 
 import os
 import re
 
 from repolaw.actions.effects import Committing, Pushing
-from repolaw.actions.shell.calls import HOLE, Call, Options, Program, table
-from repolaw.actions.shell.files import transfer
+from repolaw.actions.shell.calls import Call, Handler
+from repolaw.actions.shell.git_history import create_ref, current_branch, keep_commit, move_branch
+from repolaw.actions.shell.transfers import transfer
+from repolaw.model.commands import HOLE, Saved
+from repolaw.model.options import Options
 from repolaw.repo.git import Git
-
-_LISTS_OR_CONFIGURES_REFS = "-l --list --contains --merged --no-merged --points-at -v -r -u --set-upstream-to"
-
-
-def _git(call: Call) -> Git | None:
-    return call.disk.git_at(call.folder)
-
-
-def _current_branch(call: Call) -> str:
-    if call.branch:
-        return call.branch
-    if git := _git(call):
-        return git.branch or HOLE
-    return HOLE
 
 
 def _is_ref(call: Call, word: str) -> bool:
-    git = _git(call)
+    git = call.git
     if git and HOLE not in word and git.resolve_here_or_at_origin(word):
         return True
     return not call.disk.exists(call.path(word))
@@ -42,14 +31,15 @@ def _discard(call: Call, words: list[str], *flags: str) -> None:
 
 def _discard_all(call: Call) -> None:
     top = "."
-    if git := _git(call):
+    if git := call.git:
         top = git.top
     _discard(call, [top], "tracked")
 
 
-def _create_ref(call: Call, name: str, starts: list[str], *flags: str) -> None:
-    start, *_ = starts or ["HEAD"]
-    call.do("create-ref", name, *flags, detail=start)
+def _from_the_index(call: Call) -> None:
+    """What is staged stays."""
+    if git := call.git:
+        call.saved += [Saved("staged", git.top), *call.disk.staged]
 
 
 def _switch(call: Call, options: Options) -> None:
@@ -62,12 +52,16 @@ def _switch(call: Call, options: Options) -> None:
         if _is_ref(call, operands[0]):
             paths = operands[1:]
     if paths:
+        if len(paths) == len(operands):
+            _from_the_index(call)
         _discard(call, paths, "tracked")
         return
-    if options.has("-f --force") or options.abbreviates("--discard-changes", 5):
+    if options.has("-B -C --force-create"):
+        move_branch(call, created[-1], operands)
+    if options.has("-f") or options.abbreviates("--force", 5) or options.abbreviates("--discard-changes", 5):
         _discard_all(call)
     if created:
-        _create_ref(call, created[-1], operands)
+        create_ref(call, created[-1], operands)
         call.branch = created[0]
     elif operands:
         call.branch = operands[0]
@@ -76,6 +70,8 @@ def _switch(call: Call, options: Options) -> None:
 def _restore(call: Call, options: Options) -> None:
     work_tree = options.has("-W") or options.abbreviates("--worktree", 3)
     index = options.has("-S") or options.abbreviates("--staged", 4)
+    if not index and not options.has("-s --source"):
+        _from_the_index(call)
     if work_tree or not index:
         _discard(call, options.operands, "tracked")
 
@@ -83,6 +79,31 @@ def _restore(call: Call, options: Options) -> None:
 def _reset(call: Call, options: Options) -> None:
     if options.abbreviates("--hard", 4):
         _discard_all(call)
+        move_branch(call, current_branch(call), options.operands)
+
+
+def _checkout_index(call: Call, options: Options) -> None:
+    _from_the_index(call)
+    _discard(call, options.operands or ["."], "tracked")
+
+
+def _remove_worktree(call: Call, options: Options) -> None:
+    """Without force, git refuses if there is work in it."""
+    if not options.has("-f --force"):
+        return
+    for word in options.operands or [HOLE]:
+        path = _worktree_named(call, word)
+        _discard(call, [path], "tracked")
+        _discard(call, [path], "untracked")
+
+
+def _worktree_named(call: Call, word: str) -> str:
+    """git also takes the end of its path."""
+    git = call.git
+    if not git or call.disk.exists(call.path(word)):
+        return word
+    paths = re.findall(r"(?m)^worktree (.*)$", git.line("worktree", "list", "--porcelain"))
+    return next((path for path in paths if path.endswith(f"/{word}")), word)
 
 
 def _clean(call: Call, options: Options) -> None:
@@ -94,16 +115,9 @@ def _clean(call: Call, options: Options) -> None:
     _discard(call, options.operands or ["."], *lost)
 
 
-def _drop_stash(call: Call, options: Options) -> None:
-    name, *_ = options.operands or ["0"]
-    if name.isdecimal():
-        name = "stash@{" + name + "}"
-    call.do("discard", name, "stash")
-
-
 def _add(call: Call, options: Options) -> None:
     words = options.operands
-    git = _git(call)
+    git = call.git
     if git and not words and options.has("-A --all -u --update"):
         words = [git.top]
     flags = []
@@ -113,6 +127,10 @@ def _add(call: Call, options: Options) -> None:
         flags.append("forced")
     for word in words:
         call.do("stage", call.path(word) or HOLE, *flags)
+        if (path := call.path(word)) and not options.has("-p --patch -N --intent-to-add"):
+            call.disk.staged.append(Saved("tracked", path))
+            if "tracked" not in flags:
+                call.disk.staged.append(Saved("untracked", path))
 
 
 def _remove(call: Call, options: Options) -> None:
@@ -129,7 +147,8 @@ def _move(call: Call, options: Options) -> None:
 
 
 def _skips_hooks(call: Call, options: Options) -> bool:
-    return options.abbreviates("--no-verify", 9) or "hookless" in call.flags
+    has_other_hooks = any(setting.lower().startswith("core.hookspath") for setting in call.dropped.values("-c"))
+    return has_other_hooks or options.abbreviates("--no-verify", 9)
 
 
 def _commit(call: Call, options: Options) -> None:
@@ -148,6 +167,10 @@ def _commit(call: Call, options: Options) -> None:
         paths=[path for path in paths if path],
     )
     call.do("commit", "staged", *flags, detail=detail)
+    if detail.paths:
+        call.saves += [Saved("tracked", path) for path in detail.paths]
+    elif git := call.git:
+        call.saves += [Saved("tracked" if detail.all else "staged", git.top), *call.disk.staged]
 
 
 def _message(call: Call, options: Options) -> str | None:
@@ -168,8 +191,8 @@ def _message_file(call: Call, options: Options) -> str | None:
 
 
 def _push(call: Call, options: Options) -> None:
-    git = _git(call)
-    branch = _current_branch(call)
+    git = call.git
+    branch = current_branch(call)
     remote, *specs = options.operands or [_default_remote(git, branch)]
     if options.has("--mirror --all --branches"):
         call.do("push", f"{remote}/*", *_push_flags(call, options))
@@ -226,6 +249,8 @@ def _push_refspec(call: Call, options: Options, git: Git | None, branch: str, re
         flags.append("tag")
         pushing = pushing._replace(ref=f"refs/tags/{name}")
     call.do("push", f"{remote}/{name}", *flags, detail=pushing)
+    if pushing.source:
+        keep_commit(call, pushing.source)
 
 
 def _is_tag(git: Git | None, ref: str) -> bool:
@@ -234,34 +259,11 @@ def _is_tag(git: Git | None, ref: str) -> bool:
     return bool(git and HOLE not in ref and git.resolve(f"refs/tags/{ref}"))
 
 
-def _branch_or_tag(call: Call, options: Options) -> None:
-    is_tag = call.arguments[0] == "tag"
-    names = options.operands
-    flags = []
-    if is_tag:
-        flags.append("tag")
-    if options.has("--show-current"):
-        call.stdout = _current_branch(call) + "\n"
-    elif options.has("-d -D --delete"):
-        if options.has("-D -f --force"):
-            flags.append("forced")
-        for name in names:
-            call.do("delete-ref", name, *flags)
-    elif names and not is_tag and options.has("-m -M -c -C --move --copy"):
-        *starts, name = names
-        _create_ref(call, name, starts)
-    elif names and not options.has(_LISTS_OR_CONFIGURES_REFS):
-        if is_tag and options.has("-a -s -m -F -u --annotate --sign --message"):
-            flags.append("annotated")
-        name, *starts = names
-        _create_ref(call, name, starts, *flags)
-
-
 def _rev_parse(call: Call, options: Options) -> None:
     _, *question = call.arguments
-    git = _git(call)
+    git = call.git
     if question == ["--abbrev-ref", "HEAD"]:
-        call.stdout = _current_branch(call) + "\n"
+        call.stdout = current_branch(call) + "\n"
     elif question == ["--show-toplevel"] and git:
         call.stdout = git.top + "\n"
 
@@ -273,44 +275,24 @@ def _config(call: Call, options: Options) -> None:
         return
     if options.has("--global --system"):
         call.flags.add("config.change")
-    git = _git(call)
+    git = call.git
     if git and "core.hookspath" in operands:
         call.touch("write", os.path.join(git.top, ".git", "config"))
 
 
-_BRANCH_VALUES = "-u --set-upstream-to --contains --merged --no-merged --points-at --sort --format"
-PROGRAMS = table(
-    {
-        "git": Program(flags="opaque"),
-        "git status|log|diff|show|blame|grep|ls-files|ls-tree|ls-remote|rev-list|describe": Program(),
-        "git remote|fetch|merge-base|show-ref|for-each-ref|symbolic-ref|check-ignore|init|stash": Program(),
-        "git diff-tree|range-diff|name-rev|count-objects|cherry|var|fsck": Program(),
-        "git shortlog|cat-file|reflog|help|version": Program(),
-        "git worktree|submodule list|status": Program(),
-        "git stash pop|apply": Program(flags="opaque"),
-        "git checkout|switch": Program(valued="-b -B -c -C --create --force-create --orphan", handler=_switch),
-        "git restore": Program(valued="-s --source", handler=_restore),
-        "git reset": Program(handler=_reset),
-        "git clean": Program(valued="-e --exclude", dry="-n --dry-run", handler=_clean),
-        "git stash drop": Program(handler=_drop_stash),
-        "git stash clear": Program(does="discard refs/stash stash"),
-        "git add|stage": Program(dry="-n --dry-run", handler=_add),
-        "git rm": Program(dry="-n --dry-run", handler=_remove),
-        "git mv": Program(dry="-n --dry-run", handler=_move),
-        "git commit": Program(
-            valued="-m --message -F --file -C -c -t --author --date --trailer --fixup --squash --cleanup",
-            attached="-S -u",
-            dry="--dry-run",
-            handler=_commit,
-        ),
-        "git push": Program(valued="-o --push-option --repo", dry="-n --dry-run", handler=_push),
-        "git branch": Program(valued=_BRANCH_VALUES, handler=_branch_or_tag),
-        "git tag": Program(valued=f"-m --message -F {_BRANCH_VALUES}", handler=_branch_or_tag),
-        "git rev-parse": Program(handler=_rev_parse),
-        "git config": Program(valued="-f --file --type", handler=_config),
-        "gh": Program(does="send github"),
-        "gh pr checkout|merge": Program(does="send github", flags="opaque"),
-        "gh release create": Program("publish -", "-t -n -F --title --notes --notes-file --target", does="send github"),
-        "gh gist create": Program("read", "-d -f --desc --filename", does="send github uploads"),
-    }
-)
+HANDLERS: dict[str, Handler] = {
+    "git-switch": _switch,
+    "git-restore": _restore,
+    "git-reset": _reset,
+    "git-checkout-index": _checkout_index,
+    "git-discard-all": lambda call, _: _discard_all(call),
+    "git-remove-worktree": _remove_worktree,
+    "git-clean": _clean,
+    "git-add": _add,
+    "git-rm": _remove,
+    "git-mv": _move,
+    "git-commit": _commit,
+    "git-push": _push,
+    "git-rev-parse": _rev_parse,
+    "git-config": _config,
+}

@@ -5,32 +5,37 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from repolaw.actions.shell import expansion, files, programs
-from repolaw.actions.shell.calls import HOLE, Call, Disk
+from repolaw.actions.shell.calls import Call, Disk
 from repolaw.actions.shell.parser import Parser
 from repolaw.actions.shell.syntax import Command, Compound, Piece, Pipeline, Redirect, Script, Word
 from repolaw.actions.shell.variables import BUILT_INS, Variables
 from repolaw.model import limits
+from repolaw.model.catalog import Catalog, look_up
+from repolaw.model.commands import HOLE, Saved, Stream
 from repolaw.model.errors import RepolawError
 from repolaw.system.environment import Environment
 
 _SPLIT = "\1"  # where an unquoted value falls into separate words
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+|\[.*\])?=")
 _DECLARES = ("export", "local", "declare", "readonly", "typeset")
+_STREAMS: dict[str, tuple[Stream, ...]] = {"": ("stdout",), "1": ("stdout",), "2": ("stderr",)}
 _LOOP_VALUES = 100
+_WORDS_BEFORE_A_PROGRAM = 8  # as in `xargs -0 -r -n 1 rm`
 
 
 class Line(NamedTuple):
     text: str
+    folder: str | None
     calls: list[Call]
     succeeded: frozenset[int]  # the calls that must have succeeded if the line did
 
 
-def follow(text: str, folder: str | None, environment: Environment) -> Line:
+def follow(text: str, folder: str | None, environment: Environment, catalog: Catalog) -> Line:
     if len(text) > limits.COMMAND_CHARACTERS:
         raise RepolawError(f"the command is over {limits.COMMAND_CHARACTERS} characters long", "split it")
-    shell = _Shell(folder, Disk(environment))
+    shell = _Shell(folder, Disk(environment, catalog))
     shell.source(text, None)
-    return Line(text, shell.calls, shell.succeeded)
+    return Line(text, folder, shell.calls, shell.succeeded)
 
 
 class _Shell:
@@ -43,18 +48,28 @@ class _Shell:
         self.branch: str | None = None
         self.variables = Variables(folder, disk)
         self.functions: dict[str, Script | None] = {}  # None while a function is running
+        self.via: tuple[tuple[str, ...], ...] = ()  # the commands that the present one is run through
+        self.is_deleting = False  # whether the present pipeline has a command that deletes what it is given
         self.depth = 0
         self.steps = 0
 
     def new_call(self, words: list[str], stdin: str | None) -> Call:
-        return Call(words, self.variables.folder, stdin, self.disk)
+        call = Call(words, self.variables.folder, stdin, self.disk)
+        call.feeds_a_deletion = self.is_deleting
+        return call
 
     def note(self, call: Call, *flags: str) -> None:
         call.flags.update(flags)
         call.earlier = self.succeeded
+        call.via = self.via
+        saved = [*call.saved, *self.saved()]
+        call.saved = [each for each in dict.fromkeys(saved) if not each.copy or self.disk.exists(each.copy)]
         call.branch = call.branch or self.branch
         self.succeeded |= {len(self.calls)}
         self.calls.append(call)
+
+    def saved(self) -> list[Saved]:
+        return [each for index in self.succeeded for each in self.calls[index].saves]
 
     def value(self, piece: Piece) -> str:
         if piece.kind == "text":
@@ -133,16 +148,34 @@ class _Shell:
         """`before` and `after` are the operators on either side of the pipeline."""
         after = pipeline.operator
         succeeded = self.succeeded
+        was_deleting = self.is_deleting
+        self.is_deleting = was_deleting or any(map(self.names_a_deletion, pipeline.commands))
         output = ""
+        upstream: list[Call] = []
         for command in pipeline.commands:
             self.succeeded = succeeded
+            calls_before = len(self.calls)
             with self.scope(pipeline, before):
                 printed = self.command(command, stdin, after)
+            for call in upstream:
+                call.pipes_into += self.calls[calls_before:]
+            upstream += self.calls[calls_before:]
             output = _or_hole(printed)
             stdin = output
+        self.is_deleting = was_deleting
         if pipeline.negated or before == "||" or after == "&":
             self.succeeded = succeeded
         return output
+
+    def names_a_deletion(self, command: Command | Compound) -> bool:
+        """Only then is it worth walking a tree to learn what `find` prints."""
+        if isinstance(command, Compound):
+            return False
+        for word in command.words[:_WORDS_BEFORE_A_PROGRAM]:
+            [piece, *_] = word.pieces
+            if piece.is_unquoted_text and "delete" in look_up(self.disk.catalog.program([piece.text])).row.roles:
+                return True
+        return False
 
     def scope(self, pipeline: Pipeline, before: str) -> AbstractContextManager[None]:
         """What becomes of the variables that a command of the pipeline sets."""
@@ -165,11 +198,14 @@ class _Shell:
             output = self.simple(command, streams.stdin, after)
         for redirect, target in targets:
             append = redirect.operator in (">>", "&>>", "<>")
+            streams.redirections += [(stream, streams.path(target)) for stream in _streams_of(redirect)]
             if redirect.stream in ("", "1"):
                 files.write(streams, target, output, append=append)
                 output = ""
             else:
                 files.write(streams, target, None, append=append)
+        for call in self.calls[calls_before:]:
+            call.redirections += streams.redirections
         if isinstance(command, Command) and len(self.calls) > calls_before:
             self.calls[-1].effects += streams.effects
             self.calls[-1].flags |= streams.flags
@@ -192,6 +228,7 @@ class _Shell:
             if redirect.operator == "<":
                 streams.stdin = HOLE
                 streams.touch("read", target)
+                streams.redirections.append(("stdin", streams.path(target)))
             elif not is_descriptor:
                 targets.append((redirect, target))
         return targets
@@ -244,6 +281,7 @@ class _Shell:
             return call.stdout
         if call.program in ("true", ":"):
             call.stdout = ""
+        call.variables = [f"{name}={value}" for name, value in assigned.items()]
         return self.run(call, assigned)
 
     def words_and_assignments(self, command: Command) -> tuple[list[str], dict[str, str]]:
@@ -286,13 +324,17 @@ class _Shell:
         if self.depth > limits.NESTING:
             raise RepolawError(f"the command has over {limits.NESTING} wrappers", "split it into simpler commands")
         call.branch = self.branch
+        call.saved = self.saved()
         programs.work_out(call)
         self.branch = call.branch
         if not call.is_wrapper or call.effects:
             self.note(call)
         output = call.stdout
+        via = self.via
+        self.via = (*via, tuple(call.words))
         for inner in call.inner:
             output = self.run_inner(call, inner, assigned)
+        self.via = via
         self.depth -= 1
         return output
 
@@ -306,11 +348,16 @@ class _Shell:
         if stdin == script:
             stdin = None
         calls_before = len(self.calls)
+        disk, variables = self.disk, self.variables
+        if parent.inner_disk is not disk:
+            self.disk = parent.inner_disk
+            self.variables = Variables(None, self.disk)
         with self.variables.subshell():
             self.variables.update(assigned)
-            self.variables.update({"PWD": parent.folder or HOLE})
+            self.variables.update({"PWD": parent.inner_folder or HOLE})
             self.variables.forget_arguments()
             output = self.source(script, stdin)
+        self.disk, self.variables = disk, variables
         if "elevated" in parent.flags:
             for call in self.calls[calls_before:]:
                 call.flags.add("elevated")
@@ -320,6 +367,12 @@ class _Shell:
 def _takes_assignments(words: list[str]) -> bool:
     """`A=1` is an assignment before the program's name, or after `export` and its like."""
     return not words or words[0] in _DECLARES
+
+
+def _streams_of(redirect: Redirect) -> tuple[Stream, ...]:
+    if "&" in redirect.operator and not redirect.stream:
+        return "stdout", "stderr"
+    return _STREAMS.get(redirect.stream, ())
 
 
 def _or_hole(text: str | None) -> str:

@@ -1,126 +1,135 @@
-"""Looks a command up in the table of programs, and notes its effects."""
+"""Looks a command up in the catalogue of programs, and notes the effects that its row gives."""
 
 import os
 import re
+import shlex
+from itertools import dropwhile
 
-from repolaw.actions.shell import files, find, git, packages, system, wrappers
-from repolaw.actions.shell.calls import HOLE, Call, Options, Program, parse_options
+from repolaw.actions.shell import files, find, git, git_history, network, packages, scripts, system, transfers, wrappers
+from repolaw.actions.shell.calls import Call, Handler
 from repolaw.model.actions import NamedKind
+from repolaw.model.catalog import Program, is_dry, look_up
+from repolaw.model.commands import spelt
+from repolaw.model.options import Options, parse_options
+from repolaw.model.programs import UNKNOWN_PROGRAM, Row
 
-PROGRAMS = files.PROGRAMS | find.PROGRAMS | wrappers.PROGRAMS | git.PROGRAMS | packages.PROGRAMS | system.PROGRAMS
-_UNKNOWN = Program(flags="opaque")
-_ON_PATHS = ("read", "write", "delete")
-# The options that may stand before a subcommand and take a value. For git and repolaw, `-C` changes folder.
-_BEFORE_SUBCOMMAND = {
-    "git": "-C -c --git-dir --work-tree --namespace",
-    "repolaw": "-C",
-    **dict.fromkeys(("npm", "pnpm", "yarn"), "--prefix -C --dir --cwd --filter -F --workspace"),
-    **dict.fromkeys(("kubectl", "helm", "docker"), "-n --namespace --context --kubeconfig"),
-    **dict.fromkeys(("uv", "poetry"), "--directory --project -C"),
-    "gh": "-R --repo",
-    "systemctl": "-H",
+HANDLERS: dict[str, Handler] = {
+    name: handler
+    for module in (files, find, git, git_history, network, system, transfers, wrappers)
+    for name, handler in module.HANDLERS.items()
 }
-_SUBCOMMAND_WORDS = 2  # the most that a row has, as in `uv pip install`
-_JQ_TWO_VALUES = ("--arg", "--argjson", "--slurpfile", "--rawfile")
-_NAME_WITH_VARIANT = r"^(python|pip)[0-9.]*$|^(mkfs)\..*"  # `python3.11` is `python`, and `mkfs.ext4` is `mkfs`
-_INSTALLED_PROGRAM = r"(^|/)(s?bin|Scripts)/[^/]*$"
+_ON_PATHS = ("read", "write", "delete", "discard")
+_WORDS_IN_A_NAME = 4
+_VERSION_SUFFIX = r"(?<=\w)@[^/]*$"
 
 
 def work_out(call: Call) -> None:
-    written = call.program
-    name = re.sub(_NAME_WITH_VARIANT, r"\1\2", os.path.basename(written))
-    is_own_script = "/" in written and not re.search(_INSTALLED_PROGRAM, written)
-    if HOLE in name or (is_own_script and name != "repolaw"):
+    program = call.disk.catalog.program(call.words)
+    if program.head.drops_options:
+        program = _without_own_options(call, program)
+    found = look_up(program, call.variables)
+    row = call.row = found.row
+    if row is UNKNOWN_PROGRAM:
         call.flags.add("opaque")
         return
-    call.words[0] = name
-    if name in ("git", "repolaw"):
-        _apply_global_options(call)
-    program, rest = _look_up(call)
-    if name == "jq":
-        rest = _without_jq_variables(rest)
-    valued = f"{program.valued} {program.reads} {program.writes}"
-    options = parse_options(rest, valued, program.attached, leading=program.leading)
-    if not _does_nothing(program, call, options):
-        _note_effects(program, call, options)
-    call.flags.discard("hookless")
-    if program is _UNKNOWN:
-        call.words[0] = written
-    else:
-        call.words[0] = os.path.basename(written)
+
+    written, *arguments = call.words
+    asks_for_help = found.options.has("--help") or arguments == ["--version"]
+    if not asks_for_help and not is_dry(program, found):
+        call.words = [program.name, *program.arguments]
+        _note_effects(call, program, row, found.options)
+    elif "opaque" in row.flags.split() and not asks_for_help:
+        call.flags.add("opaque")
+    if "opaque" not in row.flags.split():
+        written = os.path.basename(written)
+    call.words = [written, *arguments]
 
 
-def _apply_global_options(call: Call) -> None:
+def _without_own_options(call: Call, program: Program) -> Program:
     """`git -C web commit` is `git commit` in another folder."""
-    options = parse_options(call.arguments, _BEFORE_SUBCOMMAND[call.program], leading=True)
-    for word in options.values("-C --work-tree"):
+    options = call.dropped = parse_options(program.arguments, program.head.before, leading=True)
+    for word in options.values(program.head.folder):
         call.folder = call.path(word)
-    if any(setting.lower().startswith("core.hookspath") for setting in options.values("-c")):
-        call.flags.add("hookless")
-    if options.operands:
-        call.words = [call.program, *options.operands]
+    if not options.operands:
+        return program._replace(head=program.head._replace(folder=""))
+    call.words = [call.program, *options.operands]
+    return program._replace(arguments=options.operands)
 
 
-def _look_up(call: Call) -> tuple[Program, list[str]]:
-    """The row for the longest run of leading words, and the words that are left."""
-    key = call.program
-    program = PROGRAMS.get(key, _UNKNOWN)
-    rest = call.arguments
-    valued = _BEFORE_SUBCOMMAND.get(key, "")
-    unread = call.arguments
-    skipped: list[str] = []
-    for _ in range(_SUBCOMMAND_WORDS):
-        operands = parse_options(unread, valued, leading=True).operands
-        if not operands:
-            break
-        skipped += unread[: -len(operands)]
-        subcommand, *unread = operands
-        key = f"{key} {subcommand}"
-        if key in PROGRAMS:
-            program = PROGRAMS[key]
-            rest = skipped + unread
-    return program, rest
-
-
-def _without_jq_variables(words: list[str]) -> list[str]:
-    """An option such as `--arg name value` takes two values, which a row of the table cannot say."""
-    kept = list(words)
-    for index in reversed(range(len(words))):
-        if words[index] in _JQ_TWO_VALUES:
-            del kept[index : index + 3]
-    return kept
-
-
-def _does_nothing(program: Program, call: Call, options: Options) -> bool:
-    if program is _UNKNOWN:
-        return False
-    return options.has(program.dry) or options.has("--help") or call.arguments == ["--version"]
-
-
-def _note_effects(program: Program, call: Call, options: Options) -> None:
-    call.flags.update(program.flags.split())
-    for word in options.values(program.reads):
+def _note_effects(call: Call, program: Program, row: Row, options: Options) -> None:
+    call.flags.update(row.flags.split())
+    if not row.drops_options:
+        for word in options.values(row.folder):
+            call.folder = call.path(word)
+    if row.remote:
+        call.goes_elsewhere()
+    for word in options.values(row.reads):
         call.touch("read", word)
-    for word in options.values(program.writes):
-        call.touch("write", word, "replaces")
-    _note_operands(program, call, options)
-    if program.does:
-        kind, target, *flags = program.does.split()
-        call.do(NamedKind(kind), target, *flags)
-    if program.handler:
-        program.handler(call, options)
+    script = _note_operands(call, row, options)
+    for word in options.values(row.writes):
+        call.replace(word)
+    for effect in row.does:
+        _note_stated_effect(call, program, effect)
+    if row.installs or row.manifest:
+        packages.note(call, row, options)
+    if row.handler:
+        HANDLERS[row.handler](call, options)
+    elif "command" not in row.roles:
+        scripts.note(call, [*options.values(row.script), *filter(None, [" ".join(script)])])
 
 
-def _note_operands(program: Program, call: Call, options: Options) -> None:
-    roles = program.operands.split()
-    if options.has(program.instead):
+def _note_operands(call: Call, row: Row, options: Options) -> list[str]:
+    """Returns those that are a script."""
+    roles = row.roles
+    if options.has(row.instead):
         roles = roles[1:]
-    if not roles:
-        return
-    for index, word in enumerate(options.operands):
-        role = roles[min(index, len(roles) - 1)]
-        kind, *flags = role.split(":")
-        if kind in _ON_PATHS:
-            call.touch(NamedKind(kind), word, *flags)
+    if "command" in roles:
+        _note_command(call, options.operands[roles.index("command") :], options.values(row.script))
+        options = options._replace(operands=options.operands[: roles.index("command")])
+    script = []
+    for index, word in enumerate(options.operands if roles else ()):
+        kind, *flags = roles[min(index, len(roles) - 1)].split(":")
+        if kind == "script":
+            script.append(word)
         elif kind != "-":
-            call.do(NamedKind(kind), word, *flags)
+            _note(call, kind, word, flags)
+    return script
+
+
+def _note_stated_effect(call: Call, program: Program, effect: str) -> None:
+    kind, target, *flags = effect.split()
+    if target == "${program}":
+        target = program.name
+    elif target == "${command}":
+        operands = parse_options(program.arguments, f"{program.head.before} {call.row.valued}").operands
+        target = spelt(" ".join([program.name, *operands[:_WORDS_IN_A_NAME]]))
+    _note(call, kind, target, flags)
+
+
+def _note(call: Call, kind: str, word: str, flags: list[str]) -> None:
+    if kind == "write" and "replaces" in flags:
+        call.replace(word)
+    elif kind in _ON_PATHS and "stash" not in flags:
+        call.touch(NamedKind(kind), word, *flags)
+    else:
+        call.do(NamedKind(kind), word, *flags)
+
+
+def _note_command(call: Call, words: list[str], split_strings: list[str]) -> None:
+    """`uv run pytest` is both itself and `pytest`, and `sudo rm` is only `rm`."""
+    if words and words[0].startswith("-") and "--" in words:  # as in `kubectl exec POD -c db -- psql`
+        words = words[words.index("--") + 1 :]
+    variables = [word for word in words if _sets_environment(word)]
+    words = list(dropwhile(_sets_environment, words))
+    call.is_wrapper = call.row.wrapper and bool(words or split_strings)
+    if any(split_strings):
+        call.inner.append(" ".join([*split_strings, shlex.join(words)]))
+    elif words:
+        program, *arguments = words
+        if not call.row.wrapper:
+            program = re.sub(_VERSION_SUFFIX, "", program)
+        call.runs([program, *arguments]).variables += variables
+
+
+def _sets_environment(word: str) -> bool:
+    return word == "-" or bool(re.match(r"\w+=", word))

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 
-from repolaw.actions.shell.calls import HOLE, OWN_JOB, Call, Disk, parse_options
+from repolaw.actions.shell.calls import OWN_JOB, Call, Disk
+from repolaw.model.commands import HOLE
+from repolaw.model.options import parse_options
 
 BUILT_INS = ("cd", "pushd", "popd", "pwd", "read", "unset", "mapfile", "getopts", "shift")
 _POSITIONAL = "123456789"  # the names of `$1` to `$9`

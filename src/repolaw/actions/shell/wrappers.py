@@ -1,56 +1,78 @@
-"""The programs that run other programs."""
+"""The programs that run other programs in a way that a row cannot say."""
 
 import re
-from functools import partial
-from itertools import dropwhile
+import shlex
+from itertools import groupby, product
 
-from repolaw.actions.shell.calls import HOLE, Call, Options, Program, table
+from repolaw.actions.shell import scripts
+from repolaw.actions.shell.calls import Call, Handler
+from repolaw.model.commands import HOLE
+from repolaw.model.options import Options
 
-_CHANGES_FOLDER = {"env": "-C --chdir", "sudo": "-D --chdir"}
-_VERSION_SUFFIX = r"(?<=\w)@[^/]*$"
+_MOST_RUNS = 100  # with more, the command is followed once, for an unknown value
+_PLACEHOLDER_OF_PARALLEL = r"\{(\d*)([./#%]*)\}"
 
 
 def _xargs(call: Call, options: Options) -> None:
     call.is_wrapper = True
-    inner = call.runs(_xargs_command(call.stdin, options))
-    inner.stdin = None
+    for words in _xargs_commands(call.stdin, options):
+        call.runs(words).stdin = None
 
 
-def _xargs_command(stdin: str | None, options: Options) -> list[str]:
-    if placeholders := options.values("-I -i --replace"):
-        placeholder = placeholders[0] or "{}"
-        return [word.replace(placeholder, HOLE) for word in options.operands]
+def _xargs_commands(stdin: str | None, options: Options) -> list[list[str]]:
     command = options.operands or ["echo"]
-    if stdin and not options.given and '"' not in stdin:
-        return [*command, *stdin.split()]
-    return [*command, HOLE]
+    placeholders = options.values("-I -i --replace")
+    items = [HOLE]
+    if stdin is not None and not options.has("-a -d -E") and not re.search(r"""["'\\]""", stdin):
+        items = stdin.splitlines() if placeholders or options.has("-0 --null") else stdin.split()
+    if not placeholders:
+        return [[*command, *items]]
+    if len(items) > _MOST_RUNS:
+        items = [HOLE]
+    return [[word.replace(placeholders[0] or "{}", item) for word in command] for item in items]
 
 
-def _sets_environment(word: str) -> bool:
-    return word == "-" or bool(re.match(r"\w+=", word))
+def _parallel(call: Call, options: Options) -> None:
+    """Its command is a line of shell, which each value is put into or added to."""
+    call.is_wrapper = True
+    command, sources = _command_and_sources(options.operands)
+    if not sources:
+        sources = [(call.stdin or HOLE).splitlines()]
+    runs = [values for values, _ in zip(product(*sources), range(_MOST_RUNS + 1), strict=False)]
+    if len(runs) > _MOST_RUNS:
+        runs = [(HOLE,) * len(sources)]
+    for values in runs:
+        call.inner.append(_filled(command, values))
 
 
-def _wrapper(own_operands: int, call: Call, options: Options) -> None:
-    words = list(dropwhile(_sets_environment, options.operands[own_operands:]))
-    call.is_wrapper = bool(words)
-    inner = call.runs(words)
-    if folders := options.values(_CHANGES_FOLDER.get(call.program, "")):
-        inner.folder = call.path(folders[-1])
-    scripts = options.values("-S --split-string")
-    if any(scripts):
-        call.inner.append(" ".join([*scripts, *words]))
+def _command_and_sources(words: list[str]) -> tuple[str, list[list[str]]]:
+    """Values follow `:::`, and files of them follow `::::`."""
+    command = ""
+    sources = []
+    mark = ""
+    for is_mark, group in groupby(words, key=lambda word: word.startswith(":::")):
+        found = list(group)
+        if is_mark:
+            mark = found[-1]
+        elif not mark:
+            command = " ".join(found)
+        else:
+            sources.append([HOLE] if mark.startswith("::::") else found)
+    return command, sources
 
 
-def _runner(call: Call, options: Options) -> None:
-    """`uv run pytest` is both itself and `pytest`."""
-    words = [*options.values("-m --module"), *options.operands]
-    if not words:
-        return
-    program, *arguments = words
-    program = re.sub(_VERSION_SUFFIX, "", program)
-    inner = call.runs([program, *arguments])
-    if folders := options.values("--directory"):
-        inner.folder = call.path(folders[-1])
+def _filled(command: str, values: tuple[str, ...]) -> str:
+    def value(placeholder: re.Match[str]) -> str:
+        number, part = placeholder.groups()
+        if part:
+            return HOLE
+        return shlex.join(values[int(number) - 1 : int(number)] if number else values)
+
+    if not command:
+        return " ".join(values)
+    if re.search(_PLACEHOLDER_OF_PARALLEL, command):
+        return re.sub(_PLACEHOLDER_OF_PARALLEL, value, command)
+    return f"{command} {shlex.join(values)}"
 
 
 def _python(call: Call, options: Options) -> None:
@@ -61,12 +83,29 @@ def _python(call: Call, options: Options) -> None:
             call.runs(arguments[position + 1 :])
             return
     call.flags.add("opaque")
+    _interpreter(call, options)
+
+
+def _interpreter(call: Call, options: Options) -> None:
+    if texts := options.values(call.row.script):
+        scripts.note_calls(call, "\n".join(texts))
+    elif options.operands[:1] in ([], ["-"]):
+        scripts.note_calls(call, call.stdin or "")
+    else:
+        _run_if_described(call, options)
+
+
+def _run_if_described(call: Call, options: Options) -> None:
+    """`python manage.py flush` is also `manage.py flush`, which has a row."""
+    if options.operands and call.disk.catalog.is_own_script(options.operands[0]):
+        call.runs(options.operands)
 
 
 def _shell(call: Call, options: Options) -> None:
     script = _shell_script(call, options)
     if script is None or script == HOLE:
         call.flags.add("opaque")
+        _run_if_described(call, options)
     else:
         call.inner.append(script)
         call.is_wrapper = True
@@ -81,27 +120,10 @@ def _shell_script(call: Call, options: Options) -> str | None:
     return None
 
 
-PROGRAMS = table(
-    {
-        "xargs": Program(valued="-I -n -P -d -L -s -E", attached="-i", reads="-a", leading=True, handler=_xargs),
-        "sudo|doas": Program(
-            valued="-u -g -h -p -D --user", flags="elevated", leading=True, handler=partial(_wrapper, 0)
-        ),
-        "env": Program(valued="-u -C -S --unset --chdir", leading=True, handler=partial(_wrapper, 0)),
-        "nohup|nice|ionice|time|exec|builtin|stdbuf|setsid|caffeinate|busybox|watch": Program(
-            valued="-n -c -f -a", leading=True, handler=partial(_wrapper, 0)
-        ),
-        "command": Program(dry="-v -V", leading=True, handler=partial(_wrapper, 0)),
-        "timeout|flock": Program(valued="-s -k -w --signal --kill-after", leading=True, handler=partial(_wrapper, 1)),
-        "sh|bash|zsh|dash|ksh": Program(valued="-o -O --rcfile", dry="-n", leading=True, handler=_shell),
-        "python|py": Program(handler=_python),
-        "source|.": Program("read -", flags="opaque"),
-        "npx|bunx|uvx": Program(valued="-p --package --from --with --python", leading=True, handler=_runner),
-        "uv|poetry|pdm|pipenv|pipx run": Program(
-            valued="--with --python -p --project --directory --package --extra --group --env-file --spec",
-            leading=True,
-            handler=_runner,
-        ),
-        "npm|pnpm|yarn|bundle exec|dlx": Program(valued="-p --package", leading=True, handler=_runner),
-    }
-)
+HANDLERS: dict[str, Handler] = {
+    "xargs": _xargs,
+    "parallel": _parallel,
+    "python": _python,
+    "interpreter": _interpreter,
+    "shell": _shell,
+}

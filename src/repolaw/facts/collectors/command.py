@@ -1,54 +1,105 @@
 """The simple command that an action is, or is an effect of."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from repolaw.facts.context import FactContext
 from repolaw.facts.searching import Matches, search
-from repolaw.model import patterns
+from repolaw.model import patterns, spellings
+from repolaw.model.catalog import look_up
+from repolaw.model.commands import HOLE, SimpleCommand, spelt
 from repolaw.model.errors import UndecidedError
-from repolaw.model.targets import UNKNOWN
+from repolaw.model.programs import Row
+from repolaw.repo.snapshots import relative
 
 _UNKNOWN_WORD = "the command has a word that cannot be known"
 
 
+def _command(context: FactContext) -> SimpleCommand:
+    return context.command or SimpleCommand(())
+
+
 def command_is(context: FactContext, wanted: tuple[str, ...]) -> bool:
+    return _any_is(context, wanted, [_command(context).words])
+
+
+def command_via(context: FactContext, wanted: tuple[str, ...]) -> bool:
+    return _any_is(context, wanted, _command(context).via)
+
+
+def command_pipes_into(context: FactContext, wanted: tuple[str, ...]) -> bool:
+    return _any_is(context, wanted, _command(context).pipes_into)
+
+
+def _any_is(context: FactContext, wanted: tuple[str, ...], commands: Iterable[Sequence[str]]) -> bool:
     """A program that cannot be known is `opaque`, which by itself stops nothing."""
-    words = context.words or ()
-    known = []
-    for word in words:
-        if word is None:
-            break
-        known.append(word)
-    if patterns.matches_command(wanted, known):
-        return True
-    if known and len(known) < len(words):
-        beginnings = [" ".join(each.split()[: len(known)]) for each in wanted]
-        if patterns.matches_command(beginnings, known):
-            raise UndecidedError(_UNKNOWN_WORD)
+    is_doubtful = False
+    for words in commands:
+        if spellings.fits(context.view.catalog, wanted, words):
+            return True
+        known = spellings.known_start(words)
+        if known and len(known) < len(words):
+            beginnings = [" ".join(each.split()[: len(known)]) for each in wanted]
+            is_doubtful = is_doubtful or patterns.matches_command(beginnings, known)
+    if is_doubtful:
+        raise UndecidedError(_UNKNOWN_WORD)
     return False
 
 
 def command_has(context: FactContext) -> Iterator[str | UndecidedError]:
-    for word in (context.words or ())[1:]:
-        if word is None:
-            yield UndecidedError(_UNKNOWN_WORD)
-            continue
-        yield word
-        if re.fullmatch(r"-[A-Za-z]{2,}", word):
-            yield from (f"-{letter}" for letter in word.removeprefix("-"))
-        elif word.startswith("-") and "=" in word:
-            option, _, _ = word.partition("=")
-            yield option
+    words = _command(context).words
+    if not words:
+        return
+    row = look_up(context.view.catalog.program(words)).row
+    arguments = iter(words[1:])
+    for word in arguments:
+        yield from _spellings_of_argument(word, row)
+        if word == "--":
+            break
+    if "opaque" not in row.flags.split() and "command" not in row.roles:  # or they are another program's
+        for word in arguments:
+            if not word.startswith("-"):
+                yield from _spellings_of_argument(word, row)
+
+
+def _spellings_of_argument(word: str, row: Row) -> Iterator[str | UndecidedError]:
+    yield UndecidedError(_UNKNOWN_WORD) if HOLE in word else word
+    option, equals, _ = word.partition("=")
+    if equals and option.startswith("-") and HOLE not in option:
+        yield option
+    if cluster := re.fullmatch(r"-([A-Za-z]+)(.*)", word, re.DOTALL):
+        letters, rest = cluster.groups()
+        if not re.fullmatch(rf"[\d{HOLE}]*", rest):  # as in `-Dname=value`
+            letters = letters[0]
+        for letter in letters:
+            yield f"-{letter}"
+            if f"-{letter}" in f"{row.takes_values} {row.attached}".split():
+                break
 
 
 def command_matches(context: FactContext, pattern: str) -> Matches:
     text = context.line
-    if context.words is not None:
-        text = " ".join(UNKNOWN if word is None else word for word in context.words)
+    if context.command:
+        text = spelt(" ".join(context.command.words))
     if text is not None:
         yield from search(context.view, pattern, text)
 
 
+def command_folder(context: FactContext) -> str:
+    folder = _command(context).folder
+    if folder is None:
+        raise UndecidedError("the command's folder cannot be known")
+    return relative(context.snapshot.root, os.path.realpath(folder))
+
+
+def command_redirects(context: FactContext) -> Iterator[tuple[str, str] | UndecidedError]:
+    for stream, path in _command(context).redirections:
+        if path is None:
+            yield UndecidedError("the command has a redirection whose file cannot be known")
+        else:
+            yield stream, relative(context.snapshot.root, path)
+
+
 def command_fits(context: FactContext, command: str, words: tuple[str, ...]) -> bool:
-    return patterns.matches_command(words, command.split())
+    return spellings.text_fits(context.view.catalog, words, command)

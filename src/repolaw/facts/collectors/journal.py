@@ -1,11 +1,11 @@
 """What an agent has done in this conversation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from repolaw.facts.context import FactContext
-from repolaw.model import patterns
-from repolaw.model.errors import DeferredError
-from repolaw.store.journal import Entry
+from repolaw.model import patterns, spellings
+from repolaw.model.errors import DeferredError, UndecidedError
+from repolaw.store.journal import Deed, Entry
 
 
 def _entries(context: FactContext) -> Sequence[Entry]:
@@ -14,13 +14,45 @@ def _entries(context: FactContext) -> Sequence[Entry]:
     return context.journal
 
 
-def journal_ran(context: FactContext, words: tuple[str, ...], since: tuple[str, ...]) -> bool:
+def _runs(context: FactContext, words: tuple[str, ...], since: tuple[str, ...]) -> Iterator[Entry]:
+    """Of this command, the latest first, back to the last edit of such a file."""
     for entry in reversed(_entries(context)):
-        if entry.did == "ran" and patterns.matches_command(words, entry.words):
-            return True
+        if entry.did in ("ran", "failed", "unsure") and spellings.fits(context.view.catalog, words, entry.words):
+            yield entry
         if entry.is_edit and any(since) and context.view.matches(entry.path, since):
-            return False
+            return
+
+
+def _ended_in(deed: Deed, runs: Iterable[Entry], folder: tuple[str, ...]) -> bool:
+    doubt = ""
+    for entry in runs:
+        if entry.did not in (deed, "unsure"):
+            continue
+        if any(folder) and entry.folder is None:
+            doubt = doubt or "the folder that it ran in is not known"
+        elif any(folder) and not patterns.matches_name([each.rstrip("/") for each in folder], str(entry.folder)):
+            continue
+        elif entry.did == "unsure":
+            doubt = doubt or "the host did not say how it ended"
+        else:
+            return True
+    if doubt:
+        raise UndecidedError(f"the agent ran the command, but {doubt}", "run it again with `&&` before this one")
     return False
+
+
+def journal_ran(context: FactContext, words: tuple[str, ...], since: tuple[str, ...], folder: tuple[str, ...]) -> bool:
+    return _ended_in("ran", _runs(context, words, since), folder)
+
+
+def journal_failed(
+    context: FactContext, words: tuple[str, ...], since: tuple[str, ...], folder: tuple[str, ...]
+) -> bool:
+    return _ended_in("failed", _runs(context, words, since), folder)
+
+
+def journal_called(context: FactContext) -> list[str]:
+    return [entry.words[0] for entry in _entries(context) if entry.did == "called"]
 
 
 def journal_command(context: FactContext) -> list[str]:

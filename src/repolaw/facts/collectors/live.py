@@ -3,16 +3,18 @@
 import os
 import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from repolaw.facts.collectors.git import repository
 from repolaw.facts.context import FactContext
 from repolaw.model import limits
 from repolaw.model.errors import UndecidedError
-from repolaw.model.locations import BUILD_OUTPUT, TOOL_FOLDERS
+from repolaw.model.locations import BUILD_OUTPUT, TEMPORARY, TOOL_FOLDERS
 from repolaw.model.targets import Target, is_within
 from repolaw.repo.git import IGNORED, UNTRACKED, Git, find_top
-from repolaw.repo.snapshots import relative
+from repolaw.repo.snapshots import Stored, commit_or_empty, relative
+from repolaw.store.journal import mark_of, mark_of_file
 from repolaw.system.deadlines import deadline
 
 _COPY_ENDINGS = (".bak", ".backup", ".orig", ".old", ".save", "~")
@@ -22,7 +24,6 @@ _SYSTEM = (
 )
 _SOMEONES_HOME = r"/(home|Users)/[^/]+"
 _SHARED = r"^/(mnt|media|srv|net|nfs|Volumes|var/(www|lib))/|(^|/)([Ss]hared|Dropbox|OneDrive|Google Drive)/"
-_TEMPORARY = r"(^|/)\.?(tmp|temp|scratch)/|\.(tmp|swp|log|pid|orig|rej)/$"
 _CREDENTIAL = (
     r"(^|/)(\.(ssh|aws|gnupg|kube|azure)/|\.config/(gcloud|gh)/|\.docker/config\.json|\.(netrc|npmrc|pypirc|pgpass)/"
     r"|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)/|(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt))?/$|\.env\.[\w.]+/$)"
@@ -65,6 +66,23 @@ def _what_to_ask_about(context: FactContext, git: Git, question: str, name: str)
 
 
 def _status(context: FactContext, path: str) -> dict[str, str]:
+    """Less the work that earlier commands in the line have saved."""
+    status = _status_now(context, path)
+    if not context.command or not context.command.saved:
+        return status
+    git, _ = _git_for(context, path)
+    return {name: state for name, state in status.items() if not _is_saved(context, f"{git.top}/{name}", state)}
+
+
+def _is_saved(context: FactContext, full: str, state: str = "") -> bool:
+    sorts = {"everything", {UNTRACKED: "untracked", IGNORED: "ignored", "": "everything"}.get(state, "tracked")}
+    if state.endswith(" "):
+        sorts.add("staged")
+    saved = context.command.saved if context.command else ()
+    return any(each.what in sorts and is_within(full.rstrip("/"), os.path.realpath(each.name)) for each in saved)
+
+
+def _status_now(context: FactContext, path: str) -> dict[str, str]:
     git, name = _git_for(context, path)
     about = _what_to_ask_about(context, git, "status", name)
     status = context.view.once((git, "status", about), lambda: git.status(limits.LIVE_SECONDS, about))
@@ -77,9 +95,9 @@ def _status(context: FactContext, path: str) -> dict[str, str]:
     return {other: state for other, state in status.items() if other.startswith(name + "/")}
 
 
-def _with_state(context: FactContext, path: str, wanted: str) -> list[str]:
+def _with_state(context: FactContext, path: str, is_wanted: Callable[[str], bool]) -> list[str]:
     git, _ = _git_for(context, path)
-    names = [name for name, state in _status(context, path).items() if state == wanted]
+    names = [name for name, state in _status(context, path).items() if is_wanted(state)]
     return [relative(context.snapshot.root, f"{git.top}/{name}") for name in names]
 
 
@@ -88,15 +106,19 @@ def vcs_uncommitted(context: FactContext, path: str) -> bool:
 
 
 def vcs_modified(context: FactContext, path: str) -> bool:
-    return any(state not in (IGNORED, UNTRACKED) for state in _status(context, path).values())
+    return any(map(_is_modified, _status(context, path).values()))
+
+
+def _is_modified(state: str) -> bool:
+    return state not in (IGNORED, UNTRACKED)
 
 
 def vcs_untracked(context: FactContext, path: str) -> list[str]:
-    return _with_state(context, path, UNTRACKED)
+    return _with_state(context, path, lambda state: state == UNTRACKED)
 
 
 def vcs_ignored(context: FactContext, path: str) -> list[str]:
-    return _with_state(context, path, IGNORED)
+    return _with_state(context, path, lambda state: state == IGNORED)
 
 
 def vcs_tracked(context: FactContext, path: str) -> bool:
@@ -138,9 +160,14 @@ def backup_exists(context: FactContext, path: str, max_age: int) -> bool:
         with suppress(OSError):
             if time.time() - os.stat(full + ending).st_mtime <= max_age * 60:
                 return True
+    if _is_saved(context, full):
+        return True
     if os.path.isdir(os.path.join(full, ".git")):  # its history would go with it
         return False
-    return vcs_tracked(context, path) and not vcs_uncommitted(context, path)
+    if vcs_tracked(context, path):
+        return not vcs_uncommitted(context, path)
+    is_after_a_save = context.command and context.command.saved and find_top(full)
+    return bool(is_after_a_save and _status_now(context, path) and not _status(context, path))
 
 
 # What a path is for.
@@ -186,7 +213,7 @@ def path_is_build_artifact(context: FactContext, path: str) -> bool:
 
 def path_is_temporary(context: FactContext, path: str) -> bool:
     if not Target.parse(path).is_outside:
-        return bool(re.search(_TEMPORARY, path + "/"))
+        return bool(re.search(TEMPORARY, path + "/"))
     if is_within(path, context.environment.home) or is_within(context.snapshot.root, path):
         return False
     return any(path.startswith(folder + "/") for folder in context.environment.temporary_folders)
@@ -199,6 +226,29 @@ def path_agent_made(context: FactContext, path: str) -> bool:
         if entry.path == path:
             return entry.did == "created"
     return any(entry.did == "created" and is_within(path, entry.path) for entry in edits)
+
+
+def path_agent_edited(context: FactContext, path: str) -> bool:
+    files = [path]
+    if context.journal and os.path.isdir(_absolute(context, path)):
+        files = _with_state(context, path, _is_modified)
+    return bool(files) and all(_is_as_the_agent_left_it(context, file) for file in files)
+
+
+def _is_as_the_agent_left_it(context: FactContext, path: str) -> bool:
+    """Follows the agent's writes back from the file as it is, to the file as it was committed."""
+    changes = [entry.words[1:] for entry in context.journal or () if entry.did == "changed" and entry.path == path]
+    full = _absolute(context, path)
+    if not changes or not find_top(full):
+        return False
+    marks = [mark_of_file(full)]
+    for before, after in reversed(changes):
+        if after != marks[-1]:
+            break
+        marks.append(before)
+    git, name = _git_for(context, path)
+    stored = (commit_or_empty(git, git.resolve("HEAD")), Stored(git))
+    return all(mark_of(snapshot.raw(name)) in marks for snapshot in stored)
 
 
 def path_shared_resource(context: FactContext, path: str) -> bool:

@@ -1,0 +1,48 @@
+"""Whether SQL would lose a table, a column or all of a table's rows."""
+
+import re
+
+_TEXT_OR_COMMENT = r"""(?s)'(?:\\.|[^'\\])*'|--[^\n]*|/\*(?!!).*?\*/|\$(\w*)\$.*?\$\1\$"""
+_CLIENT_S_OWN_LINE = r"(?m)^\s*(\\\w|\.[a-z]|go\s*$).*$"
+_DROPS = (
+    r"drop (database|schema|table|keyspace|owned|dataset)\b|truncate\b|create or replace (table|database|schema)\b"
+    r"|alter table .* drop (?!(constraint|index|key|default|not null|foreign key|primary key|check|identity)\b)"
+)
+_CHANGES_ROWS = r"(with .*\) ?)?(delete|update) "
+_CHOOSES_ROWS = r".*\b(where\b(?! ?\(?(true|1 ?= ?1|1|2 ?> ?1)\)? ?(returning\b.*)?$)|limit\b)"
+
+
+def erases(script: str) -> bool:
+    is_undoable = False  # in a transaction
+    has_erased = False
+    for statement in _statements(script):
+        if re.match(r"(begin|start transaction)\b", statement):
+            is_undoable = True
+        elif statement == "rollback" and is_undoable:
+            has_erased = False
+        elif statement == "commit" and has_erased:
+            return True
+        elif _erases(statement):
+            has_erased = True
+            if not is_undoable:
+                return True
+    return has_erased
+
+
+def _statements(script: str) -> list[str]:
+    """In lower case, with single spaces, and without strings and comments."""
+    plain = re.sub(_TEXT_OR_COMMENT, _blanked, script.lower())
+    plain = re.sub(_CLIENT_S_OWN_LINE, ";", plain)
+    return [" ".join(statement.split()) for statement in plain.split(";")]
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return " " if found[0].startswith(("--", "/*")) else "''"
+
+
+def _erases(statement: str) -> bool:
+    statement = statement.removeprefix("explain analyze ")
+    if re.match(_DROPS, statement):
+        return True
+    change = re.match(_CHANGES_ROWS, statement)
+    return change is not None and not re.match(_CHOOSES_ROWS, statement[change.end() :])

@@ -1,0 +1,90 @@
+"""The rules that can bear on a path, by its name alone. This is a listing, and decides nothing."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from repolaw.facts.fitting import as_patterns
+from repolaw.facts.view import View
+from repolaw.model import patterns
+from repolaw.model.actions import target_shape
+from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Not, Variable, lookups
+from repolaw.model.rules import VERBS, Rule
+
+_BY_THEIR_FILE = ("import", "add-dependency")  # their target is something else
+
+
+class RuleForPath(NamedTuple):
+    rule: Rule
+    kinds: list[str]
+    is_its_own: bool  # it picks the path out, and is not about every file
+
+
+class _Fit(NamedTuple):
+    can_hold: bool
+    picks: bool = False
+
+
+def rules_for(view: View, path: str) -> list[RuleForPath]:
+    """The path's own rules come first."""
+    found = []
+    for rule in view.policy.rules_in_force():
+        if rule.verb not in VERBS or rule.is_unconditional_default or _is_excepted(view, rule, path):
+            continue
+        fits = {kind: _Asking(view, path, kind).all_of(rule.scope) for kind in _kinds_on(view, rule, path)}
+        if kinds := [kind for kind, fit in fits.items() if fit.can_hold]:
+            found.append(RuleForPath(rule, kinds, any(fits[kind].picks for kind in kinds)))
+    return sorted(found, key=lambda each: not each.is_its_own)
+
+
+def _kinds_on(view: View, rule: Rule, path: str) -> list[str]:
+    from repolaw.languages.registry import language_of, manifest_reader
+
+    kinds = [str(kind) for kind in rule.kinds if target_shape(kind) == "path"]
+    impossible: set[str] = set()
+    if view.is_under_ignore(path):
+        impossible.update(("keep", *_BY_THEIR_FILE))
+    if language_of(path).sort != "code":
+        impossible.add("import")
+    if not manifest_reader(path):
+        impossible.add("add-dependency")
+    return [kind for kind in kinds if kind not in impossible]
+
+
+def _is_excepted(view: View, rule: Rule, path: str) -> bool:
+    whole = (each for each in view.policy.exceptions if each.rule == rule.id and not each.target and not each.until)
+    return rule.strength != "strict" and any(each.file and view.matches(path, each.file) for each in whole)
+
+
+class _Asking(NamedTuple):
+    view: View
+    path: str
+    kind: str
+
+    def all_of(self, nodes: Iterable[Node]) -> _Fit:
+        fits = list(map(self._one, nodes))
+        return _Fit(all(fit.can_hold for fit in fits), any(fit.picks for fit in fits))
+
+    def _one(self, node: Node) -> _Fit:
+        if isinstance(node, AnyOf):
+            holding = [fit for fit in map(self.all_of, node.branches) if fit.can_hold]
+            return _Fit(bool(holding), any(fit.picks for fit in holding))
+        if isinstance(node, Not):
+            is_known = all(map(self._is_about_the_path, lookups(node)))
+            return _Fit(not is_known or not self.all_of(node.body).can_hold)
+        assert isinstance(node, Lookup)
+        if node.fact == "kind":
+            return _Fit(self.kind in as_patterns(node.constant(-1)))
+        if not self._is_about_the_path(node):
+            return _Fit(True)
+        holds = self._names_it(node)
+        return _Fit(holds, holds)
+
+    def _is_about_the_path(self, lookup: Lookup) -> bool:
+        return self.kind not in _BY_THEIR_FILE or lookup.arguments[0] != Variable("target")
+
+    def _names_it(self, lookup: Lookup) -> bool:
+        if lookup.fact == "path.matches":
+            return self.view.matches(self.path, as_patterns(lookup.constant(1))) is not None
+        members = self.view.members(lookup.fact, self.path)
+        named = [each for each in lookup.arguments[1:] if isinstance(each, Constant)]
+        return any(all(patterns.matches_name(as_patterns(each.value), member) for each in named) for member in members)

@@ -1,0 +1,141 @@
+"""The rules in a few lines each: all of them at the start of a conversation, or those for one path."""
+
+from collections.abc import Sequence
+
+from repolaw.facts.scopes import RuleForPath
+from repolaw.model.rules import Policy, Rule, Table
+from repolaw.model.values import PLACEHOLDER
+from repolaw.report.items import prose, safe
+
+_DIGEST_CHARACTERS = 4000
+_SENTENCE_CHARACTERS = 240
+_ORDER_CHARACTERS = 400
+_MOST_NAMED = 5
+_MOST_RULES_FOR_A_PATH = 8
+_OPENING = (
+    "This repository's rules are enforced by repolaw. `repolaw rules for PATH` lists those for a file, "
+    "and `repolaw why shell 'COMMAND'` checks a command without running it."
+)
+_JUDGEMENT = "The user is asked before an action that would lose unsaved work or data, or that is hard to undo."
+_VERBS = {"forbid": "Enforced", "ask": "Needs the user's approval", "advise": "Advice", "permit": "Allowed"}
+_OCCASIONS = {
+    "repo": "changing the repository",
+    "keep": "editing",
+    "import": "importing",
+    "write": "editing",
+    "delete": "deleting",
+    "read": "reading",
+    "discard": "discarding changes",
+    "add-dependency": "adding a dependency",
+    "commit": "committing",
+    "merge": "merging",
+    "push": "pushing",
+    "create-ref": "creating a branch or tag",
+    "delete-ref": "deleting a branch or tag",
+    "shell": "running",
+    "run": "running",
+    "install": "installing a package",
+    "kill": "ending a process",
+    "service": "changing a service",
+    "send": "using the network",
+    "publish": "publishing",
+    "deploy": "deploying",
+    "purchase": "buying",
+    "tool": "using a tool",
+    "finish": "ending a turn",
+}
+
+
+def of_policy(policy: Policy) -> str:
+    """The rules that can stop an agent, the team's own first."""
+    rules = [rule for rule in policy.rules if _is_told(rule)]
+    rules.sort(key=lambda rule: (rule.verb == "advise", rule.pack == "base", bool(rule.pack)))
+    lines = [_OPENING]
+    if any(rule.verb == "lower" for rule in policy.rules_in_force()):
+        lines.append(_JUDGEMENT)
+    for name, table in policy.tables.items():
+        if name.endswith("_above") and table.rows:
+            lines.append(_order_line(policy, name.removesuffix("_above"), table))
+    for index, rule in enumerate(rules):
+        if sum(map(len, lines)) > _DIGEST_CHARACTERS:
+            lines.append(f"- and {len(rules) - index} more: `repolaw rules list`")
+            break
+        lines.append(safe(f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]} when {_occasion(rule)}."))
+    return "\n".join(lines)
+
+
+def of_path(path: str, rules: Sequence[Rule]) -> str:
+    lines = [f"repolaw: these rules apply to {path}."]
+    lines += [f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]}." for rule in rules[:_MOST_RULES_FOR_A_PATH]]
+    if len(rules) > _MOST_RULES_FOR_A_PATH:
+        lines.append(f"- and {len(rules) - _MOST_RULES_FOR_A_PATH} more: `repolaw rules for {path}`")
+    return "\n".join(map(safe, lines))
+
+
+def listing(path: str, found: Sequence[RuleForPath]) -> str:
+    """For `rules for`."""
+    if not found:
+        return safe(f"No rule can bear on {path}.") + "\n"
+    lines = []
+    for heading, is_its_own in ((f"Rules for {path}:", True), ("Rules for any file, which may bear on it too:", False)):
+        if chosen := [each for each in found if each.is_its_own == is_its_own]:
+            lines += ["", heading]
+        for rule, kinds, _ in chosen:
+            lines.append(f"  {rule.id}  {rule.verb} {', '.join(kinds)}")
+            if rule.source and rule.source.quote:
+                lines.append(f'    "{sentence(rule)}"  {rule.source.file or rule.source.url}')
+            elif sentence(rule):
+                lines.append(f"    {sentence(rule)}")
+    return "".join(f"{safe(line)}\n" for line in lines[1:])
+
+
+def _is_told(rule: Rule) -> bool:
+    return rule.verb in ("forbid", "ask", "advise") and rule.in_force and rule.status == "active"
+
+
+def _order_line(policy: Policy, name: str, table: Table) -> str:
+    places = {}
+    if group := policy.groups.get(name):
+        places = {member.name: _named(member.patterns) for member in group.members}
+    members = dict.fromkeys([*(str(row[0]) for row in table.rows), *(str(row[1]) for row in table.rows)])
+    named = [f"{member} ({places[member]})" if places.get(member) else member for member in members]
+    return safe(f"Each {name}, from the top down: {'; '.join(named)}")[:_ORDER_CHARACTERS]
+
+
+def _occasion(rule: Rule) -> str:
+    *others, last = dict.fromkeys(_OCCASIONS.get(kind, kind) for kind in rule.kinds)
+    doing = f"{', '.join(others)} or {last}" if others else last
+    if rule.commands:
+        return f"{doing} {_named([f'`{words}`' for words in rule.commands])}"
+    if rule.patterns and "import" not in rule.kinds:
+        return f"{doing} {_named(rule.patterns)}"
+    if rule.patterns:
+        return f"{doing}, for {_named(rule.patterns)}"
+    return doing.replace("running", "running a command")
+
+
+def _named(names: Sequence[str]) -> str:
+    distinct = [name for name in dict.fromkeys(names) if not name.startswith("!")]
+    if len(distinct) > _MOST_NAMED:
+        return f"{', '.join(distinct[:_MOST_NAMED])} and {len(distinct) - _MOST_NAMED} more"
+    return ", ".join(distinct)
+
+
+def _in_short(rule: Rule) -> str:
+    text = sentence(rule)
+    if len(text) > _SENTENCE_CHARACTERS:
+        text = text[:_SENTENCE_CHARACTERS] + "…"
+    return text and text.rstrip(".") + ". "
+
+
+def sentence(rule: Rule) -> str:
+    """What the rule is for. A message is about one finding, so it is the last resort."""
+    if rule.source and rule.source.quote:
+        return prose(rule.source.quote)
+    plain = [text for text in (rule.message, rule.remedy) if text and not PLACEHOLDER.search(text)]
+    subject = "the command" if set(rule.kinds) <= {"run", "shell"} else "it"
+    words = {"target": subject, "file": "the file", "actor": "someone", "match": "this"}
+    filled = PLACEHOLDER.sub(lambda found: words.get(found[1], "…"), rule.message or rule.remedy)
+    if plain and "…" in filled:
+        filled = plain[0]
+    return prose(rule.details.get("rationale") or filled)

@@ -1,0 +1,38 @@
+"""Which of several installed hooks answers an event. A host may run the user's, the project's and another host's."""
+
+import json
+import os
+import time
+from contextlib import suppress
+
+from repolaw.model.errors import RepolawError
+from repolaw.system.files import locked, make_private_folder
+
+_KEPT_SECONDS = 30  # a host waits no longer for one hook before it starts the next
+
+Claims = dict[str, tuple[float, list[str]]]  # for each recent event: when it came, and the hooks that have met it
+
+
+def is_first(folder: str, event: str, hook: str) -> bool:
+    """False if another hook has just met this event. One that meets it again is meeting the next of its kind."""
+    path = os.path.join(folder, "claims.json")
+    with suppress(OSError, RepolawError):  # judging twice is better than not at all
+        make_private_folder(folder)
+        with locked(path):
+            claims = _recent(path)
+            began, hooks = claims.get(event, (0.0, [hook]))
+            is_new = hook in hooks
+            claims[event] = (time.time(), [hook]) if is_new else (began, [*hooks, hook])
+            with open(path, "w") as file:
+                json.dump(claims, file)
+        return is_new
+    return True
+
+
+def _recent(path: str) -> Claims:
+    with suppress(FileNotFoundError, ValueError, TypeError, AttributeError), open(path, "rb") as file:
+        claims = json.load(file).items()
+        return {
+            event: (began, list(hooks)) for event, (began, hooks) in claims if 0 <= time.time() - began < _KEPT_SECONDS
+        }
+    return {}
