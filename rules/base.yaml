@@ -56,6 +56,7 @@
         - [kind(run), 'command.is("repolaw instruct {allow,never,revoke}")']
         - [is(direct), policy.is_state(target)]
     - actor.is_agent
+  rationale: Only a person can give or revoke an instruction.
   message: only a person can give or revoke an instruction, which overrides the rules
   remedy: Ask the user to run this in their own terminal.
   examples:

@@ -29,6 +29,8 @@ INHERITED = (
     "XDG_",
     "PRE_COMMIT",
     "CLAUDE_",
+    "CODEX_",
+    "COPILOT_",
     "GITHUB_",
     "GH_",
     "GITLAB_",

@@ -1,10 +1,11 @@
-"""Each host's protocol, through the installed command. The payloads are constructed, not recorded."""
+"""Each host's protocol, through the installed command. These payloads are constructed; see test_recorded.py."""
 
 import json
 import os
 import subprocess
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 from conftest import BIN
@@ -256,3 +257,154 @@ def test_settings_that_cannot_be_merged_are_left_alone(repo, text):
     done = repo.write({".claude/settings.json": text}).run("install", "claude")
     assert done.returncode == 2
     assert (repo.root / ".claude/settings.json").read_text() == text
+
+
+GUARDS = """
+- {id: frozen, forbid: [write, delete], target: [gen/]}
+- {id: secret, forbid: read, target: ["*.env"]}
+- {id: no-todo, forbid: keep, when: ['text.matches(target, "TODO")']}
+"""
+
+
+@pytest.fixture
+def guarded(repo):
+    repo.policy(GUARDS).commit({"gen/a.py": "1", "a.py": "1 2", "p.env": "s"})
+    return repo
+
+
+def calling(repo, tool, arguments, **more):
+    common = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(repo.root)}
+    return common | {"tool_name": tool, "tool_input": arguments} | more
+
+
+def replacing(path, old, new):
+    return {"filePath": path, "oldString": old, "newString": new}
+
+
+@pytest.mark.parametrize("installed_for", ["copilot", "claude"])
+@pytest.mark.parametrize(
+    ("tool", "arguments", "rule"),
+    [
+        ("run_in_terminal", {"command": "rm gen/a.py"}, "frozen"),
+        ("create_file", {"filePath": "b.py", "content": "TODO"}, "no-todo"),
+        ("replace_string_in_file", replacing("a.py", "1", "TODO"), "no-todo"),
+        (
+            "multi_replace_string_in_file",
+            {"replacements": [replacing("a.py", "1 ", "TO"), replacing("a.py", "2", "DO")]},
+            "no-todo",
+        ),
+        ("insert_edit_into_file", {"filePath": "gen/a.py", "code": "2"}, "frozen"),
+        ("read_file", {"filePath": "p.env", "startLine": 1}, "secret"),
+        ("grep_search", {"query": ".", "includePattern": "p.env"}, "secret"),
+    ],
+)
+def test_vs_code_s_tools_are_judged_and_answered_where_it_reads(guarded, installed_for, tool, arguments, rule):
+    reply = hook(guarded, installed_for, calling(guarded, tool, arguments, timestamp="2026-01-01T00:00:00Z"))
+    said, why = decision("claude", reply)
+    assert said == "deny"
+    assert f"- {rule} at " in why
+
+
+def test_cursor_gets_its_own_reply_from_claude_s_hook(guarded):
+    sent = calling(guarded, "Shell", {"command": "rm gen/a.py"}, hook_event_name="preToolUse", cursor_version="2")
+    assert hook(guarded, "claude", sent)["permission"] == "deny"
+
+
+@pytest.mark.parametrize(
+    ("event", "key", "refusal"), [("beforeReadFile", "permission", "deny"), ("beforeSubmitPrompt", "continue", False)]
+)
+def test_cursor_s_attachments_are_reads(guarded, event, key, refusal):
+    def attaching(name):
+        attachments = [{"type": "file", "file_path": f"{guarded.root}/{name}"}]
+        return {"hook_event_name": event, "cwd": str(guarded.root), "file_path": "a.py", "attachments": attachments}
+
+    assert hook(guarded, "cursor", attaching("p.env"))[key] == refusal
+    assert hook(guarded, "cursor", attaching("gen/a.py"))[key] != refusal
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "said"),
+    [
+        ("mcp__shell__execute", {"cmd": "rm gen/a.py"}, "deny"),
+        ("create_and_run_task", {"task": {"command": "rm", "args": ["gen/a.py"]}}, "deny"),
+        ("mcp__fs__write_file", {"path": "gen/a.py"}, "ask"),
+        ("mcp__fs__move_file", {"source": "gen/a.py", "destination": "b.py"}, "ask"),
+        ("read_many_files", {"paths": ["a.py", "p.env"]}, "ask"),
+        ("Frobnicate", {"targetFile": "gen/a.py"}, "ask"),
+        ("mcp__fs__read_file", {"path": "gen/a.py"}, ""),
+    ],
+)
+def test_a_tool_that_is_not_known_is_judged_by_its_arguments(guarded, tool, arguments, said):
+    reply = hook(guarded, "claude", calling(guarded, tool, arguments))
+    assert decision("claude", reply)[0] == said
+    assert f"does not know the tool {tool}" in json.dumps(reply)
+
+
+def test_the_user_hears_once_of_a_tool_that_is_not_known(guarded):
+    sent = calling(guarded, "Frobnicate", {"path": "b.txt"})
+    assert ["systemMessage" in hook(guarded, "claude", sent) for _ in range(2)] == [True, False]
+    assert hook(guarded, "claude", calling(guarded, "WebSearch", {"query": "gen/a.py"})) == {}
+
+
+def installed_command(path, event):
+    [entry] = json.loads(path.read_text())["hooks"][event]
+    [inner] = entry.get("hooks", [entry])
+    return inner.get("command") or inner["bash"]
+
+
+def as_a_host(command, sent, folder, **variables):
+    options = {"capture_output": True, "text": True, "check": True, "cwd": folder, "env": os.environ | variables}
+    return json.loads(subprocess.run(["/bin/sh", "-c", command], input=json.dumps(sent), **options).stdout or "{}")
+
+
+@each_host
+def test_without_repolaw_a_call_is_refused_in_words_and_a_turn_can_end(repo, host):
+    module = import_module(f"repolaw.hosts.{host}")
+    repo.run("install", host)
+    events = {moment: name for name, moment in reversed(module.MOMENTS.items())}
+    before, stop = (installed_command(repo.root / module.FILE, events[moment]) for moment in ("before", "stop"))
+    said, why = decision(host, as_a_host(before, {}, repo.root, PATH="/nowhere"))
+    assert said == "deny"
+    assert "not on PATH" in why
+    assert as_a_host(stop, {}, repo.root, PATH="/nowhere") == {}
+
+
+@each_host
+def test_the_user_s_hook_is_silent_elsewhere_and_shares_the_calls_with_the_project_s(guarded, host, tmp_path):
+    module = import_module(f"repolaw.hosts.{host}")
+    guarded.run("install", host)
+    guarded.run("install", host, "--user", cwd=tmp_path)
+    event = next(iter(module.MOMENTS))
+    ours = installed_command(Path(settings.user_file(host)), event)
+    project_s = installed_command(guarded.root / module.FILE, event)
+    assert as_a_host(ours, payload(host, tmp_path, "before", running(host, "ls")), tmp_path) == silence(host)
+
+    sent = payload(host, guarded.root / "gen", "before", running(host, "rm a.py"))
+    said = [decision(host, as_a_host(each, sent, guarded.root))[0] for each in (ours, project_s, project_s, ours, ours)]
+    assert [each == "deny" for each in said] == [True, False, True, False, True]
+    guarded.run("install", host, "--user", "--remove")
+    assert not os.path.exists(settings.user_file(host))
+
+
+def test_install_replaces_the_entries_of_the_first_release(repo):
+    old = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "repolaw hook claude"}]}]}}
+    repo.commit({".claude/settings.json": json.dumps(old)})
+    repo.run("install", "claude")
+    assert installed_command(repo.root / ".claude/settings.json", "Stop").startswith("command -v repolaw")
+    assert repo.git("status", "--porcelain") == "M .claude/settings.json"
+
+
+def test_a_subagent_s_own_subagent_shares_the_journal(repo):
+    repo.policy("- {id: read-first, forbid: write, target: [b], unless: ['journal.read(\"a\")']}").write({"a": ""})
+    reading = payload("copilot", repo.root, "after", ("view", {"path": "a"}))
+    hook(repo, "copilot", reading | {"sessionId": "child", "parentAgentId": "s"})
+    writes = payload("copilot", repo.root, "before", writing("copilot", "b"))
+    assert hook(repo, "copilot", writes | {"sessionId": "grandchild", "parentAgentId": "child"}) == {}
+    assert hook(repo, "copilot", writes | {"sessionId": "stranger"})["permissionDecision"] == "deny"
+
+
+def test_a_command_whose_end_the_host_does_not_tell_is_undecided(repo):
+    repo.policy("- {id: tested, forbid: write, target: [b], unless: ['journal.ran(\"pytest\")']}")
+    hook(repo, "codex", payload("codex", repo.root, "after", running("codex", "pytest"), "3 passed"))
+    _, why = decision("codex", hook(repo, "codex", payload("codex", repo.root, "before", writing("codex", "b"))))
+    assert "the host did not say how it ended" in why

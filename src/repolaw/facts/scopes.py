@@ -1,14 +1,19 @@
-"""The rules that can bear on a path, by its name alone. This is a listing, and decides nothing."""
+"""The rules that can bear on a path, by its name and its marks. This is a listing, and decides nothing."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
+from repolaw.facts import registry
+from repolaw.facts.context import FactContext
 from repolaw.facts.fitting import as_patterns
 from repolaw.facts.view import View
 from repolaw.model import patterns
 from repolaw.model.actions import target_shape
 from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Not, Variable, lookups
+from repolaw.model.errors import UndecidedError
 from repolaw.model.rules import VERBS, Rule
+from repolaw.policy.scopes import MARKS
 
 _BY_THEIR_FILE = ("import", "add-dependency")  # their target is something else
 
@@ -33,7 +38,7 @@ def rules_for(view: View, path: str) -> list[RuleForPath]:
         fits = {kind: _Asking(view, path, kind).all_of(rule.scope) for kind in _kinds_on(view, rule, path)}
         if kinds := [kind for kind, fit in fits.items() if fit.can_hold]:
             found.append(RuleForPath(rule, kinds, any(fits[kind].picks for kind in kinds)))
-    return sorted(found, key=lambda each: not each.is_its_own)
+    return sorted(found, key=lambda each: (not each.is_its_own, each.rule.pack == "base", bool(each.rule.pack)))
 
 
 def _kinds_on(view: View, rule: Rule, path: str) -> list[str]:
@@ -85,6 +90,12 @@ class _Asking(NamedTuple):
     def _names_it(self, lookup: Lookup) -> bool:
         if lookup.fact == "path.matches":
             return self.view.matches(self.path, as_patterns(lookup.constant(1))) is not None
+        if lookup.fact in MARKS:
+            with suppress(UndecidedError):
+                return bool(
+                    registry.collector(self.view.policy.facts[lookup.fact])(FactContext(self.view, "why"), self.path)
+                )
+            return False
         members = self.view.members(lookup.fact, self.path)
         named = [each for each in lookup.arguments[1:] if isinstance(each, Constant)]
         return any(all(patterns.matches_name(as_patterns(each.value), member) for each in named) for member in members)

@@ -43,7 +43,7 @@ def reply(event: Event, answer: Answer) -> Payload:
         output["reason"] = answer.without_asking().reason
     elif answer.briefing:
         prompt = f"{event.arguments['prompt']}\n\n{answer.briefing}"
-        output["hookSpecificOutput"] = {"hookEventName": event.name, "tool_input": {"prompt": prompt}}
+        output["hookSpecificOutput"] = {"hookEventName": event.name, "tool_input": event.arguments | {"prompt": prompt}}
     elif answer.context and event.moment != "before":
         output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": answer.context}
     return output

@@ -12,7 +12,7 @@ from repolaw.hosts.adapters import load_host, sender
 from repolaw.hosts.events import Answer, Event, Payload
 from repolaw.model import limits
 from repolaw.model.errors import RepolawError
-from repolaw.model.values import decode
+from repolaw.model.values import decode, digest
 from repolaw.system import deadlines
 from repolaw.system.environment import Environment
 
@@ -45,7 +45,7 @@ class _Hook:
         text = decode(self.caller.read())
         self.guess_event(text)
         payload = _parse_payload(text)
-        installed = responses.Installed(self.name, FOR_THE_USER in os.environ)
+        installed = responses.Installed(self.name, FOR_THE_USER in os.environ, digest(text.encode(errors="replace")))
         self.name = sender(self.name, payload)
         self.host = load_host(self.name)
         self.event = self.host.event(payload)

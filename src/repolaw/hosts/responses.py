@@ -30,6 +30,13 @@ class Installed(NamedTuple):
 
     host: str
     is_the_user_s: bool = False
+    payload: str = ""  # its digest
+
+    def is_first(self, conversation: Conversation, event: Event, call: ToolCall | None) -> bool:
+        is_borrowed = self.host != conversation.host  # Copilot runs it from each of Claude Code's files
+        key = _key(conversation.host, event, call)
+        hook = f"{self.host} {self.is_the_user_s}"
+        return claims.is_first(conversation.journal.folder, key, hook, self.payload if is_borrowed else "")
 
 
 def answer(
@@ -60,7 +67,7 @@ def answer(
         with ExitStack() as now:
             opened = open_conversation(root, host, event.conversation, environment, event.parent)
             conversation = (ending or now).enter_context(opened)
-            if not installed or claims.is_first(conversation.journal.folder, _key(host, event, call), repr(installed)):
+            if not installed or installed.is_first(conversation, event, call):
                 answers.append(_Responder(conversation, event, advises_before=advises_before).answer(call))
     return _merge(answers)
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Not, Step, Variable, lookups
 from repolaw.model.rules import Group
 
+MARKS = {"file.generated": "generated", "file.vendored": "vendored"}  # each with the group that adds to it
 _SUBJECTS = (Variable("target"), Variable("file"))
 
 
 def of_paths(steps: Sequence[Step], groups: dict[str, Group]) -> tuple[Node, ...]:
-    """The conditions that go by a name or a kind alone. Whatever meets the rule meets these."""
+    """The conditions that go by a name, a mark or a kind alone. Whatever meets the rule meets these."""
     return _kept([step.node for step in steps], groups)
 
 
@@ -36,7 +37,7 @@ def _goes_by_name(lookup: Lookup, groups: dict[str, Group]) -> bool:
         return isinstance(lookup.arguments[-1], Constant)
     if lookup.fact == "path.matches":
         return lookup.arguments[0] in _SUBJECTS and isinstance(lookup.arguments[1], Constant)
-    return lookup.fact in groups and lookup.arguments[0] in _SUBJECTS
+    return (lookup.fact in groups or lookup.fact in MARKS) and lookup.arguments[0] in _SUBJECTS
 
 
 def _is_exact(nodes: tuple[Node, ...], groups: dict[str, Group]) -> bool:

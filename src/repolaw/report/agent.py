@@ -70,4 +70,6 @@ def unfinished(found: list[Item], changed: set[str]) -> str:
     """The findings in the files that changed come first, as the others follow from them."""
     heading = "repolaw: what changed in this conversation breaks the policy. Fix this, or tell the user why you cannot."
     found = sorted(found, key=lambda item: (item.path not in changed, item.level != "forbidden", len(item.chain)))
+    has_a_cause = found[0].path in changed
+    found = [item._replace(lift="") if has_a_cause and item.path not in changed else item for item in found]
     return "\n".join([heading, *_bullets(found)])

@@ -1,16 +1,20 @@
 """The rules in a few lines each: all of them at the start of a conversation, or those for one path."""
 
+import re
 from collections.abc import Sequence
 
 from repolaw.facts.scopes import RuleForPath
+from repolaw.model import patterns
+from repolaw.model.conditions import Lookup
 from repolaw.model.rules import Policy, Rule, Table
 from repolaw.model.values import PLACEHOLDER
+from repolaw.policy.scopes import MARKS
 from repolaw.report.items import prose, safe
 
 _DIGEST_CHARACTERS = 4000
 _SENTENCE_CHARACTERS = 240
 _ORDER_CHARACTERS = 400
-_MOST_NAMED = 5
+_MOST_NAMED = 8
 _MOST_RULES_FOR_A_PATH = 8
 _OPENING = (
     "This repository's rules are enforced by repolaw. `repolaw rules for PATH` lists those for a file, "
@@ -60,7 +64,7 @@ def of_policy(policy: Policy) -> str:
         if sum(map(len, lines)) > _DIGEST_CHARACTERS:
             lines.append(f"- and {len(rules) - index} more: `repolaw rules list`")
             break
-        lines.append(safe(f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]} when {_occasion(rule)}."))
+        lines.append(safe(f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]} when {_occasion(policy, rule)}."))
     return "\n".join(lines)
 
 
@@ -102,20 +106,32 @@ def _order_line(policy: Policy, name: str, table: Table) -> str:
     return safe(f"Each {name}, from the top down: {'; '.join(named)}")[:_ORDER_CHARACTERS]
 
 
-def _occasion(rule: Rule) -> str:
+def _occasion(policy: Policy, rule: Rule) -> str:
+    if rule.commands:
+        return f"running {_named([f'`{words}`' for words in rule.commands])}"
     *others, last = dict.fromkeys(_OCCASIONS.get(kind, kind) for kind in rule.kinds)
     doing = f"{', '.join(others)} or {last}" if others else last
-    if rule.commands:
-        return f"{doing} {_named([f'`{words}`' for words in rule.commands])}"
-    if rule.patterns and "import" not in rule.kinds:
-        return f"{doing} {_named(rule.patterns)}"
-    if rule.patterns:
-        return f"{doing}, for {_named(rule.patterns)}"
+    files = _files(policy, rule)
+    if files and "import" in rule.kinds:
+        return f"{doing}, for {files}"
+    if files:
+        return f"{doing} {files}"
     return doing.replace("running", "running a command")
 
 
+def _files(policy: Policy, rule: Rule) -> str:
+    names = list(rule.patterns)
+    for node in rule.scope:
+        if isinstance(node, Lookup) and (mark := MARKS.get(node.fact)):
+            names.append(f"a {mark} file")
+            names += policy.groups[mark].patterns if mark in policy.groups else ()
+    return _named(names)
+
+
 def _named(names: Sequence[str]) -> str:
-    distinct = [name for name in dict.fromkeys(names) if not name.startswith("!")]
+    """Without braces, which a reader could take for a blank to fill in."""
+    spelt = (each for name in names if not name.startswith("!") for each in patterns.alternatives(name))
+    distinct = list(dict.fromkeys(re.sub(r"\{\w+\}", "*", name) for name in spelt))
     if len(distinct) > _MOST_NAMED:
         return f"{', '.join(distinct[:_MOST_NAMED])} and {len(distinct) - _MOST_NAMED} more"
     return ", ".join(distinct)

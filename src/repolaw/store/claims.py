@@ -10,19 +10,24 @@ from repolaw.system.files import locked, make_private_folder
 
 _KEPT_SECONDS = 30  # a host waits no longer for one hook before it starts the next
 
-Claims = dict[str, tuple[float, list[str]]]  # for each recent event: when it came, and the hooks that have met it
+Claims = dict[str, tuple[float, list[str]]]  # for each recent event: when it came, and the hooks and payloads so far
 
 
-def is_first(folder: str, event: str, hook: str) -> bool:
-    """False if another hook has just met this event. One that meets it again is meeting the next of its kind."""
+def is_first(folder: str, event: str, hook: str, payload: str = "") -> bool:
+    """False if another hook has just met this event. One that meets it again is meeting the next of its kind.
+
+    `payload` is for a hook that the host may find in two files, and start twice: that very payload is met only once.
+    """
     path = os.path.join(folder, "claims.json")
     with suppress(OSError, RepolawError):  # judging twice is better than not at all
         make_private_folder(folder)
         with locked(path):
             claims = _recent(path)
             began, hooks = claims.get(event, (0.0, [hook]))
-            is_new = hook in hooks
-            claims[event] = (time.time(), [hook]) if is_new else (began, [*hooks, hook])
+            is_new = hook in hooks and payload not in hooks
+            if is_new:
+                began, hooks = time.time(), []
+            claims[event] = began, [*hooks, hook, *filter(None, [payload])]
             with open(path, "w") as file:
                 json.dump(claims, file)
         return is_new
