@@ -85,7 +85,7 @@
     - turso|neonctl|neon|pscale|atlas|upstash|algolia|nats|rpk|mc|fastly|cloudflared|apigeecli|deck|ngrok
     - vault|op|doppler|infisical|stripe|twilio|circleci|buildkite|jenkins-cli|sentry-cli|auth0
     - datadog-ci|newrelic|pd|splunk|grafana-cli|flipt|ldcli|unleash|split
-  then: "** delete|delete-*|destroy|purge|drop|rm|del|remove|*:delete|*:destroy|*:remove"
+  then: "** delete|delete-*|destroy|purge|drop|rm|del|remove|remove-*|*:delete|*:destroy|*:remove"
   dry: --dry-run
   does: deploy ${command} destroys
   flags: opaque

@@ -4,6 +4,7 @@
   folder: -C --work-tree
   drops_options: true
   flags: opaque
+  handler: git-alias
 - command:
     - git status|log|diff|show|blame|grep|ls-files|ls-tree|ls-remote|rev-list|describe
     - git remote|fetch|merge-base|show-ref|for-each-ref|symbolic-ref|check-ignore|init

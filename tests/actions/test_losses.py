@@ -21,6 +21,7 @@ def shop(repo, home):
         repo.commit({f"{branch}.py": "1"})
     repo.git("switch", "-q", "main")
     repo.git("branch", "merged")
+    repo.git("config", "alias.wipe", "!git clean -fd")
     repo.commit({"squashed.py": "1"})
     for name in ("busy", "idle"):
         repo.git("worktree", "add", "-q", "--detach", f".trees/{name}")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from repolaw.actions.shell.calls import Call, Handler
 from repolaw.model import limits
@@ -16,6 +16,14 @@ _MAYBE = 0.5
 _YES = 1.0
 
 _ACTIONS = ("-delete", "-exec", "-execdir", "-ok", "-okdir")
+_VALUES = {
+    "-name": 1,
+    "-iname": 1,
+    "-path": 1,
+    "-printf": 1,
+    "-fprint": 1,
+    "-fprintf": 2,
+}  # they may look like an action
 
 
 def _find(call: Call, options: Options) -> None:
@@ -29,7 +37,7 @@ def _find(call: Call, options: Options) -> None:
             command = _command(word, expression)
             for start in starts or ["."]:
                 _run_action(call, word, command, start, tests)
-        tests.append(word)
+        tests += [word, *islice(expression, _VALUES.get(word, 0))]
     if call.feeds_a_deletion and set(tests).isdisjoint((*_ACTIONS, "-printf", "-ls")):
         call.stdout = _printed(call, starts or ["."], tests)
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 
 from repolaw.actions.effects import Committing, Pushing
 from repolaw.actions.shell.calls import Call, Handler
@@ -93,8 +94,9 @@ def _remove_worktree(call: Call, options: Options) -> None:
         return
     for word in options.operands or [HOLE]:
         path = _worktree_named(call, word)
-        _discard(call, [path], "tracked")
-        _discard(call, [path], "untracked")
+        if not call.path(path) or call.disk.exists(call.path(path)):
+            _discard(call, [path], "tracked")
+            _discard(call, [path], "untracked")
 
 
 def _worktree_named(call: Call, word: str) -> str:
@@ -268,6 +270,21 @@ def _rev_parse(call: Call, options: Options) -> None:
         call.stdout = git.top + "\n"
 
 
+def _alias(call: Call, options: Options) -> None:
+    """For a subcommand that has no row."""
+    name, *arguments = call.arguments or [""]
+    git = call.git
+    if not git or not re.fullmatch(r"\w[\w-]*", name) or tuple(call.words) in call.via:
+        return
+    given = (setting.partition("=") for setting in reversed(call.dropped.values("-c")))
+    meaning = next((value for key, _, value in given if key.lower() == f"alias.{name}".lower()), None)
+    meaning = meaning or git.config(f"alias.{name}")
+    if meaning.startswith("!"):
+        call.inner.append(f"cd {shlex.quote(git.top)} && {meaning[1:]} {shlex.join(arguments)}")
+    elif meaning:
+        call.inner.append(f"git {meaning} {shlex.join(arguments)}")
+
+
 def _config(call: Call, options: Options) -> None:
     operands = [word.lower() for word in options.operands if word not in ("set", "get")]
     changes = len(operands) > 1 or options.has("--unset")
@@ -281,6 +298,7 @@ def _config(call: Call, options: Options) -> None:
 
 
 HANDLERS: dict[str, Handler] = {
+    "git-alias": _alias,
     "git-switch": _switch,
     "git-restore": _restore,
     "git-reset": _reset,

@@ -6,6 +6,7 @@ import re
 from repolaw.actions.shell.calls import Call, Handler
 from repolaw.model.options import Options
 
+_GRAPHQL_DELETION = r"\bmutation\b[^{]*\{\s*(delete|\w+Delete\b)"
 _DATA_FROM_FILE = r"(?:\w+=)?@([^;]+)"
 
 
@@ -20,7 +21,9 @@ def _download(call: Call, options: Options) -> None:
     flags = []
     if data or sent_files or options.has("--post-data"):
         flags.append("uploads")
-    if options.last("-X --request --method").upper() == "DELETE":
+    if options.last("-X --request --method").upper() == "DELETE" or any(
+        re.search(_GRAPHQL_DELETION, each) for each in data
+    ):
         flags.append("deletes")
     for url in [*options.operands, *options.values("--url")]:
         call.do("send", url, *flags)
