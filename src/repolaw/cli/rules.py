@@ -38,7 +38,7 @@ def for_(path: Annotated[str, typer.Argument(metavar="PATH")], format: options.F
         path = locate(context, path, os.getcwd())
         if context.snapshot.is_folder(path):
             raise RepolawError(f"{path} is a folder", "name a file in it, which need not exist")
-        found = rules_for(context.view, path)
+        found = rules_for(context.view, path, workspace.policy.rules)
     if as_json:
         listed = [
             rules.fields(rule) | {"kinds": kinds, "own": is_its_own, "sentence": digest.sentence(rule)}

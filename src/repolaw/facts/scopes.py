@@ -29,11 +29,16 @@ class _Fit(NamedTuple):
     picks: bool = False
 
 
-def rules_for(view: View, path: str) -> list[RuleForPath]:
+def rules_for(view: View, path: str, rules: Iterable[Rule]) -> list[RuleForPath]:
     """The path's own rules come first."""
     found = []
-    for rule in view.policy.rules_in_force():
-        if rule.verb not in VERBS or rule.is_unconditional_default or _is_excepted(view, rule, path):
+    for rule in rules:
+        if (
+            not rule.in_force
+            or rule.verb not in VERBS
+            or rule.is_unconditional_default
+            or _is_excepted(view, rule, path)
+        ):
             continue
         fits = {kind: _Asking(view, path, kind).all_of(rule.scope) for kind in _kinds_on(view, rule, path)}
         if kinds := [kind for kind, fit in fits.items() if fit.can_hold]:
@@ -66,8 +71,12 @@ class _Asking(NamedTuple):
     kind: str
 
     def all_of(self, nodes: Iterable[Node]) -> _Fit:
-        fits = list(map(self._one, nodes))
-        return _Fit(all(fit.can_hold for fit in fits), any(fit.picks for fit in fits))
+        picks = False
+        for fit in map(self._one, nodes):
+            if not fit.can_hold:
+                return fit
+            picks = picks or fit.picks
+        return _Fit(True, picks)
 
     def _one(self, node: Node) -> _Fit:
         if isinstance(node, AnyOf):

@@ -188,7 +188,7 @@ class View:
         from repolaw.policy.shipped_programs import catalog
 
         cache = self.memory.cache.enabled
-        return self.once("catalog", lambda: catalog(self.environment, self.policy.programs, cache=cache))
+        return self.once("catalog", lambda: catalog(self.environment, self.policy.programs, uses_cache=cache))
 
     def owners(self, forge: Forge | None = None) -> Owners:
         from repolaw.facts.owners import read_owners

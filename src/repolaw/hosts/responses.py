@@ -223,9 +223,10 @@ class _Responder:
         """What a tool does to a path is only a guess, and so a question at most."""
         guess = agent.guess(call.tool, [ruling.action for ruling in report.rulings[1:]])
         if not decision:
-            with self.keeping_records():
-                if self.tell_once([f"tool {call.tool}"]):
-                    self.notices.append(guess)
+            if f"tool {call.tool}" not in self.told():
+                self.notices.append(guess)
+                with self.keeping_records():
+                    self.note_told([f"tool {call.tool}"])
             return decision, reason
         if not call.line and report.rulings[0].verdict != "forbidden":
             decision = "ask"
@@ -233,23 +234,21 @@ class _Responder:
 
     def rules_not_yet_told(self, call: ToolCall) -> str:
         texts = []
-        if call.effects or call.line:
-            for path, rules in self.conversation.own_rules(call).items():
-                new = self.tell_once([rule.id for rule in rules if rule.verb != "permit"])
-                if new:
-                    texts.append(digests.of_path(path, [rule for rule in rules if rule.id in new]))
+        for path, rules in self.conversation.own_rules(call, self.told()).items():
+            texts.append(digests.of_path(path, rules))
+            self.note_told([rule.id for rule in rules])
         return "\n".join(texts)
 
-    def tell_once(self, things: list[str]) -> list[str]:
-        """Those that this agent has not been told since it last had the digest. They count as told from now."""
+    def told(self) -> set[str]:
+        """What this agent has been told since it last had the digest."""
         told: set[str] = set()
         for entry in takewhile(lambda entry: entry.did != "reminded", reversed(self.journal.entries)):
             if entry.did == "told" and entry.words[0] == self.event.subagent:
                 told.update(entry.words[1:])
-        new = [thing for thing in things if thing not in told]
-        if new:
-            self.journal.add([Entry("told", [self.event.subagent, *new])])
-        return new
+        return told
+
+    def note_told(self, things: list[str]) -> None:
+        self.journal.add([Entry("told", [self.event.subagent, *things])])
 
     def after(self, call: ToolCall) -> Answer:
         advice = self.conversation.after(call, outcome_of(self.event, is_command=call.line is not None))

@@ -33,20 +33,23 @@ def is_pattern(word: str) -> bool:
 
 
 def _fits(word: str, wanted: str) -> bool:
+    if not is_pattern(wanted):
+        return word in wanted.split("|")
     return any(word == each or (is_pattern(each) and fnmatchcase(word, each)) for each in wanted.split("|"))
 
 
 class Catalog:
     def __init__(self, shipped: Callable[[str], Iterable[Row]], own: Sequence[Row] = ()) -> None:
-        """`shipped` gives at least the rows of one program. A team's own come later, and so win."""
+        """`shipped` gives the rows of one program. A team's own come later, and so win."""
         self._shipped = shipped
         self._own = own
         self._rows = cache(self._rows_of)
+        self._head = cache(self._head_of)
 
     def _rows_of(self, name: str) -> list[Row]:
-        return [row for row in (*self._shipped(name), *self._own) if _fits(name, row.command[0])]
+        return [*self._shipped(name), *(row for row in self._own if _fits(name, row.command[0]))]
 
-    def _head(self, name: str) -> Row:
+    def _head_of(self, name: str) -> Row:
         """What a later row leaves unsaid about the program stays as an earlier one said it."""
         head = UNKNOWN_PROGRAM
         for row in self._rows(name):

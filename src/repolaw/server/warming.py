@@ -10,6 +10,7 @@ from pathlib import Path
 from repolaw.evaluate import evaluation
 from repolaw.hosts import claude, tools
 from repolaw.model import shipped
+from repolaw.policy import shipped_programs
 from repolaw.queries import policies
 from repolaw.report import agent, items
 from repolaw.session.conversation import Conversation
@@ -79,8 +80,11 @@ class Warmth:
         with Environment.of_this_process(self.root) as environment:
             conversation = Conversation(self.root, "claude", Journal("", []), environment)
             policies.hold(conversation.workspace.program)
+            shipped_programs.hold_all(environment)
             for payload in _REHEARSED:
                 event = claude.event({"hook_event_name": "PreToolUse", "cwd": self.root, **payload})
-                report = conversation.judge_call(tools.call_of(event, environment))
+                call = tools.call_of(event, environment)
+                report = conversation.judge_call(call)
+                conversation.own_rules(call, set())
                 agent.objection(report, items.items(report))
             evaluation.prepare(conversation.workspace.program)

@@ -91,17 +91,20 @@ class Conversation:
         catalog = self._context(self.workspace).view.catalog
         return call._replace(line=follow(call.line.text, call.line.folder, self.environment, catalog))
 
-    def own_rules(self, call: ToolCall) -> dict[str, list[Rule]]:
-        """For the first few files that a call reads or writes, the rules that pick each out."""
+    def own_rules(self, call: ToolCall, told: set[str]) -> dict[str, list[Rule]]:
+        """For the first few files that a call reads or writes, the rules not yet told that pick each out."""
         from repolaw.facts.scopes import rules_for
 
-        view = self._context(self.workspace).view
         effects = (effect for effect in call.all_effects() if effect.kind in ("read", "write"))
         paths = dict.fromkeys(effect.target for effect in effects if is_within(effect.target, self.root))
+        left = [rule for rule in self.workspace.policy.rules if rule.scope and rule.id not in told]
         found = {}
         for path in islice(filterfalse(os.path.isdir, paths), _FILES_TOLD_OF):
             name = relative(self.root, path)
-            found[name] = [each.rule for each in rules_for(view, name) if each.is_its_own]
+            listed = rules_for(self._context(self.workspace).view, name, left)
+            if own := [each.rule for each in listed if each.is_its_own and each.rule.verb != "permit"]:
+                found[name] = own
+                left = [rule for rule in left if rule not in own]
         return found
 
     def judge_turn(self) -> Report:
