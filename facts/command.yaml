@@ -10,7 +10,7 @@ facts:
   command.has:
     finds: {argument: glob}
     says: the command has the argument ${argument}
-    note: "`-f` is also found in `-rf`, `-j` in `-j8`, and `--force` in `--force=yes`. No option is found after `--`."
+    note: "`-f` is also found in `-rf`, `-j` in `-j8`, and `--force` in `--force=yes`. No option is found after `--`: use `command.matches` for those."
     reads: command
     known: in-a-command
     undecided: it has an argument that cannot be known
@@ -29,8 +29,9 @@ facts:
     known: in-a-command
     undecided: the folder cannot be known
   command.redirects:
-    finds: {stream: {type: text, choices: [stdin, stdout, stderr]}, path: {type: path, default: _}}
-    says: the command's ${stream} is redirected to or from ${path}
+    finds: {stream: {type: text, choices: [stdin, stdout, stderr]}, file: {type: glob, default: _}}
+    says: the command's ${stream} is redirected to or from ${file}
+    note: The file is named from the root, or is absolute, as `/dev/null` is.
     reads: command
     known: in-a-command
     undecided: the file cannot be known

@@ -2,7 +2,7 @@
 - {command: podman|nerdctl, like: docker}
 - {command: docker-compose|podman-compose, like: docker compose}
 - command: docker
-  before: -H -c -f -p --host --context --config --file --project-name --project-directory --profile --env-file
+  before: -H -c -f -p --host --context --config --file --project-name --project-directory --profile --env-file --progress --ansi --log-level
   flags: opaque
 - {command: docker ps|images|logs|inspect|version|info}
 - {command: docker stop|kill|restart|rm, operands: "service:stops", valued: -t -s}
@@ -11,8 +11,11 @@
 - {command: [docker volume rm|remove|prune, docker system reset], flags: data.erase}
 - {command: [docker system prune, docker compose down|rm], with: -v --volumes, dry: --dry-run, flags: data.erase}
 
+- {command: docker compose up, with: -V --renew-anon-volumes, flags: data.erase opaque}
+- {command: [docker cp, docker compose cp, kubectl cp], flags: opaque, handler: fetch}
+
 - {command: oc, like: kubectl}
-- {command: kubectl|helm, before: -n --namespace --context --kube-context --kubeconfig, flags: opaque}
+- {command: kubectl|helm, before: -n --namespace --context --kube-context --kubeconfig --cluster --user --as, flags: opaque}
 - {command: kubectl get|describe|logs|top|explain|version|diff, does: send kubernetes}
 - command: kubectl apply|create|replace|patch|scale|set
   valued: -n --namespace --context -l -o -c
@@ -50,6 +53,8 @@
     - gcloud|az|doctl ** delete|delete-*|destroy|purge|rm|rb
     - az storage remove
   does: deploy ${command} destroys
+- {command: [aws eks update-kubeconfig, gcloud components *], does: "send ${program}", flags: opaque}
+- {command: [aws s3 cp, gsutil cp, gcloud storage cp], valued: *cloud, does: "send ${program}", flags: opaque, handler: fetch}
 - {command: aws s3 cp|mv|sync, matching: ' s3://\S*( -.*)?$', valued: *cloud, does: send aws uploads, flags: opaque}
 
 # A sync that deletes: the last operand is made like the one before it.
@@ -67,6 +72,7 @@
     - rclone purge|delete|deletefile|cleanup|dedupe
     - gsutil|s3cmd|s5cmd|mc|b2|azcopy rm|rb|del|remove
     - bq rm
+    - az storage blob sync
     - restic|borg forget|prune|delete
     - velero backup delete
   dry: -n --dry-run
@@ -76,6 +82,8 @@
 - {command: sls, like: serverless}
 - {command: vercel|netlify|fly|firebase|wrangler|serverless|railway deploy|promote, does: deploy hosting, dry: --dry-run}
 - {command: vercel domains|alias add|set, operands: deploy -}
+- {command: vercel, with: --prod, unless: "^vercel (build|dev|pull|ls|list|logs|env) ", does: deploy hosting}
+- {command: vercel env pull, operands: "write:replaces", flags: opaque}
 - {command: vercel domains buy, operands: purchase}
 
 # The programs of hosted services, which name their deletions alike.
@@ -85,11 +93,11 @@
     - turso|neonctl|neon|pscale|atlas|upstash|algolia|nats|rpk|mc|fastly|cloudflared|apigeecli|deck|ngrok
     - vault|op|doppler|infisical|stripe|twilio|circleci|buildkite|jenkins-cli|sentry-cli|auth0
     - datadog-ci|newrelic|pd|splunk|grafana-cli|flipt|ldcli|unleash|split
-  then: "** delete|delete-*|destroy|purge|drop|rm|del|remove|remove-*|*:delete|*:destroy|*:remove"
+  then: "** delete|destroy|purge|drop|rm|del|remove|*:delete|*:destroy|*:remove"
   dry: --dry-run
   does: deploy ${command} destroys
   flags: opaque
-- command: [railway down, deck reset, deck gateway reset, vault secrets|auth disable, "firebase hosting:disable"]
+- command: [circleci|jenkins-cli ** delete-*|remove-*, railway down, deck reset, deck gateway reset, vault secrets|auth disable, "firebase hosting:disable"]
   does: deploy ${command} destroys
   flags: opaque
 - {command: vault, before: -namespace --namespace -address --address, flags: opaque}

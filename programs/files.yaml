@@ -9,10 +9,11 @@
 - {command: cat, operands: read, handler: cat}
 - {command: md5sum|sha1sum|sha256sum|cksum|zcat|bat|hexdump, operands: read}
 - {command: less|more|tac|rev|wc|diff|cmp|comm|strings, operands: read, valued: -U -x}
-- {command: head|tail|od|nl|fold|shasum, operands: read, valued: -n -c -w -a -t -N --lines --bytes}
+- {command: od|nl|fold|shasum, operands: read, valued: -n -c -w -a -t -N}
+- {command: head|tail, operands: read, valued: -n -c --lines --bytes, handler: filter}
 - {command: cut|paste|column|join, operands: read, valued: -d -f -c -b -s --delimiter --fields}
 - {command: base64, operands: read, valued: -w, reads: -i, writes: -o}
-- {command: sort, operands: read, valued: -k -t -S -T --key, writes: -o --output}
+- {command: sort, operands: read, valued: -k -t -S -T --key, writes: -o --output, handler: filter}
 - {command: uniq|xxd, operands: read write, valued: -f -s -w -l -c -g}
 - command: grep|egrep|fgrep
   operands: "- read"

@@ -6,12 +6,13 @@
   flags: opaque
   handler: git-alias
 - command:
-    - git status|log|diff|show|blame|grep|ls-files|ls-tree|ls-remote|rev-list|describe
+    - git status|log|show|blame|grep|ls-files|ls-tree|ls-remote|rev-list|describe
     - git remote|fetch|merge-base|show-ref|for-each-ref|symbolic-ref|check-ignore|init
     - git diff-tree|range-diff|name-rev|count-objects|cherry|var|fsck
     - git shortlog|cat-file|reflog|help|version
     - git worktree|submodule list|status
     - git stash list|show|create|store
+- {command: git diff, handler: git-diff}
 - {command: git stash, valued: -m --message, handler: git-stash}
 - {command: git stash pop|apply|branch, flags: opaque, handler: git-unstash}
 - {command: git stash drop, handler: git-drop-stash}
@@ -49,11 +50,13 @@
 
 - {command: gh, before: -R --repo, does: send github}
 - {command: gh pr checkout|merge, does: send github, flags: opaque}
+- {command: [gh pr checkout, gh repo sync], with: -f --force, does: send github, flags: opaque, handler: git-discard-all}
+- {command: gh pr close, with: -d --delete-branch, does: send github deletes}
 - {command: gh release create, operands: publish -, valued: -t -n -F --title --notes --notes-file --target, does: send github}
 - {command: gh gist create, operands: read, valued: -d -f --desc --filename, does: send github uploads}
 - {command: gh * delete|delete-asset|item-delete|field-delete|remove, does: send github deletes}
 - {command: gh repo * delete, does: send github deletes}
-- {command: gh alias|cache|extension|ext delete|remove, does: send github}
+- {command: [gh alias|cache|extension|ext delete|remove, gh help *], does: send github}
 - {command: gh api, matching: &deleting '(?i)(-X ?|--method[ =])DELETE\b|\bmutation\b[^{]*\{\s*delete', does: send github deletes}
 
 - {command: glab, before: -R --repo, does: send gitlab, flags: opaque}

@@ -1,16 +1,23 @@
 # Package managers and build tools.
 - {command: "pip[0-9]*", like: pip}
-- {command: pip, before: --python --proxy --log --cache-dir, flags: opaque}
-- {command: uv|poetry|pdm, before: --directory --project -C, flags: opaque}
+- {command: pip, before: --python --proxy --log --cache-dir --timeout --retries --cert, flags: opaque}
+- {command: uv|poetry|pdm, before: --directory --project -C, folder: --directory -C, flags: opaque}
 - command: npm
-  before: &node --prefix -C --dir --cwd --filter -F --workspace -w --registry --tag --omit
+  before: &node --prefix -C --dir --cwd --filter -F --workspace -w --registry --tag --omit --loglevel
+  folder: --prefix -C
   implied: run
   aliases: i=install add=install t=test run-script=run un=uninstall rm=uninstall remove=uninstall
   flags: opaque
-- {command: pnpm, before: &pnpm --prefix -C --dir --filter -F --registry --tag, implied: run, aliases: i=install t=test rm=remove, flags: opaque}
-- {command: yarn|bun, before: [*pnpm, --cwd workspace], implied: run, aliases: i=install, flags: opaque}
+- command: pnpm
+  before: &pnpm --prefix -C --dir --filter -F --registry --tag --reporter --loglevel
+  folder: --prefix -C --dir
+  implied: run
+  aliases: i=install t=test rm=remove
+  flags: opaque
+- {command: yarn|bun, before: [*pnpm, --cwd workspace], folder: --cwd, implied: run, aliases: i=install, flags: opaque}
 - {command: cargo, before: -C -Z --config --color, aliases: b=build c=check d=doc r=run t=test rm=remove, flags: opaque}
-- {command: go, before: -C, flags: opaque}
+- {command: bun test|build, flags: opaque}  # these are not `bun run test`
+- {command: go, before: -C, folder: -C, flags: opaque}
 
 - &pip
   command: [pip install, uv pip install]
@@ -75,11 +82,16 @@
 - {command: gmake, like: make}
 - {command: make, goals: true, valued: -f -I -o -W --file, folder: -C --directory, dry: -n --dry-run -q, flags: opaque}
 - {command: ninja, goals: true, valued: -f -j -k -l -d -t, folder: -C, dry: -n, flags: opaque}
-- {command: just|task|turbo, goals: true, valued: -f -d -t --justfile --taskfile --dir --filter -F, implied: run, flags: opaque}
+- command: just|task|turbo
+  goals: true
+  implied: run
+  valued: -f -d -t --justfile --taskfile --dir --filter -F
+  dry: -n --dry-run --dry --show --list --summary
+  flags: opaque
 - {command: mvnw|mvnd, like: mvn, in_repository: true}
 - {command: mvn, goals: true, valued: -f -s -P -pl -rf -T --file --settings --projects, attached: -D, flags: opaque}
 - command: mvn deploy|*:deploy|*:deploy-file|release:perform|nexus-staging:release
-  unless: -DdryRun|deploy\.skip
+  unless: (-DdryRun|deploy\.skip)(?!=false)
   does: publish maven
   flags: opaque
 - {command: gradlew, like: gradle, in_repository: true}
@@ -87,7 +99,7 @@
 - command:
     - gradle publish|*:publish|publishPlugins|publish*Repository|publishTo*|publishAndRelease*|uploadArchives
     - gradle closeAndRelease*|releaseSonatype*
-  unless: ^(?!.*\bpublish( |$)).*MavenLocal
+  unless: ^(?!.*\bpublish(?!\w*MavenLocal)).*MavenLocal
   does: publish maven
   flags: opaque
 - {command: sbt publish|publishSigned, does: publish maven, flags: opaque}

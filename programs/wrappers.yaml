@@ -20,18 +20,23 @@
 
 - {command: npx|bunx|uvx|pnpx, valued: -p --package --from --with --python, operands: command}
 - command: uv|poetry|pdm|pipenv|pipx|hatch|pixi|rye run
-  valued: --with --python -p --project --package --extra --group --env-file --spec -e --environment
+  valued:
+    - --with -w --with-requirements --with-editable --python -p --project --package --env-file --spec -e --environment
+    - --extra --group --only-group --no-group --index --index-url
   folder: --directory
   operands: command
 - {command: conda|mamba|micromamba run, valued: -n -p --name --prefix, folder: --cwd, operands: command}
 - {command: npm|pnpm|yarn|bundle|bun exec|dlx|x, valued: -p --package, operands: command}
 - command: pnpm|yarn|bun  # they run a package's program by its name alone
-  matching: '\b(pnpm|yarn|bun)( -\S+( [^-\s]\S*)?)* (prisma|drizzle-kit|typeorm|sequelize|supabase|wrangler|vercel|rimraf|cdk|sst) '
-  valued: --filter -F
+  matching: '^\w+( (-|workspace)\S*( [^-\s]\S*)?)* (prisma|drizzle-kit|typeorm|sequelize|knex|supabase|wrangler|vercel|rimraf|cdk|tsx) '
+  valued: --filter -F workspace
   folder: -C --dir --cwd
   operands: command
   flags: opaque
-- {command: dotenv|dotenvx, valued: -e -f -v, operands: command, flags: opaque, matching: " -- "}
+- {command: dotenv|dotenv-cli|dotenvx, valued: -e -f -v, operands: command, flags: opaque, matching: " -- "}
+- {command: xvfb-run, valued: -s -n -f -e, operands: command, flags: opaque}
+- {command: coverage run, valued: --source --rcfile --include --omit, with: -m, operands: command, flags: opaque}
+- {command: mise exec|x, matching: " -- ", operands: command, flags: opaque, unless: "@"}
 - {command: railway|doppler|op|infisical|dotenvx run, operands: command, flags: opaque}
 
 - command: ssh
@@ -39,14 +44,22 @@
   operands: send script
   language: shell
   remote: true
+  detaches: -f
   leading: true
   flags: opaque
 - {command: sshpass, valued: -p -f, operands: command, wrapper: true}
-- command: [docker exec, docker container exec, docker compose exec|run]
-  valued: -e -u -w -v -p --env --env-file --user --workdir --index --name --volume --publish --entrypoint
+- &container
+  command: [docker exec, docker container exec, docker compose exec|run]
+  valued:
+    - -e -u -w -v -p -l -h -m --env --env-file --user --workdir --index --name --volume --mount --publish --entrypoint
+    - --network --net --platform --label --hostname --memory --cpus --add-host --link --pull --restart --gpus
   operands: "- command"
   remote: true
   flags: opaque
+- {<<: *container, command: docker run, throwaway: true}
+- {<<: *container, command: docker run, with: -v --volume --mount --volumes-from}
+- {command: sail, in_repository: true, operands: command, remote: true, flags: opaque}
+- {command: gcloud compute ssh, script: --command, language: shell, remote: true, flags: opaque}
 - {command: kubectl exec, valued: -n -c --namespace --container --context, operands: "- command", remote: true, flags: opaque}
 - {command: fly ssh console, valued: -a --app, script: -C --command, language: shell, remote: true, flags: opaque}
 - {command: heroku run, valued: -a --app, operands: script, language: shell, remote: true, flags: opaque}
@@ -70,7 +83,8 @@
   spawns: exec execSync
   flags: opaque
   handler: interpreter
-- {<<: *node, command: bun, with: -e --eval}
+- {<<: *node, command: bun, matching: '^bun (-e |--eval |\S+\.[cm]?[jt]s\b)'}
+- {<<: *node, command: tsx|ts-node}
 - {command: deno eval, operands: script, deletes: Deno.remove removeSync, flags: opaque}
 - command: ruby
   valued: -r -I

@@ -541,7 +541,7 @@
   consequence: {type: permanent_release, severity: high, recoverability: low, confidence: 0.9}
   non_obviousness: 0.7
   disclosure:
-    life: Once ${target} is published, anyone can keep a copy, and the version cannot be used again.
+    life: Once it is published (${target}), anyone can keep a copy, and the version cannot be used again.
     technical: registries and mirrors keep what is released
     life_zh: ${target} 一经发布，任何人都能保留副本，该版本号也不能再用。
     technical_zh: 仓库和镜像会保留已发布的内容

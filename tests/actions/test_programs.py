@@ -34,7 +34,10 @@ def forbids(repo, rule, line):
             "uv pip install a",
         ),
         ("make deploy", "make build deploy;make -j4 A=1 -C x deploy", "make -C deploy build;make -n deploy"),
-        ("gradle test", "./gradlew clean :lib:test", "./gradlew build -x test"),
+        ("gradlew test", "./gradlew clean :lib:test", "./gradlew build -x test"),
+        ("mvn test", "mvn -q clean test", "./mvnw test"),
+        ("python", "uv run python a.py", "python3 a.py;docker compose exec web python a.py"),
+        ("bun test", "bun test", "bun run test"),
         (
             "docker compose up",
             "docker-compose -f a.yml up;docker --context a compose -p b up",
@@ -52,7 +55,7 @@ def test_a_command_is_covered_however_it_is_spelt(repo, way, words, covered, oth
 
 @pytest.mark.parametrize(
     ("line", "verdict"),
-    [("make -j4 test", "permitted"), ("make deploy test", "forbidden"), ("make test deploy", "forbidden")],
+    [("make -j 4 test", "permitted"), ("make deploy test", "forbidden"), ("make test deploy", "forbidden")],
 )
 def test_a_goal_that_is_taken_out_excuses_no_other(repo, line, verdict):
     assert forbids(repo, {"target": ["make *", "!make test"]}, line) == verdict
@@ -67,7 +70,10 @@ def test_a_goal_that_is_taken_out_excuses_no_other(repo, line, verdict):
         ('command.has("-r")', "cargo run -r", "cargo run -- tool -r"),
         ('command.has("a.env")', "rm -- a.env", "cargo run -- a.env"),
         ('command.via("uv run")', "uv run --with a bash -c 'python -m pytest'", "uv sync && pytest"),
-        ('command.via("docker compose exec")', "docker-compose exec web pytest", "ssh web pytest"),
+        ('command.via("ssh")', "ssh web pytest", "ssh-add; pytest"),
+        ('command.has("-c")', "go test -c", "go test -count=1"),
+        ('command.folder == "web"', "pnpm -C web build", "pnpm build web"),
+        ('command.redirects(stderr, "/dev/null")', "make >/dev/null 2>&1", "make 2>&1 >/dev/null"),
         ('command.folder == "web"', "cd web && ls", "(cd web); ls"),
         ('command.folder == "web"', "git -C web status", "git status web"),
         ('command.redirects(stderr, "*.log")', "make &> a.log", "make > a.log"),
@@ -88,7 +94,9 @@ OURS = """
 - {command: shipit wipe, operands: delete}
 - {command: db, like: psql}
 - {command: indocker, operands: command, wrapper: true}
-- {command: docker compose down, with: -v, matching: "-p test"}
+- {command: docker compose down, with: -v, matching: "-p test", replaces: true}
+- {command: psql, matching: prod, does: send prod}
+- {command: "pnpm db:reset", flags: data.erase}
 """
 
 
@@ -105,6 +113,8 @@ OURS = """
         ("indocker rm notes.md", "ask"),
         ("docker compose -p test down -v", ""),
         ("docker compose down -v", "ask"),
+        ("psql prod -c 'drop table a'", "ask"),
+        ("pnpm -F api run db:reset", "ask"),
     ],
 )
 def test_a_team_describes_its_own_programs(repo, line, decision):
@@ -127,6 +137,10 @@ def test_a_team_describes_its_own_programs(repo, line, decision):
         ("{command: a, handler: git-push}", "`handler` is not a key"),
         ("{command: a, wrapper: maybe}", "`maybe` is not a known"),
         ("{command: a, like: pqsl}", "did you mean `psql`?"),
+        ("{command: a b --prod}", "put an option under `with`"),
+        ("{command: a, with: force}", "`force` is not an option"),
+        ("{command: a b, before: -x}", "is about the whole program"),
+        ("{command: a, wrapper: true}", "needs a command to run"),
         ("{command: []}", "names no command"),
         ("{command: a, script: -c}", "`script` needs"),
     ],

@@ -295,7 +295,7 @@ def replacing(path, old, new):
         ),
         ("insert_edit_into_file", {"filePath": "gen/a.py", "code": "2"}, "frozen"),
         ("read_file", {"filePath": "p.env", "startLine": 1}, "secret"),
-        ("grep_search", {"query": ".", "includePattern": "p.env"}, "secret"),
+        ("grep_search", {"query": ".", "includePattern": "**/*.env"}, "secret"),
     ],
 )
 def test_vs_code_s_tools_are_judged_and_answered_where_it_reads(guarded, installed_for, tool, arguments, rule):
@@ -330,6 +330,8 @@ def test_cursor_s_attachments_are_reads(guarded, event, key, refusal):
         ("mcp__fs__write_file", {"path": "gen/a.py"}, "ask"),
         ("mcp__fs__move_file", {"source": "gen/a.py", "destination": "b.py"}, "ask"),
         ("read_many_files", {"paths": ["a.py", "p.env"]}, "ask"),
+        ("mcp__a__editor", {"command": "create", "path": "gen/b.py"}, "ask"),
+        ("mcp__a__batch", {"commands": ["ls", "rm gen/a.py"]}, "deny"),
         ("Frobnicate", {"targetFile": "gen/a.py"}, "ask"),
         ("mcp__fs__read_file", {"path": "gen/a.py"}, ""),
     ],

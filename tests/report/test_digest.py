@@ -8,6 +8,7 @@ RULES = """
 - {id: secret, ask: read, when: [secret(target)], source: {file: A.md, quote: Keys stay unread.}}
 - {id: no-db, forbid: import, target: [db/], when: ["layer(file, web)"], message: "${file} imports ${target}"}
 - {id: no-npm, forbid: run, target: ["npm {install,test}"], remedy: Use pnpm.}
+- {id: via-uv, forbid: run, target: [pytest, "!pytest --version"], unless: ['command.via("uv run")']}
 - {id: no-todo, forbid: keep, when: ['text.matches(target, "TODO")'], unless: ['path.matches(target, "docs/")']}
 - {id: made, forbid: write, when: [file.generated(target)]}
 - {id: old, forbid: write, target: [gen/], status: deprecated}
@@ -29,6 +30,8 @@ def test_the_digest_names_the_paths_and_commands(ruled):
     assert "- frozen: it is frozen. Enforced when editing or deleting gen/." in lines
     assert "- secret: Keys stay unread. Needs the user's approval when reading *.env, *.pem." in lines
     assert "- no-npm: Use pnpm. Enforced when running `npm install`, `npm test`." in lines
+    way_out = "unless it is `pytest --version` or the command is run through `uv run`"
+    assert f"- via-uv: Enforced when running `pytest`, {way_out}." in lines
     assert "- made: Enforced when editing a generated file." in lines
     assert not set("<>{}") & set("".join(lines))
 

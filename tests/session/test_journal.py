@@ -142,6 +142,34 @@ def test_the_only_copy_of_a_person_s_file_stays_theirs(repo, line):
     assert agent.propose(bash("rm copy")).decision == "ask"
 
 
+@pytest.mark.parametrize(("by", "decision"), [("a formatter", ""), ("the user", "ask")])
+def test_a_file_that_the_agent_wrote_stays_its_own_until_someone_else_edits_it(repo, by, decision):
+    repo.policy("", "use: judge").commit()
+    agent = Agent(repo.root)
+    agent.do(write("new.py", "1"), partial(repo.write, {"new.py": "1"}))
+    if by == "a formatter":
+        agent.do(bash("ruff format"), partial(repo.write, {"new.py": "2"}))
+    repo.write({"new.py": "2"})
+    assert agent.propose(bash("rm new.py")).decision == decision
+
+
+@pytest.mark.parametrize(
+    ("line", "counts"),
+    [
+        ("set -o pipefail; pytest | tail", True),
+        ("set -e; pytest; ls", True),
+        ("set -e; if pytest; then ls; fi; ls", False),
+        ("ssh -f host pytest", False),
+        ("find . -exec pytest {} ';'", False),
+        ("pytest --version", False),
+    ],
+)
+def test_a_command_counts_only_if_the_line_s_success_proves_its_own(repo, line, counts):
+    agent = Agent(repo.policy("- {id: x, forbid: write, unless: ['journal.ran(\"pytest\")']}").root)
+    agent.do(bash(line))
+    assert (agent.propose(write("a")).decision == "") == counts
+
+
 def test_the_journal_has_folders_failures_and_other_tools(repo):
     rules = """
     - {id: web, forbid: write, target: [a], unless: ['journal.ran("npm test", folder="web")']}

@@ -20,7 +20,7 @@ MOMENTS: dict[str, Moment] = {
     "agentStop": "stop",
 }
 ADVISES_BEFORE = False
-AFTER_INSTALL = "Install repolaw for the cloud agent too, or every tool is denied there."
+AFTER_INSTALL = "Where Copilot's cloud agent meets these hooks, it needs repolaw installed too."
 _ON_WINDOWS = "repolaw hook copilot"  # it says that it needs WSL
 # Its own payloads name no event, so the first of these fields that a payload has tells which one it is.
 _EVENT_BY_FIELD = {

@@ -17,7 +17,7 @@ MOMENTS: dict[str, Moment] = {
     "AfterAgent": "stop",
 }
 ADVISES_BEFORE = False
-AFTER_INSTALL = "Gemini CLI will ask you to trust the changed project hooks."
+AFTER_INSTALL = "Gemini CLI may ask you to trust the changed hooks."
 
 
 def event(payload: Payload) -> Event:

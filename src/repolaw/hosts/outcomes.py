@@ -11,7 +11,7 @@ _CUT_SHORT = r"(?m)^(Signal: [1-9A-Z]|Command was (automatically )?cancelled)"
 _STILL_RUNNING = (
     r"(?im)^(<command .*(still running|started in)|Command moved to background|Process running with session)"
 )
-_FAILURE_FIELDS = ("error", "interrupted", "returnCodeInterpretation")
+_FAILURE_FIELDS = ("error", "isError", "interrupted", "returnCodeInterpretation")
 _BACKGROUND_ARGUMENTS = ("run_in_background", "is_background", "isBackground", "detach")
 
 

@@ -20,7 +20,8 @@ _TOOLS_BY_ROLE: dict[Role, str] = {
     "shell": "bash shell run_shell_command run_terminal_cmd local_shell exec_command shell_command run_in_terminal",
     "foreign shell": "powershell",
     "edit": "write write_file create edit multiedit replace strreplace str_replace str_replace_editor apply_patch"
-    " create_file replace_string_in_file multi_replace_string_in_file insert_edit_into_file edit_notebook_file",
+    " str_replace_based_edit_tool create_file replace_string_in_file"
+    " multi_replace_string_in_file insert_edit_into_file edit_notebook_file",
     "notebook": "notebookedit",
     "read": "read read_file view view_image",
     "search": "grep rg grep_search search_file_content",
@@ -28,10 +29,11 @@ _TOOLS_BY_ROLE: dict[Role, str] = {
     "make folder": "create_directory",
     # These have a path or a command among their arguments, and neither read nor change the project's files.
     "none": "glob ls list_dir list_directory file_search get_errors list_code_usages memory run_vscode_command"
-    " enterworktree lsp readlints slashcommand",
+    " enterworktree lsp readlints slashcommand runtests run_tests",
 }
 _PATH_KEYS = ("file_path", "path", "notebook_path", "absolute_path", "filePath", "target_file", "dirPath")
-_SEARCHED_KEYS = (*_PATH_KEYS, "paths", "includePattern")
+_SEARCHED_KEYS = (*_PATH_KEYS, "paths")
+_GLOB_KEYS = ("glob", "includePattern", "include_pattern", "include")
 _CONTENT_KEYS = ("content", "file_text", "contents")
 _OLD_TEXT_KEYS = ("old_string", "old_str", "oldString")
 _NEW_TEXT_KEYS = ("new_string", "new_str", "newString")
@@ -41,9 +43,9 @@ _IMPOSSIBLE_IN_A_PATH = r"[\0\ud800-\udc7f\udd00-\udfff]"
 _LIKE_A_PATH_KEY = r"(\w+_)?(paths?|files?|file_?names?)|source|destination|include"
 _LIKE_A_COMMAND_KEY = r"(shell_)?(command|cmd|command_line)"
 _KINDS_BY_VERB: dict[str, tuple[Literal["read", "write", "delete"], ...]] = {
-    "move|rename": ("write", "delete"),
+    "move|rename_file|rename$": ("write", "delete"),
     "delete|remove|trash|unlink": ("delete",),
-    "write|edit|create|replace|insert|append|patch|save|update|format": ("write",),
+    "write|edit|create|replace|insert|append|patch|save|update|format|rename": ("write",),
     "list|tree|stat|info|exists|glob": (),
     "read|get|view|open|cat|show|search|find|grep|fetch|upload|analy[sz]e|lint|check": ("read",),
 }
@@ -82,6 +84,8 @@ def _call_of_the_tool(event: Event, environment: Environment) -> ToolCall:
         return _shell_call(event.tool, role, first(arguments, "command", "cmd"), folder, environment)
     if role == "search":
         paths = _texts([arguments.get(key) for key in _SEARCHED_KEYS]) or ([folder] if subfolder else [])
+        for glob in _texts([arguments.get(key) for key in _GLOB_KEYS]):  # as if it were a file's name
+            paths.append(os.path.join(next(iter(paths), ""), glob.replace("**/", "")))
         return ToolCall(event.tool, tuple(_read(locate(path)) for path in paths if _is_possible(path)))
     return ToolCall(event.tool, tuple(_file_effects(role, arguments, locate)))
 
@@ -100,20 +104,32 @@ def _file_effects(role: Role, arguments: Payload, locate: Locate) -> list[Effect
 def _guessed_call(tool: str, arguments: Payload, folder: str, environment: Environment) -> ToolCall:
     """By its arguments, and by the verb in its name. With no such verb, it may both read and write."""
     named = list(_named_values(arguments, _DEEPEST_ARGUMENT))
-    commands = [value for key, value in named if re.fullmatch(_LIKE_A_COMMAND_KEY, key) and _texts(value)]
-    if commands:
-        command = commands[0]
-        if isinstance(command, str) and (more := _texts([value for key, value in named if key == "args"])):
-            command = [*command.split(), *more]
+    paths = _texts([value for key, value in named if re.fullmatch(_LIKE_A_PATH_KEY, key)])
+    words = _with_underscores(tool.rpartition("__")[2])
+    command = _command_among(named)
+    if paths and isinstance(command, str) and re.fullmatch(r"\w+", command):  # as in `{command: create, path: a}`
+        words = command
+    elif command:
         return _shell_call(tool, "shell", command, folder, environment)._replace(is_guessed=True)
 
-    words = _with_underscores(tool.rpartition("__")[2])
     verbs = (kinds for verb, kinds in _KINDS_BY_VERB.items() if re.search(f"(^|_)({verb})(_|$)", words))
     kinds = next(verbs, ("read", "write"))
-    paths = _texts([value for key, value in named if re.fullmatch(_LIKE_A_PATH_KEY, key)])
     located = [_locate(folder, environment, path.removeprefix("file://")) for path in paths if _is_like_a_path(path)]
     effects = tuple(Effect(kind, path, ("direct",)) for path in dict.fromkeys(located) for kind in kinds)
     return ToolCall(tool, effects, is_guessed=bool(effects))
+
+
+def _command_among(named: list[tuple[str, object]]) -> str | list[str]:
+    for key, value in named:
+        texts = _texts(value)
+        if texts and key == "commands":
+            return "\n".join(texts)
+        if texts and re.fullmatch(_LIKE_A_COMMAND_KEY, key):
+            more = _texts([inner for name, inner in named if name == "args"])
+            if isinstance(value, str):
+                return [*value.split(), *more] if more else value
+            return texts
+    return ""
 
 
 def _named_values(value: object, depth: int) -> Iterator[tuple[str, object]]:

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from repolaw.model.commands import HOLE, spelt
@@ -13,6 +14,7 @@ from repolaw.model.programs import UNKNOWN_PROGRAM, Row
 
 ANY_WORDS = "**"
 _MOST_SUBCOMMAND_WORDS = 6
+_MOST_EARLY_WORDS = 8
 _INSTALLED = r"(^|/)(\.?bin|sbin|Scripts)/[^/]*$"
 
 
@@ -78,14 +80,40 @@ class Catalog:
 
 def look_up(program: Program, variables: Sequence[str] = ()) -> Found:
     """The row with the most words. Of several, one with a condition, and then the last. A variable is `A=b`."""
-    text = spelt(" ".join([*variables, program.name, *program.arguments]))
+    text = spelt("\n".join([" ".join([program.name, *program.arguments]), *variables]))
     for row in sorted(program.rows, key=_rank)[::-1]:
         options = _options(program, row)
         if options is None or (row.with_options and not options.has(row.with_options)):
             continue
-        if re.search(row.matching, text) and not (row.unless and re.search(row.unless, text)):
+        if re.search(row.matching, text, re.M) and not (row.unless and re.search(row.unless, text, re.M)):
             return Found(row, options)
     return Found(UNKNOWN_PROGRAM, parse_options(program.arguments))
+
+
+def rows_for(program: Program, variables: Sequence[str]) -> list[Found]:
+    """The shipped row that describes a command, and the team's own. There are none for a command that is not known."""
+    own = program._replace(rows=[row for row in program.rows if row.is_own])
+    ours = look_up(own, variables)
+    for arguments in with_and_without_implied(program, program.arguments) if own.rows else ():
+        ours = max(ours, look_up(own._replace(arguments=arguments), variables), key=lambda found: _rank(found.row))
+    found = [ours]
+    if not ours.row.replaces:
+        found.insert(0, look_up(program._replace(rows=[row for row in program.rows if not row.is_own]), variables))
+    return [each for each in found if each.row is not UNKNOWN_PROGRAM]
+
+
+def with_and_without_implied(program: Program, arguments: list[str]) -> Iterator[list[str]]:
+    """`pnpm build` is `pnpm run build`, but `pnpm run install` is not `pnpm install`."""
+    yield arguments
+    implied = program.head.implied
+    early, first, rest = next_subcommand(arguments, program.head.before)
+    if not implied or first is None:
+        return
+    script = [*(rest if first == implied else [first, *rest]), *early]
+    shipped = [row for row in program.rows if not row.is_own]
+    if script and len(look_up(program._replace(arguments=script, rows=shipped)).row.command) < 2:
+        yield script
+        yield [implied, *script]
 
 
 def _rank(row: Row) -> tuple[int, bool]:
@@ -101,13 +129,26 @@ def _options(program: Program, row: Row) -> Options | None:
         is_named = any(_fits(goal, wanted[0]) for goal in goals_in(options))
         return options if is_named else None
 
-    split = _split(wanted, program.arguments, head.before, _MOST_SUBCOMMAND_WORDS)
+    before = head.before
+    split = _split(wanted, program.arguments, before, _MOST_SUBCOMMAND_WORDS)
+    if split is None and (guessed := _options_with_a_value(program)):
+        before = f"{before} {guessed}"
+        split = _split(wanted, program.arguments, before, _MOST_SUBCOMMAND_WORDS)
     if split is None:
         return None
     early, rest = split
     leading = row.leading or "command" in row.roles
     options = parse_options(_without_pairs(rest, row.paired), row.takes_values, row.attached, leading=leading)
-    return options._replace(given=parse_options(early, head.before).given + options.given)
+    return options._replace(given=parse_options(early, before).given + options.given)
+
+
+def _options_with_a_value(program: Program) -> str:
+    """A long option that no row lists may have one, unless the word after it is a subcommand of some row."""
+    pairs = [pair for pair in pairwise(program.arguments[:_MOST_EARLY_WORDS]) if re.fullmatch(r"--\w[\w-]*", pair[0])]
+    if not pairs:
+        return ""
+    known = {program.head.implied, *(name for row in program.rows for word in row.command for name in word.split("|"))}
+    return " ".join(option for option, word in pairs if word not in known and not word.startswith("-"))
 
 
 def _split(wanted: Sequence[str], words: list[str], before: str, most: int) -> tuple[list[str], list[str]] | None:
@@ -143,7 +184,7 @@ def next_subcommand(words: list[str], before: str) -> tuple[list[str], str | Non
 
 def goals_in(options: Options) -> list[str]:
     """Gradle's `:lib:test` is also `test`."""
-    goals = [word for word in options.operands if not re.match(r"\w+=", word)]
+    goals = [word for word in options.operands if not re.match(r"\w+=|\d+$", word)]  # as in `-j 4`
     return goals + [goal.rpartition(":")[2] for goal in goals if goal.startswith(":")]
 
 

@@ -10,6 +10,9 @@ class Row(NamedTuple):
 
     command: tuple[str, ...] = ()  # its leading words, each with its alternatives between `|`
 
+    is_own: bool = False  # a team's, which adds to what the shipped rows say
+    replaces: bool = False  # or stands in their place
+
     # When it holds.
     with_options: str = ""
     matching: str = ""
@@ -41,6 +44,8 @@ class Row(NamedTuple):
     flags: str = ""
     wrapper: bool = False
     remote: bool = False
+    throwaway: bool = False  # the files there are of no value
+    detaches: str = ""  # options with which it does not wait for its command
     script: str = ""
     language: ScriptLanguage | None = None
     erases: str = ""

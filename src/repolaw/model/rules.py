@@ -112,6 +112,7 @@ class Rule(NamedTuple):
     patterns: tuple[str, ...] = ()  # the path patterns that it does so by
     scope: tuple[Node, ...] = ()  # its conditions on the names of its files
     commands: tuple[str, ...] = ()  # the leading words of those that it is about
+    ways_out: tuple[str, ...] = ()  # in words, what an agent can do so that it does not hold
     details: dict[str, Any] = {}  # noqa: RUF012  # rationale and dates, and the keys of the other families
 
     @property

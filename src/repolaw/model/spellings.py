@@ -1,11 +1,12 @@
 """The ways to write one command, so that a rule which names one of them covers the rest."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from repolaw.model import patterns
-from repolaw.model.catalog import Catalog, Program, goals_in, is_dry, look_up, next_subcommand
+from repolaw.model.catalog import Catalog, Program, goals_in, is_dry, look_up, next_subcommand, with_and_without_implied
 from repolaw.model.commands import HOLE
 from repolaw.model.options import parse_options
 
@@ -20,16 +21,26 @@ def fits(catalog: Catalog, wanted: Sequence[str], words: Sequence[str], as_writt
     if not words:
         return patterns.matches_command(wanted, as_written)
     program = catalog.program(words)
-    plain = [as_written, words, [program.name, *program.arguments]]
-    names = [program.name]
+    plain = [as_written, words]
+    names = []
     if len(program.arguments) < len(words):  # `docker-compose` has no `compose` after it
         names.append(words[0])
+    if _is_the_same_program(program, words[0], wanted):
+        names.append(program.name)
+        plain.append([program.name, *program.arguments])
     for reading in _readings(program):
         spellings = [*plain, *([name, *arguments] for name in names for arguments in reading)]
         if patterns.matches_command(wanted, *map(known_start, spellings)):
             return True
         plain = []
     return False
+
+
+def _is_the_same_program(program: Program, written: str, wanted: Sequence[str]) -> bool:
+    """`pip3` is `pip`, but a rule against `python` alone, `mvn` or `docker` may be there to ask for the other one."""
+    name = os.path.basename(written)
+    has_subcommands = all(len(each.split()) > 1 for each in wanted if each.split()[:1] == [program.name])
+    return has_subcommands and bool(re.fullmatch(rf"{re.escape(program.name)}([\d.]*|-\w+)", name))
 
 
 def text_fits(catalog: Catalog, wanted: Sequence[str], text: str) -> bool:
@@ -50,9 +61,9 @@ def _readings(program: Program) -> list[list[list[str]]]:
     if is_dry(program, look_up(program)):
         return [[]]
     goals = goals_in(parse_options(program.arguments, head.takes_values, head.attached))[:_MOST_GOALS]
-    options = [word for word in program.arguments if word.startswith("-")]
+    options = [word for word in program.arguments if re.match(r"-|\w+=", word)]
     from_each_goal = ([*goals[index:], *options] for index in range(len(goals)))
-    return [list(_with_and_without_implied(program, arguments)) for arguments in from_each_goal] or [[]]
+    return [list(with_and_without_implied(program, arguments)) for arguments in from_each_goal] or [[]]
 
 
 def _with_options_last(program: Program) -> Iterator[list[str]]:
@@ -68,17 +79,6 @@ def _with_options_last(program: Program) -> Iterator[list[str]]:
         options += early
         subcommands.append(word)
         first, *others = subcommands
-        for spelling in dict.fromkeys((first, aliases.get(first, first))):
-            yield from _with_and_without_implied(program, [spelling, *others, *rest, *options])
-
-
-def _with_and_without_implied(program: Program, arguments: list[str]) -> Iterator[list[str]]:
-    """`pnpm build` is `pnpm run build`, but `pnpm run install` is not `pnpm install`."""
-    yield arguments
-    implied = program.head.implied
-    if not implied:
-        return
-    script = arguments[1:] if arguments[0] == implied else arguments
-    if script and len(look_up(program._replace(arguments=script)).row.command) < 2:
-        yield script
-        yield [implied, *script]
+        meant = aliases.get(first, first)
+        for spelling in (meant, *(alias for alias, word in aliases.items() if word == meant)):
+            yield from with_and_without_implied(program, [spelling, *others, *rest, *options])

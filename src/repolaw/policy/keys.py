@@ -275,7 +275,20 @@ PROGRAM = Shape(
     _plain_keys(
         *("command", "then", "with", "matching", "unless", "like", "before", "implied", "aliases", "goals"),
         *("valued", "attached", "paired", "leading", "reads", "writes", "folder", "instead", "dry"),
-        *("operands", "does", "flags", "wrapper", "remote", "script", "erases", "deletes", "spawns"),
+        *(
+            "operands",
+            "does",
+            "flags",
+            "wrapper",
+            "remote",
+            "throwaway",
+            "detaches",
+            "replaces",
+            "script",
+            "erases",
+            "deletes",
+            "spawns",
+        ),
         *("installs", "manifest", "everywhere"),
     )
     | {"language": SCRIPT_LANGUAGE},

@@ -16,6 +16,8 @@ _PLAIN_ROLES = ("-", "command", "script")
 _ON_A_NAME = ("install", "kill", "service", "send", "publish", "deploy", "purchase", "create-ref", "delete-ref")
 _ON_A_PATH = ("read", "write", "delete", "discard")
 _REGULAR_EXPRESSIONS = ("matching", "unless", "erases")
+_LISTS_OF_OPTIONS = ("with", "dry", "reads", "writes", "folder", "instead", "script", "detaches")
+_OF_THE_PROGRAM = ("like", "before", "implied", "aliases", "goals")
 _PLACEHOLDERS = ("${program}", "${command}")
 
 
@@ -29,7 +31,7 @@ def read_own(fields: Fields, files: dict[str, bytes], kinds: tuple[str, ...]) ->
 def _as_own(row: Row) -> Row:
     """It holds for a script too, wherever that is, and the program may do more than the row says."""
     flags = row.flags if row.wrapper else f"{row.flags} opaque"
-    return row._replace(in_repository=True, flags=flags)
+    return row._replace(is_own=True, in_repository=True, flags=flags)
 
 
 def _check_likenesses(fields: Fields, placed: list[tuple[Row, Place]]) -> None:
@@ -72,6 +74,13 @@ def _check_row(fields: Fields, entry: Mapping, row: Row, kinds: tuple[str, ...])
     if (row.script or "script" in row.roles) and not is_read:
         place = entry["script" if row.script else "operands"].place
         fields.refuse(place, "`script` needs a way to be read", "add `language`, `erases`, `deletes` or `spawns`")
+    if row.wrapper and "command" not in row.roles and row.language != "shell":
+        fields.refuse(entry["wrapper"].place, "a wrapper needs a command to run", "add `operands: command`")
+    for key in filter(entry.__contains__, _LISTS_OF_OPTIONS):
+        for word in " ".join(fields.strings(entry[key], f"`{key}`")).split():
+            if not word.startswith("-") or "," in word:
+                hint = "write options with their dashes and with spaces between them, as in `-f --force`"
+                fields.refuse(entry[key].place, f"`{word}` is not an option", hint)
     for role in row.roles:
         if role not in _PLAIN_ROLES:
             kind, *flags = role.split(":")
@@ -91,6 +100,12 @@ def _for_each_command(fields: Fields, entry: Mapping, row: Row) -> list[Row]:
         program, *subcommand = [*command.split(), *then] or [""]
         if not program or ANY_WORDS in (program, *subcommand[-1:]):
             fields.refuse(command.place, f"`{command}` is not a command", "write a program, and then its subcommands")
+        if option := next((word for word in subcommand if word.startswith("-")), None):
+            fields.refuse(command.place, f"`{option}` is no subcommand", "put an option under `with` or `matching`")
+        if subcommand and (key := next(filter(entry.__contains__, _OF_THE_PROGRAM), None)):
+            fields.refuse(
+                entry[key].place, f"`{key}` is about the whole program", f"give it in a row for `{program}` alone"
+            )
         names = "|".join(name.rpartition("/")[2] for name in program.split("|"))
         found.append(row._replace(command=(names, *subcommand)))
     return found

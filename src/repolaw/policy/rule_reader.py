@@ -79,6 +79,7 @@ class RuleReader:
             patterns=picking.patterns(steps, self.names.groups),
             scope=scopes.of_paths(steps, self.names.groups) if rule.verb in VERBS else (),
             commands=scopes.commands(steps),
+            ways_out=scopes.ways_out(steps, self.names.facts) if rule.verb in VERBS else (),
             pack=self.pack,
             examples=examples.read(fields, entry.get("examples")),
             details=_provenance(fields, entry) | rule.details,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Not, Step, Variable, lookups
+from repolaw.model.facts import Fact
 from repolaw.model.rules import Group
 
 MARKS = {"file.generated": "generated", "file.vendored": "vendored"}  # each with the group that adds to it
@@ -53,4 +54,21 @@ def commands(steps: Sequence[Step]) -> tuple[str, ...]:
     for lookup in lookups(tuple(step.node for step in steps if not isinstance(step.node, Not))):
         if lookup.fact in ("command.fits", "command.is") and isinstance(words := lookup.arguments[-1], Constant):
             found += words.value if isinstance(words.value, tuple) else [str(words.value)]
-    return tuple(text for text in dict.fromkeys(found) if not text.startswith("!"))
+    return tuple(dict.fromkeys(found))
+
+
+def ways_out(steps: Sequence[Step], facts: dict[str, Fact]) -> tuple[str, ...]:
+    """In words, each plain condition on the command or the journal under which it does not hold."""
+    found = []
+    for step in steps:
+        match step.node:
+            case Not(body=(Lookup() as lookup,)) if facts[lookup.fact].reads in ("command", "journal"):
+                fact = facts[lookup.fact]
+                said = fact.says
+                for parameter, argument in zip(fact.parameters, lookup.arguments, strict=False):
+                    if isinstance(argument, Constant):
+                        values = argument.value if isinstance(argument.value, tuple) else [argument.value]
+                        said = said.replace(f"${{{parameter.name}}}", " or ".join(f"`{each}`" for each in values))
+                if "${" not in said:
+                    found.append(said)
+    return tuple(found)

@@ -6,6 +6,8 @@ from repolaw.model.rulings import Report
 from repolaw.report import items
 from repolaw.report.items import Item, safe
 
+FORBIDS = "repolaw forbids this."
+ASKS = "repolaw needs a person to decide."
 _MOST_ITEMS = 8
 _MOST_INSTRUCTIONS = 2
 
@@ -29,9 +31,9 @@ def objection(report: Report, found: list[Item]) -> str:
     lines = []
     if failing:
         if is_forbidden:
-            lines.append("repolaw forbids this.")
+            lines.append(FORBIDS)
         else:
-            lines.append("repolaw needs a person to decide.")
+            lines.append(ASKS)
         lines += _bullets(failing)
     for ruling in report.rulings:
         judgement = ruling.judgement

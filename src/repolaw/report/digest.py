@@ -64,13 +64,17 @@ def of_policy(policy: Policy) -> str:
         if sum(map(len, lines)) > _DIGEST_CHARACTERS:
             lines.append(f"- and {len(rules) - index} more: `repolaw rules list`")
             break
-        lines.append(safe(f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]} when {_occasion(policy, rule)}."))
+        lines.append(
+            safe(f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]} when {_occasion(policy, rule)}{_unless(rule)}.")
+        )
     return "\n".join(lines)
 
 
 def of_path(path: str, rules: Sequence[Rule]) -> str:
     lines = [f"repolaw: these rules apply to {path}."]
-    lines += [f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]}." for rule in rules[:_MOST_RULES_FOR_A_PATH]]
+    lines += [
+        f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]}{_unless(rule)}." for rule in rules[:_MOST_RULES_FOR_A_PATH]
+    ]
     if len(rules) > _MOST_RULES_FOR_A_PATH:
         lines.append(f"- and {len(rules) - _MOST_RULES_FOR_A_PATH} more: `repolaw rules for {path}`")
     return "\n".join(map(safe, lines))
@@ -108,7 +112,7 @@ def _order_line(policy: Policy, name: str, table: Table) -> str:
 
 def _occasion(policy: Policy, rule: Rule) -> str:
     if rule.commands:
-        return f"running {_named([f'`{words}`' for words in rule.commands])}"
+        return f"running {_named([f'`{words}`' for words in rule.commands if not words.startswith('!')])}"
     *others, last = dict.fromkeys(_OCCASIONS.get(kind, kind) for kind in rule.kinds)
     doing = f"{', '.join(others)} or {last}" if others else last
     files = _files(policy, rule)
@@ -117,6 +121,11 @@ def _occasion(policy: Policy, rule: Rule) -> str:
     if files:
         return f"{doing} {files}"
     return doing.replace("running", "running a command")
+
+
+def _unless(rule: Rule) -> str:
+    ways_out = [*(f"it is `{words[1:]}`" for words in rule.commands if words.startswith("!")), *rule.ways_out]
+    return f", unless {' or '.join(ways_out)}" if ways_out else ""
 
 
 def _files(policy: Policy, rule: Rule) -> str:
@@ -141,7 +150,10 @@ def _in_short(rule: Rule) -> str:
     text = sentence(rule)
     if len(text) > _SENTENCE_CHARACTERS:
         text = text[:_SENTENCE_CHARACTERS] + "…"
-    return text and text.rstrip(".") + ". "
+    parts = [text]
+    if rule.remedy and not rule.pack and not PLACEHOLDER.search(rule.remedy):
+        parts.append(prose(rule.remedy)[:_SENTENCE_CHARACTERS])
+    return "".join(part.rstrip(".") + ". " for part in dict.fromkeys(parts) if part)
 
 
 def sentence(rule: Rule) -> str:

@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from repolaw.actions.effects import Effect, names_of
@@ -16,6 +17,8 @@ from repolaw.repo.snapshots import relative
 from repolaw.session.tool_calls import ToolCall
 from repolaw.store.journal import Deed, Entry, Journal, mark_of_file
 from repolaw.system.files import make_private_folder, write_whole
+
+_FILES_FOLLOWED = 50
 
 
 class PendingCall(NamedTuple):
@@ -60,9 +63,13 @@ def _marks_before(root: str, journal: Journal, call: ToolCall) -> Iterator[Entry
     if call.is_guessed:
         return
     theirs = _taking_other_people_s_work(root, journal, call)
-    written = (effect.target for effect in call.all_effects() if effect.kind in ("write", "delete"))
-    paths = (path for path in written if path not in theirs)
-    for path in dict.fromkeys(map(os.path.realpath, filter(os.path.isabs, paths))):
+    effects = [effect for effect in call.all_effects() if effect.kind in ("write", "delete")]
+    # A new file of unknown content is a command's output, which may go on growing.
+    paths = [each.target for each in effects if each.content is not None or os.path.lexists(each.target)]
+    if call.opaque_commands:  # a formatter, for one, rewrites what the agent wrote
+        earlier = dict.fromkeys(words[0] for words in reversed(journal.words_of("changed")))
+        paths += [os.path.join(root, name) for name in islice(earlier, _FILES_FOLLOWED)]
+    for path in dict.fromkeys(os.path.realpath(path) for path in paths if path not in theirs):
         if is_within(path, root) and (mark := mark_of_file(path)) is not None:
             yield Entry("changed", [relative(root, path), mark])
 
@@ -71,8 +78,8 @@ def _with_marks_after(root: str, entries: list[Entry]) -> Iterator[Entry]:
     for entry in entries:
         if entry.did != "changed":
             yield entry
-        elif (mark := mark_of_file(os.path.join(root, entry.path))) is not None:
-            yield entry._replace(words=[*entry.words, mark])
+        elif (mark := mark_of_file(os.path.join(root, entry.path))) not in (None, entry.words[-1]):
+            yield entry._replace(words=[*entry.words, str(mark)])
 
 
 def _path(journal: Journal, call: ToolCall) -> str:
@@ -85,6 +92,8 @@ def _path(journal: Journal, call: ToolCall) -> str:
 def _entries(root: str, journal: Journal, call: ToolCall) -> Iterator[Entry]:
     if call.is_guessed or not (call.effects or call.line):
         yield Entry("called", [call.tool])
+        written = [effect for effect in call.all_effects() if effect.kind != "read"]
+        yield from (entry._replace(did="edited") for entry in _on_files(root, written, set()))
         return
     theirs = _taking_other_people_s_work(root, journal, call)
     yield from _on_files(root, call.effects, theirs)

@@ -11,7 +11,7 @@ from repolaw.model.commands import HOLE, Saved, SimpleCommand, Stream, spelt
 from repolaw.model.locations import BUILD_OUTPUT, TEMPORARY, TOOL_FOLDERS
 from repolaw.model.options import Options
 from repolaw.model.programs import UNKNOWN_PROGRAM
-from repolaw.model.targets import UNKNOWN
+from repolaw.model.targets import UNKNOWN, is_within
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import relative
 from repolaw.system.environment import Environment
@@ -22,7 +22,7 @@ PathState = Literal["file", "folder", "gone"]
 
 _DEVICE = r"/dev/(?!shm/)"
 _DISK_DEVICE = r"/dev/(r?disk|[shv]d|nvme|mmc|xvd|md\d|mapper/)"
-_BUILT = f"^(?!/)(.*/)?(?:{BUILD_OUTPUT})"  # `/usr/bin` is no build output
+_BUILT = f"^(?!/).*(?:{BUILD_OUTPUT})"  # `/usr/bin` is no build output
 _SEEN_FROM_AFAR = ("send", "publish", "deploy", "purchase", "service")  # the rest are another machine's own business
 
 
@@ -37,6 +37,9 @@ class Disk:
         self.catalog = catalog
         self.changed: dict[str, PathState] = {}
         self.read: set[str] = set()
+        self.missing: set[str] = set()  # the line has tested for these, and writes them only if they are not there
+        self.moved: dict[str, str] = {}  # from where a file now is to where it was
+        self.copies: set[Saved] = set()  # those that no later command has deleted or overwritten
         self.staged: list[Saved] = []  # what the next commit saves
 
     def is_folder(self, path: str | None) -> bool:
@@ -52,6 +55,15 @@ class Disk:
         if path in self.changed:
             return self.changed[path] != "gone"
         return os.path.lexists(path)
+
+    def holds_something(self, path: str | None) -> bool:
+        """Whether a write would replace anything. A path that is not known may."""
+        return path is None or (self.exists(path) and path not in self.missing)
+
+    def lose(self, path: str) -> list[str]:
+        """Forget the copies at or below a path. Returns the first places of the files that were moved there."""
+        self.copies = {each for each in self.copies if not is_within(each.copy, path)}
+        return [self.moved.pop(goal) for goal in list(self.moved) if is_within(goal, path)]
 
     def names_in(self, folder: str) -> list[str]:
         """Includes the names that the line has removed."""
@@ -76,6 +88,8 @@ class Disk:
 
 class RemoteDisk(Disk):
     """Another machine's or a container's, of which nothing is known."""
+
+    is_throwaway = False
 
     def is_folder(self, path: str | None) -> bool:
         return False
@@ -109,11 +123,13 @@ class Call:
         self.feeds_a_deletion = False  # what it prints may name files to delete
         self.saved: list[Saved] = []  # by the calls that must have succeeded before it
         self.saves: list[Saved] = []
+        self.prints: list[Saved] = []  # what its output saves, if that goes to a file
         self.stdout: str | None = None
         self.effects: list[Effect] = []
         self.flags: set[str] = set()
         self.inner: list[Call | str] = []  # the commands and the scripts that it runs
         self.is_wrapper = False  # a wrapper only runs another command, and does not count as one itself
+        self.reports_on_inner = True  # its success means that the commands which it ran have ended well
         self.matched: dict[str, list[str]] = {}  # for `find -exec`: the paths that a starting point stands for
         self.branch: str | None = None  # where an earlier command in the line has switched to
         self.earlier: frozenset[int] = frozenset()  # the calls that must have succeeded for this one to run
@@ -163,7 +179,8 @@ class Call:
                 self.flags.add("disk.change")
             return
         if isinstance(self.disk, RemoteDisk):
-            if kind in ("delete", "discard") and "moved" not in flags and not _is_named_as_scratch(word):
+            is_lost = kind in ("delete", "discard") and "moved" not in flags and not self.disk.is_throwaway
+            if is_lost and not _is_named_as_scratch(word):
                 self.flags.add("data.erase")
             return
         is_stream = word == "-" and kind != "delete"
@@ -180,12 +197,15 @@ class Call:
     def replace(self, word: str, content: Content = None) -> None:
         """Note a write of the whole file. One that the command has read first, as `sort -o a a` does, is an edit."""
         path = self.path(word)
-        if any(effect.kind == "read" and effect.target == path for effect in self.effects):
+        is_an_edit = any(effect.kind == "read" and effect.target == path for effect in self.effects)
+        if is_an_edit or not self.disk.holds_something(path):
             self.touch("write", word, "replaces", content=content)
         else:
             self.touch("write", word, "replaces", "overwrites", content=content)
 
     def _change_disk(self, kind: EffectKind, path: str, flags: tuple[str, ...]) -> None:
+        if (kind == "delete" and "moved" not in flags) or ("overwrites" in flags and "folder" not in flags):
+            self.effects += [Effect("delete", origin, ("direct",)) for origin in self.disk.lose(path)]
         if kind == "read":
             self.disk.read.add(path)
         elif kind == "delete":
@@ -194,6 +214,14 @@ class Call:
             self.disk.changed[path] = "folder"
         elif kind == "write":
             self.disk.changed[path] = "file"
+
+    def save(self, saved: Saved) -> None:
+        self.saves.append(saved)
+        if saved.copy:
+            self.disk.copies.add(saved)
+
+    def forget_lost_copies(self) -> None:
+        self.saved = [each for each in self.saved if not each.copy or each in self.disk.copies]
 
     def do(self, kind: EffectKind, name: str, *flags: str, detail: Detail = None) -> None:
         """Note an effect on a target that is taken as it is named, such as a branch, a package or a host."""
@@ -208,9 +236,10 @@ class Call:
                 target = UNKNOWN
         self.effects.append(Effect(kind, target, flags, detail=detail))
 
-    def goes_elsewhere(self) -> None:
+    def goes_elsewhere(self, *, is_throwaway: bool) -> None:
         """Note that the commands which this one runs do so on another machine."""
         self.inner_disk = RemoteDisk(self.disk.environment, self.disk.catalog)
+        self.inner_disk.is_throwaway = is_throwaway
 
     @property
     def inner_folder(self) -> str | None:

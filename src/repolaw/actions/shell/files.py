@@ -148,6 +148,19 @@ def _search(call: Call, options: Options) -> None:
         pattern_operands = 0
     if recursive and call.stdin is None and len(options.operands) == pattern_operands:
         call.touch("read", ".")
+    if len(options.operands) == pattern_operands and not options.has("-o -c -l -n"):
+        _pass_on(call)
+
+
+def _filter(call: Call, options: Options) -> None:
+    if not options.operands and not options.has("-c -o"):
+        _pass_on(call)
+
+
+def _pass_on(call: Call) -> None:
+    """It prints some of its lines. For a deletion it is safe to take them all."""
+    if call.feeds_a_deletion:
+        call.stdout = call.stdin
 
 
 def _change_mode(call: Call, options: Options) -> None:
@@ -174,7 +187,7 @@ def _tar(call: Call, options: Options) -> None:
             path = call.path(os.path.join(folder, word))
             archive = call.path(options.last("-f --file") or HOLE)
             if path and archive and not options.has("--exclude"):
-                call.saves.append(Saved("everything", path, archive))
+                call.save(Saved("everything", path, archive))
     else:
         for word in archives:
             call.touch("read", word)
@@ -202,7 +215,8 @@ def _sqlite(call: Call, options: Options) -> None:
     """The database is a file, so the rules about files say whether it matters."""
     database, *statements = options.operands or [":memory:"]
     is_written = database != ":memory:" and "-readonly" not in call.arguments
-    if is_written and scripts.erases(call, [*options.values(call.row.script), *statements]):
+    texts = [*options.values(call.row.script), *statements]
+    if is_written and (scripts.erases(call, texts) or any(text.startswith(".restore") for text in texts)):
         if call.path(database):
             call.replace(database)
         else:
@@ -233,6 +247,7 @@ HANDLERS: dict[str, Handler] = {
     "echo": _echo,
     "printf": _printf,
     "cat": _cat,
+    "filter": _filter,
     "tee": _tee,
     "touch": _touch,
     "mkdir": _mkdir,

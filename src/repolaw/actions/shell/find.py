@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice, pairwise, takewhile
 
-from repolaw.actions.shell.calls import Call, Handler
+from repolaw.actions.shell.calls import Call, Handler, RemoteDisk
 from repolaw.model import limits
 from repolaw.model.commands import HOLE
 from repolaw.model.options import Options
@@ -34,6 +34,7 @@ def _find(call: Call, options: Options) -> None:
     for word in expression:
         if word in _ACTIONS:
             call.flags.add("opaque")
+            call.reports_on_inner = False
             command = _command(word, expression)
             for start in starts or ["."]:
                 _run_action(call, word, command, start, tests)
@@ -68,6 +69,10 @@ def _run_action(call: Call, action: str, command: list[str], start: str, tests: 
     found = None
     if top := call.path(start):
         found = _listed(top, start, tests)
+    elif isinstance(call.disk, RemoteDisk):  # only the name can say whether it matters
+        names = [name for test, name in pairwise(tests) if test == "-name"]
+        is_one_name = len(names) == 1 and {"!", "-not", "-o"}.isdisjoint(tests)
+        command = [word.replace("{}", f"{start}/{names[0] if is_one_name else HOLE}") for word in command]
     words = []
     for word in command:
         if word == "{}" and found is not None:

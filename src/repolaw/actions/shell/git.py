@@ -270,6 +270,15 @@ def _rev_parse(call: Call, options: Options) -> None:
         call.stdout = git.top + "\n"
 
 
+def _diff(call: Call, options: Options) -> None:
+    """Only a plain diff can be applied again."""
+    if all(name == "--binary" for name, _ in options.given) and (git := call.git):
+        words = [word for word in options.operands if word != "HEAD"] or [git.top]
+        if "HEAD" not in options.operands and git.line("diff", "--cached", "--name-only"):
+            return  # it leaves out what is staged
+        call.prints = [Saved("tracked", path) for path in map(call.path, words) if path]
+
+
 def _alias(call: Call, options: Options) -> None:
     """For a subcommand that has no row."""
     name, *arguments = call.arguments or [""]
@@ -299,6 +308,7 @@ def _config(call: Call, options: Options) -> None:
 
 HANDLERS: dict[str, Handler] = {
     "git-alias": _alias,
+    "git-diff": _diff,
     "git-switch": _switch,
     "git-restore": _restore,
     "git-reset": _reset,

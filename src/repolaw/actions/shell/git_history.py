@@ -23,7 +23,7 @@ def current_branch(call: Call) -> str:
 
 def keep_commit(call: Call, name: str) -> None:
     """Note that a commit gets another name, or goes to a remote."""
-    call.saves.append(Saved("commit", name))
+    call.save(Saved("commit", name))
 
 
 def create_ref(call: Call, name: str, starts: list[str], *flags: str) -> None:
@@ -35,8 +35,17 @@ def create_ref(call: Call, name: str, starts: list[str], *flags: str) -> None:
 def move_branch(call: Call, branch: str, goals: list[str]) -> None:
     goal, *_ = goals or ["HEAD"]
     git = call.git
-    if git and HOLE not in branch + goal and git.resolve(goal) and _holds_alone(call, git, branch, [goal], [branch]):
+    if not git or HOLE in branch + goal or not git.resolve(goal):
+        return
+    is_undone = goal != "HEAD" and branch == current_branch(call) and _has_committed(call)
+    if is_undone or _holds_alone(call, git, branch, [goal], [branch]):
         call.flags.add("history.erase")
+
+
+def _has_committed(call: Call) -> bool:
+    """Whether the line has made a commit, which git does not know yet, and given it no other name since."""
+    in_git = [each.what for each in call.saved if not each.copy]
+    return bool(in_git) and in_git[-1] != "commit"
 
 
 def _holds_alone(call: Call, git: Git, branch: str, staying: Sequence[str], going: Sequence[str]) -> bool:
@@ -60,7 +69,7 @@ def _delete_branch(call: Call, name: str, going: list[str]) -> None:
     """By force. Without it, git refuses to lose anything."""
     flags = ["forced"]
     git = call.git
-    if HOLE in name:
+    if HOLE in name or (git and _has_committed(call) and not git.resolve(f"refs/heads/{name}")):
         flags.append("unmerged")
     elif git:
         trunks = sorted(merge_commits.trunks(git))
@@ -111,7 +120,7 @@ def _update_ref(call: Call, options: Options) -> None:
 
 
 def _merge(call: Call, options: Options) -> None:
-    if not options.has("--no-commit --squash --abort"):
+    if not options.has("--abort"):
         for name in options.operands:
             keep_commit(call, name)
 
@@ -145,18 +154,17 @@ def _stash(call: Call, options: Options) -> None:
         words = []  # they are its message
     elif verb != "push":
         words = options.operands
-    call.disk.changed[_stash_file(git)] = "file"
     for path in filter(None, map(call.path, words or [git.top])):
-        call.saves.append(Saved("tracked", path, _stash_file(git)))
+        call.save(Saved("tracked", path, _stash_file(git)))
         if options.has("-u --include-untracked -a --all"):
-            call.saves.append(Saved("untracked", path, _stash_file(git)))
+            call.save(Saved("untracked", path, _stash_file(git)))
         if options.has("-a --all"):
-            call.saves.append(Saved("ignored", path, _stash_file(git)))
+            call.save(Saved("ignored", path, _stash_file(git)))
 
 
 def _unstash(call: Call, options: Options) -> None:
     if git := call.git:
-        call.disk.changed[_stash_file(git)] = "gone"
+        call.disk.lose(_stash_file(git))
 
 
 def _drop_stash(call: Call, options: Options) -> None:

@@ -4,13 +4,13 @@ import re
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
-from repolaw.actions.shell import expansion, files, programs
+from repolaw.actions.shell import expansion, files, idioms, programs
 from repolaw.actions.shell.calls import Call, Disk
 from repolaw.actions.shell.parser import Parser
 from repolaw.actions.shell.syntax import Command, Compound, Piece, Pipeline, Redirect, Script, Word
 from repolaw.actions.shell.variables import BUILT_INS, Variables
 from repolaw.model import limits
-from repolaw.model.catalog import Catalog, look_up
+from repolaw.model.catalog import Catalog
 from repolaw.model.commands import HOLE, Saved, Stream
 from repolaw.model.errors import RepolawError
 from repolaw.system.environment import Environment
@@ -20,7 +20,6 @@ _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+|\[.*\])?=")
 _DECLARES = ("export", "local", "declare", "readonly", "typeset")
 _STREAMS: dict[str, tuple[Stream, ...]] = {"": ("stdout",), "1": ("stdout",), "2": ("stderr",)}
 _LOOP_VALUES = 100
-_WORDS_BEFORE_A_PROGRAM = 8  # as in `xargs -0 -r -n 1 rm`
 
 
 class Line(NamedTuple):
@@ -50,6 +49,7 @@ class _Shell:
         self.functions: dict[str, Script | None] = {}  # None while a function is running
         self.via: tuple[tuple[str, ...], ...] = ()  # the commands that the present one is run through
         self.is_deleting = False  # whether the present pipeline has a command that deletes what it is given
+        self.settings: set[str] = set()  # `errexit` and `pipefail`, where the outermost list has set them
         self.depth = 0
         self.steps = 0
 
@@ -62,14 +62,14 @@ class _Shell:
         call.flags.update(flags)
         call.earlier = self.succeeded
         call.via = self.via
-        saved = [*call.saved, *self.saved()]
-        call.saved = [each for each in dict.fromkeys(saved) if not each.copy or self.disk.exists(each.copy)]
+        call.saved = list(dict.fromkeys([*call.saved, *self.saved()]))
+        call.forget_lost_copies()
         call.branch = call.branch or self.branch
         self.succeeded |= {len(self.calls)}
         self.calls.append(call)
 
     def saved(self) -> list[Saved]:
-        return [each for index in self.succeeded for each in self.calls[index].saves]
+        return [each for index in sorted(self.succeeded) for each in self.calls[index].saves]
 
     def value(self, piece: Piece) -> str:
         if piece.kind == "text":
@@ -140,6 +140,8 @@ class _Shell:
             if before != "&&":
                 self.succeeded = succeeded
             outputs.append(self.pipeline(pipeline, stdin, before))
+            if "errexit" in self.settings and before == pipeline.operator == ";" and self.depth == 1:
+                succeeded = self.succeeded
             before = pipeline.operator
         self.depth -= 1
         return "".join(outputs)
@@ -149,11 +151,14 @@ class _Shell:
         after = pipeline.operator
         succeeded = self.succeeded
         was_deleting = self.is_deleting
-        self.is_deleting = was_deleting or any(map(self.names_a_deletion, pipeline.commands))
+        self.is_deleting = was_deleting or any(
+            idioms.names_a_deletion(each, self.disk.catalog) for each in pipeline.commands
+        )
         output = ""
         upstream: list[Call] = []
         for command in pipeline.commands:
-            self.succeeded = succeeded
+            if "pipefail" not in self.settings or self.via:
+                self.succeeded = succeeded
             calls_before = len(self.calls)
             with self.scope(pipeline, before):
                 printed = self.command(command, stdin, after)
@@ -166,16 +171,6 @@ class _Shell:
         if pipeline.negated or before == "||" or after == "&":
             self.succeeded = succeeded
         return output
-
-    def names_a_deletion(self, command: Command | Compound) -> bool:
-        """Only then is it worth walking a tree to learn what `find` prints."""
-        if isinstance(command, Compound):
-            return False
-        for word in command.words[:_WORDS_BEFORE_A_PROGRAM]:
-            [piece, *_] = word.pieces
-            if piece.is_unquoted_text and "delete" in look_up(self.disk.catalog.program([piece.text])).row.roles:
-                return True
-        return False
 
     def scope(self, pipeline: Pipeline, before: str) -> AbstractContextManager[None]:
         """What becomes of the variables that a command of the pipeline sets."""
@@ -193,15 +188,15 @@ class _Shell:
         calls_before = len(self.calls)
         targets = self.open_streams(command.redirects, streams)
         if isinstance(command, Compound):
-            output = self.compound(command, streams.stdin)
+            output = self.compound(command, streams.stdin, after)
         else:
             output = self.simple(command, streams.stdin, after)
         for redirect, target in targets:
             append = redirect.operator in (">>", "&>>", "<>")
-            streams.redirections += [(stream, streams.path(target)) for stream in _streams_of(redirect)]
             if redirect.stream in ("", "1"):
                 files.write(streams, target, output, append=append)
                 output = ""
+                self.save_what_is_printed(self.calls[calls_before:], streams.path(target))
             else:
                 files.write(streams, target, None, append=append)
         for call in self.calls[calls_before:]:
@@ -209,9 +204,15 @@ class _Shell:
         if isinstance(command, Command) and len(self.calls) > calls_before:
             self.calls[-1].effects += streams.effects
             self.calls[-1].flags |= streams.flags
+            self.calls[-1].forget_lost_copies()
         elif streams.effects or streams.flags:
             self.note(streams)
         return output
+
+    def save_what_is_printed(self, calls: list[Call], path: str | None) -> None:
+        if path and not path.startswith("/dev/") and len(calls) == 1:
+            for saved in calls[0].prints:
+                calls[0].save(saved._replace(copy=path))
 
     def open_streams(self, redirects: list[Redirect], streams: Call) -> list[tuple[Redirect, str]]:
         """Apply the redirections of input. Return those of output, each with the word that names its file."""
@@ -231,13 +232,19 @@ class _Shell:
                 streams.redirections.append(("stdin", streams.path(target)))
             elif not is_descriptor:
                 targets.append((redirect, target))
+                streams.redirections += [(stream, streams.path(target)) for stream in _streams_of(redirect)]
+            elif (redirect.stream, target) == ("2", "1"):
+                streams.redirections += [
+                    ("stderr", path) for stream, path in streams.redirections if stream == "stdout"
+                ]
         return targets
 
-    def compound(self, compound: Compound, stdin: str | None) -> str | None:
+    def compound(self, compound: Compound, stdin: str | None, after: str) -> str | None:
         values = []
         for word in compound.words or ():
             values += self.fields(word)
         if not compound.bodies and compound.kind == "block":
+            self.note_test(values, after)
             return ""
         if compound.kind == "function":
             self.functions[compound.name] = compound.bodies[0]
@@ -247,10 +254,27 @@ class _Shell:
         if compound.kind == "subshell":
             with self.variables.subshell():
                 return self.script(compound.bodies[0], stdin)
+        name = compound.kind == "maybe" and compound.bodies and idioms.variable_read_by(compound.bodies[0])
+        if name and stdin is not None and HOLE not in stdin:
+            compound = compound._replace(kind="for", name=name, words=(), bodies=compound.bodies[1:])
+            values = stdin.splitlines()
         if compound.kind != "for" or compound.words is None or len(values) > _LOOP_VALUES:
             values = [HOLE]
         self.uncertain_bodies(compound, values, stdin)
         return None
+
+    def note_test(self, words: list[str], after: str) -> None:
+        if (word := idioms.file_found_missing(words, after)) and (path := self.new_call([], None).path(word)):
+            self.disk.missing.add(path)
+
+    def note_settings(self, words: list[str]) -> None:
+        for word in words:
+            if re.fullmatch(r"-[a-z]*e[a-z]*", word):
+                self.settings.add("errexit")
+            elif word == "pipefail":
+                self.settings.add(word)
+        if any(word.startswith("+") for word in words):
+            self.settings.clear()
 
     def uncertain_bodies(self, compound: Compound, values: list[str], stdin: str | None) -> None:
         """Follow each body of a loop or a choice, once for each value of the loop's variable."""
@@ -281,7 +305,12 @@ class _Shell:
             return call.stdout
         if call.program in ("true", ":"):
             call.stdout = ""
-        call.variables = [f"{name}={value}" for name, value in assigned.items()]
+        elif call.program in ("[", "test"):
+            self.note_test(call.arguments, after)
+        elif call.program == "set" and self.depth == 1:
+            self.note_settings(call.arguments)
+        environments = {name: value for name, value in self.variables.values.items() if name.endswith("_ENV")}
+        call.variables = [f"{name}={value}" for name, value in (environments | assigned).items()]
         return self.run(call, assigned)
 
     def words_and_assignments(self, command: Command) -> tuple[list[str], dict[str, str]]:
@@ -332,11 +361,24 @@ class _Shell:
         output = call.stdout
         via = self.via
         self.via = (*via, tuple(call.words))
+        succeeded, calls_before = self.succeeded, len(self.calls)
         for inner in call.inner:
             output = self.run_inner(call, inner, assigned)
         self.via = via
+        if call.row.remote and "command" in call.row.roles and not call.is_wrapper:
+            self.take_over(call, calls_before)
+            self.succeeded = succeeded
+        elif not call.reports_on_inner:
+            self.succeeded = succeeded
         self.depth -= 1
         return output
+
+    def take_over(self, call: Call, first: int) -> None:
+        """A rule against `python` is seldom meant for a container's. So its effects count, and not the command."""
+        for inner in self.calls[first:]:
+            call.flags |= inner.flags - {"elevated"}
+            call.effects += inner.effects
+        del self.calls[first:]
 
     def run_inner(self, parent: Call, inner: Call | str, assigned: dict[str, str]) -> str | None:
         if isinstance(inner, Call):

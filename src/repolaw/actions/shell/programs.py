@@ -8,10 +8,10 @@ from itertools import dropwhile
 from repolaw.actions.shell import files, find, git, git_history, network, packages, scripts, system, transfers, wrappers
 from repolaw.actions.shell.calls import Call, Handler
 from repolaw.model.actions import NamedKind
-from repolaw.model.catalog import Program, is_dry, look_up
+from repolaw.model.catalog import Program, is_dry, rows_for
 from repolaw.model.commands import spelt
 from repolaw.model.options import Options, parse_options
-from repolaw.model.programs import UNKNOWN_PROGRAM, Row
+from repolaw.model.programs import Row
 
 HANDLERS: dict[str, Handler] = {
     name: handler
@@ -27,22 +27,21 @@ def work_out(call: Call) -> None:
     program = call.disk.catalog.program(call.words)
     if program.head.drops_options:
         program = _without_own_options(call, program)
-    found = look_up(program, call.variables)
-    row = call.row = found.row
-    if row is UNKNOWN_PROGRAM:
-        call.flags.add("opaque")
-        return
-
+    found = rows_for(program, call.variables)
     written, *arguments = call.words
-    asks_for_help = found.options.has("--help") or arguments == ["--version"]
-    if not asks_for_help and not is_dry(program, found):
-        call.words = [program.name, *program.arguments]
-        _note_effects(call, program, row, found.options)
-    elif "opaque" in row.flags.split() and not asks_for_help:
+    is_opaque = not found or any("opaque" in each.row.flags.split() for each in found)
+    folder = call.folder
+    for each in found:
+        if each.options.has("--help") or arguments == ["--version"]:
+            continue
+        if is_opaque:
+            call.flags.add("opaque")
+        if not is_dry(program, each):
+            call.row, call.folder, call.words = each.row, folder, [program.name, *program.arguments]
+            _note_effects(call, program, each.row, each.options)
+    if not found:
         call.flags.add("opaque")
-    if "opaque" not in row.flags.split():
-        written = os.path.basename(written)
-    call.words = [written, *arguments]
+    call.words = [written if is_opaque else os.path.basename(written), *arguments]
 
 
 def _without_own_options(call: Call, program: Program) -> Program:
@@ -58,11 +57,14 @@ def _without_own_options(call: Call, program: Program) -> Program:
 
 def _note_effects(call: Call, program: Program, row: Row, options: Options) -> None:
     call.flags.update(row.flags.split())
-    if not row.drops_options:
-        for word in options.values(row.folder):
+    if not program.head.drops_options:
+        for word in options.values(row.folder or program.head.folder):
             call.folder = call.path(word)
     if row.remote:
-        call.goes_elsewhere()
+        call.goes_elsewhere(is_throwaway=row.throwaway)
+        call.variables += [value for _, value in options.given if _sets_environment(value)]
+    if options.has(row.detaches):
+        call.reports_on_inner = False
     for word in options.values(row.reads):
         call.touch("read", word)
     script = _note_operands(call, row, options)
@@ -90,7 +92,8 @@ def _note_operands(call: Call, row: Row, options: Options) -> list[str]:
     for index, word in enumerate(options.operands if roles else ()):
         kind, *flags = roles[min(index, len(roles) - 1)].split(":")
         if kind == "script":
-            script.append(word)
+            is_client_s_option = row.language == "sql" and re.fullmatch(r"--?[\w-]+", word)
+            script += [] if is_client_s_option else [word]
         elif kind != "-":
             _note(call, kind, word, flags)
     return script

@@ -59,6 +59,7 @@ def note_calls(call: Call, script: str) -> None:
     has_moved = any(token.endswith("chdir") for token in tokens)
     for name, value in _calls(tokens):
         if _is_one_of(name, call.row.spawns) and not has_moved:
+            call.reports_on_inner = False
             call.inner.append(value if isinstance(value, str) else shlex.join(value))
         elif _is_one_of(name, call.row.deletes) and isinstance(value, str):
             if value.startswith("~/") and "expanduser" in script:

@@ -8,7 +8,8 @@ _DROPS = (
     r"drop (database|schema|table|keyspace|owned|dataset)\b|truncate\b|create or replace (table|database|schema)\b"
     r"|alter table .* drop (?!(constraint|index|key|default|not null|foreign key|primary key|check|identity)\b)"
 )
-_CHANGES_ROWS = r"(with .*\) ?)?(delete|update) "
+_MOST_BRACKETS = 200
+_CHANGES_ROWS = r"(with .*… )?(delete|update) "
 _CHOOSES_ROWS = r".*\b(where\b(?! ?\(?(true|1 ?= ?1|1|2 ?> ?1)\)? ?(returning\b.*)?$)|limit\b)"
 
 
@@ -44,5 +45,17 @@ def _erases(statement: str) -> bool:
     statement = statement.removeprefix("explain analyze ")
     if re.match(_DROPS, statement):
         return True
+    if not re.match(r"(with|delete|update) ", statement) or statement.count("(") > _MOST_BRACKETS:
+        return _changes_every_row(statement)
+    # What stands in brackets is a statement of its own, whose `WHERE` chooses nothing for the one around it.
+    while inner := re.search(r"\(([^()]*)\)", statement):
+        if statement.startswith("with ") and _changes_every_row(inner[1].strip()):
+            return True
+        kept = inner[1] if re.fullmatch(r"[\w =]{1,5}", inner[1]) else "…"
+        statement = f"{statement[: inner.start()]} {kept} {statement[inner.end() :]}"
+    return _changes_every_row(" ".join(statement.split()))
+
+
+def _changes_every_row(statement: str) -> bool:
     change = re.match(_CHANGES_ROWS, statement)
     return change is not None and not re.match(_CHOOSES_ROWS, statement[change.end() :])

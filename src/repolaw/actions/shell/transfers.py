@@ -13,13 +13,15 @@ from repolaw.model.commands import Saved
 from repolaw.model.options import Options
 
 _REMOTE_PATH = r"[\w.@-]+:"
-_SPARES_THE_GOAL = "--no-clobber --interactive --backup --ignore-existing"
+_SPARES_THE_GOAL = "-b --no-clobber --interactive --backup --ignore-existing"
 _DELETES = "--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded"
 
 
 def transfer(how: Literal["copy", "move", "link"], call: Call, options: Options) -> None:
     """cp, mv, ln and their like: into a folder if the last operand is one, else onto it."""
-    spares = options.has(_SPARES_THE_GOAL) or options.has("-b") or (call.program != "rsync" and options.has("-n -i"))
+    spares = options.has(_SPARES_THE_GOAL) or "none" in options.values("--update")
+    if call.program != "rsync":
+        spares = spares or options.has("-n -i")
     for source, target in list(_pairs(how, call, options)):
         if how == "link" and options.has("-f --force") and not spares:
             call.replace(target)
@@ -59,7 +61,7 @@ def _copy_or_move(how: Literal["copy", "move"], call: Call, source: str, target:
     # These are asked before a move takes the source away.
     flags = ["folder"] if call.disk.is_folder(path) else ["replaces"]
     is_an_edit = path in call.disk.changed and goal in call.disk.read  # as in `sort a > b && mv b a`
-    if not spares and not is_an_edit:
+    if not spares and not is_an_edit and call.disk.holds_something(goal):
         flags.append("overwrites")
     if goal == os.devnull and how == "move":
         call.touch("delete", source)
@@ -70,7 +72,9 @@ def _copy_or_move(how: Literal["copy", "move"], call: Call, source: str, target:
         call.touch("read", source)
     call.touch("write", target, *flags, content=path)
     if path and goal and not spares:
-        call.saves.append(Saved("everything", path, goal))
+        call.save(Saved("everything", path, goal))
+        if how == "move":
+            call.disk.moved[goal] = call.disk.moved.pop(path, path)
 
 
 def _remote_copy(call: Call, options: Options) -> None:
@@ -89,12 +93,21 @@ def _remote_copy(call: Call, options: Options) -> None:
             call.touch("read", word)
     if options.has(_DELETES):
         _mirror(call, options)
-    if goal in remote:
+    _fetch(call, options)
+
+
+def _fetch(call: Call, options: Options) -> None:
+    """A copy whose last operand is here, and the one before it somewhere else."""
+    if len(options.operands) < 2 or re.match(_REMOTE_PATH, options.operands[-1]):
         return
+    *_, source, goal = options.operands
     if call.disk.is_folder(call.path(goal)):
-        *_, name = re.split("[:/]", sources[0])
+        *_, name = re.split("[:/]", source)
         goal = os.path.join(goal, name)
-    call.touch("write", goal)
+    if call.disk.is_folder(call.path(goal)) or options.has(_SPARES_THE_GOAL):
+        call.touch("write", goal)
+    else:
+        call.replace(goal)
 
 
 def _local_rsync(call: Call, options: Options) -> None:
@@ -161,5 +174,6 @@ HANDLERS: dict[str, Handler] = {
     "move": partial(transfer, "move"),
     "link": partial(transfer, "link"),
     "remote-copy": _remote_copy,
+    "fetch": _fetch,
     "mirror": _mirror,
 }

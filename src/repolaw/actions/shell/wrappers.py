@@ -37,7 +37,7 @@ def _parallel(call: Call, options: Options) -> None:
     call.is_wrapper = True
     command, sources = _command_and_sources(options.operands)
     if not sources:
-        sources = [(call.stdin or HOLE).splitlines()]
+        sources = [(HOLE if call.stdin is None else call.stdin).splitlines()]
     runs = [values for values, _ in zip(product(*sources), range(_MOST_RUNS + 1), strict=False)]
     if len(runs) > _MOST_RUNS:
         runs = [(HOLE,) * len(sources)]

@@ -70,11 +70,13 @@ def _spellings_of_argument(word: str, row: Row) -> Iterator[str | UndecidedError
         yield option
     if cluster := re.fullmatch(r"-([A-Za-z]+)(.*)", word, re.DOTALL):
         letters, rest = cluster.groups()
-        if not re.fullmatch(rf"[\d{HOLE}]*", rest):  # as in `-Dname=value`
-            letters = letters[0]
+        valued = f"{row.takes_values} {row.attached}".split()
+        if not re.fullmatch(rf"[\d{HOLE}]*", rest):  # `-Dname=value` has `-D`, and Go's `-count=1` has no `-c`
+            is_short = len(letters) == 1 or letters[0].isupper() or f"-{letters[0]}" in valued
+            letters = letters[0] if is_short else ""
         for letter in letters:
             yield f"-{letter}"
-            if f"-{letter}" in f"{row.takes_values} {row.attached}".split():
+            if f"-{letter}" in valued:
                 break
 
 

@@ -17,7 +17,12 @@ def _entries(context: FactContext) -> Sequence[Entry]:
 def _runs(context: FactContext, words: tuple[str, ...], since: tuple[str, ...]) -> Iterator[Entry]:
     """Of this command, the latest first, back to the last edit of such a file."""
     for entry in reversed(_entries(context)):
-        if entry.did in ("ran", "failed", "unsure") and spellings.fits(context.view.catalog, words, entry.words):
+        only_asked = any(option in entry.words and option not in " ".join(words) for option in ("--help", "--version"))
+        if (
+            entry.did in ("ran", "failed", "unsure")
+            and not only_asked
+            and spellings.fits(context.view.catalog, words, entry.words)
+        ):
             yield entry
         if entry.is_edit and any(since) and context.view.matches(entry.path, since):
             return

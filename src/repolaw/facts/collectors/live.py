@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from repolaw.facts.collectors.git import repository
@@ -79,7 +79,13 @@ def _is_saved(context: FactContext, full: str, state: str = "") -> bool:
     if state.endswith(" "):
         sorts.add("staged")
     saved = context.command.saved if context.command else ()
-    return any(each.what in sorts and is_within(full.rstrip("/"), os.path.realpath(each.name)) for each in saved)
+    for each in saved:
+        name = os.path.realpath(each.name)
+        if each.what not in sorts or not is_within(full.rstrip("/"), name):
+            continue
+        if each.what == "everything" or find_top(full) == find_top(name):  # git saves nothing of a nested tree
+            return True
+    return False
 
 
 def _status_now(context: FactContext, path: str) -> dict[str, str]:
@@ -224,8 +230,23 @@ def path_agent_made(context: FactContext, path: str) -> bool:
     edits = [entry for entry in context.journal or () if entry.is_edit]
     for entry in edits:
         if entry.path == path:
-            return entry.did == "created"
+            return entry.did == "created" and not _has_changed_since(context, path)
     return any(entry.did == "created" and is_within(path, entry.path) for entry in edits)
+
+
+def _changes(context: FactContext, path: str) -> list[Sequence[str]]:
+    """For each of the agent's writes, the marks of the file before and after."""
+    return [entry.words[1:] for entry in context.journal or () if entry.did == "changed" and entry.path == path]
+
+
+def _has_changed_since(context: FactContext, path: str) -> bool:
+    """Whether someone else has edited a file that the agent wrote from nothing."""
+    changes = _changes(context, path)
+    if not changes or any(changes[0][:1]):
+        return False
+    found = [before for before, _ in changes[1:]] + [mark_of_file(_absolute(context, path))]
+    left = [after for _, after in changes]
+    return any(mark and mark != own for mark, own in zip(found, left, strict=True))
 
 
 def path_agent_edited(context: FactContext, path: str) -> bool:
@@ -237,7 +258,7 @@ def path_agent_edited(context: FactContext, path: str) -> bool:
 
 def _is_as_the_agent_left_it(context: FactContext, path: str) -> bool:
     """Follows the agent's writes back from the file as it is, to the file as it was committed."""
-    changes = [entry.words[1:] for entry in context.journal or () if entry.did == "changed" and entry.path == path]
+    changes = _changes(context, path)
     full = _absolute(context, path)
     if not changes or not find_top(full):
         return False
