@@ -135,7 +135,7 @@ def test_a_team_describes_its_own_programs(repo, line, decision):
         ("{command: a, operands: 'send:upload'}", "did you mean `uploads`?"),
         ("{command: a, matching: '('}", "is not a regular expression"),
         ("{command: a, handler: git-push}", "`handler` is not a key"),
-        ("{command: a, wrapper: maybe}", "`maybe` is not a known"),
+        ("{command: a, wrapper: maybe}", "write `true` or `false`"),
         ("{command: a, like: pqsl}", "did you mean `psql`?"),
         ("{command: a b --prod}", "put an option under `with`"),
         ("{command: a, with: force}", "`force` is not an option"),

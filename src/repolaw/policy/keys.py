@@ -268,7 +268,6 @@ BASELINE = Shape("the baseline", {"version": ANY, "findings": FINDINGS}, require
 
 # A file of programs
 
-TRUTH = Choice("truth value", ("true", "false"))
 SCRIPT_LANGUAGE: Choice[ScriptLanguage] = Choice("language", get_args(ScriptLanguage))
 PROGRAM = Shape(
     "a program",
