@@ -148,6 +148,15 @@ def with_remote(repo):
     repo.git("remote", "add", "origin", remote)
 
 
+def git_that_first_runs(shell_line, tmp_path):
+    """Returns the folder to put in front of PATH."""
+    script = tmp_path / "bin" / "git"
+    script.parent.mkdir()
+    script.write_text(f'#!/bin/sh\n{shell_line}\nexec {shutil.which("git")} "$@"\n')
+    script.chmod(0o755)
+    return str(script.parent)
+
+
 def shared(name):
     path = TOP.parent / "shared" / "cases" / "outside" / name
     if not path.exists():

@@ -1,10 +1,9 @@
 """The gate judges what merging would give, by what the base says."""
 
 import json
-import shutil
 
 import pytest
-from conftest import Repo, outcomes
+from conftest import Repo, git_that_first_runs, outcomes
 from test_merge import PROJECT, RULES, branch, merged, request
 
 from repolaw.model.errors import RepolawError
@@ -25,12 +24,8 @@ def move_base_on(repo, files):
 @pytest.fixture
 def old_git(tmp_path, monkeypatch):
     """A git whose `merge-tree` has no `--write-tree`, as before 2.38."""
-    script = tmp_path / "bin" / "git"
-    script.parent.mkdir()
     refusing = 'case "$*" in *merge-tree*) echo "usage: git merge-tree" >&2; exit 129;; esac'
-    script.write_text(f'#!/bin/sh\n{refusing}\nexec {shutil.which("git")} "$@"\n')
-    script.chmod(0o755)
-    monkeypatch.setenv("PATH", str(script.parent), prepend=":")
+    monkeypatch.setenv("PATH", git_that_first_runs(refusing, tmp_path), prepend=":")
 
 
 def test_two_harmless_changes_that_clash_and_nothing_is_touched(repo):

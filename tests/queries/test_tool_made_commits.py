@@ -1,9 +1,7 @@
 """The commits of bots and of `git revert`, and git's own settings."""
 
-import shutil
-
 import pytest
-from conftest import outcomes
+from conftest import git_that_first_runs, outcomes
 
 BOT = "updater[bot] <1+updater[bot]@example.com>"
 
@@ -63,12 +61,8 @@ def test_git_s_encodings_change_no_verdict(repo, tmp_path, setting, encoding):
 
 def test_a_git_that_is_too_old_is_named(repo, tmp_path, monkeypatch):
     repo.commit()
-    script = tmp_path / "bin" / "git"
-    script.parent.mkdir()
     older = 'case "$*" in *" version") echo git version 2.25.1; exit;; *--end-of-options*) exit 1;; esac'
-    script.write_text(f'#!/bin/sh\n{older}\nexec {shutil.which("git")} "$@"\n')
-    script.chmod(0o755)
-    monkeypatch.setenv("PATH", str(script.parent), prepend=":")
+    monkeypatch.setenv("PATH", git_that_first_runs(older, tmp_path), prepend=":")
     done = repo.run("check", "--staged")
     assert done.returncode == 2
     assert "this is git 2.25, and repolaw needs 2.30" in done.stderr

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import BIN, TOP
+from conftest import BIN, TOP, git_that_first_runs
 from serving import call, decision, eventually, hook, server_for, variables
 
 from repolaw.server import control
@@ -153,12 +153,10 @@ def test_a_server_that_does_not_answer_is_done_without_and_replaced(locked, numb
 def test_a_call_whose_child_is_lost_is_judged_alone(locked, tmp_path, number):
     """The child's first call of git names the child, and the signal goes there."""
     locked.policy("- {id: main, forbid: write, when: [git.branch == main]}")
-    (tmp_path / "bin").mkdir()
     once = f"mkdir {tmp_path}/done && echo $PPID >{tmp_path}/pid && kill -{int(number)} $PPID"
-    (tmp_path / "bin/git").write_text(f'#!/bin/sh\n{once}\nexec {shutil.which("git")} "$@"\n')
-    (tmp_path / "bin/git").chmod(0o755)
+    folder = git_that_first_runs(once, tmp_path)
     with server_for(locked.root) as pid:
-        reply = hook(locked.root, write(locked), PATH=f"{tmp_path}/bin:{os.environ['PATH']}", REPOLAW_HOOK_SECONDS="6")
+        reply = hook(locked.root, write(locked), PATH=f"{folder}:{os.environ['PATH']}", REPOLAW_HOOK_SECONDS="6")
         if number == signal.SIGSTOP:
             os.kill(int((tmp_path / "pid").read_text()), signal.SIGKILL)
         assert decision(reply) == "deny"

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from repolaw.model.actions import Kind
+from repolaw.model.actions import EFFECTS_ON_A_PATH, Kind
 from repolaw.model.targets import UNKNOWN, Target
 from repolaw.repo.snapshots import relative
 
@@ -52,7 +52,7 @@ class Effect(NamedTuple):
 
     @property
     def is_on_a_path(self) -> bool:
-        return self.kind in ("write", "delete", "read", "discard") and "stash" not in self.flags
+        return self.kind in EFFECTS_ON_A_PATH and "stash" not in self.flags
 
 
 def names_of(root: str, effect: Effect) -> list[str]:

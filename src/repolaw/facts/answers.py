@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from repolaw.facts import readers, registry
 from repolaw.facts.context import FactContext
 from repolaw.facts.exceptions import exceptions_to
-from repolaw.facts.fitting import Argument, Bindings, arguments_of, as_patterns, bindings_for, fitting, values_for
+from repolaw.facts.fitting import Argument, Bindings, arguments_of, bindings_for, fitting, values_for
 from repolaw.facts.gaps import package_gap
 from repolaw.facts.rows import Hit, Rows, Unread
 from repolaw.facts.view import View
 from repolaw.model.actions import FINDING_KINDS
-from repolaw.model.conditions import Constant, Lookup, Template, Variable, is_about_own_file
+from repolaw.model.conditions import Constant, Lookup, Template, Variable, as_patterns, is_about_own_file
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
 from repolaw.model.facts import LIVE, SOURCES, CanRead, Fact, Reads

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from repolaw.facts.fitting import as_patterns
 from repolaw.facts.view import View
 from repolaw.languages.registry import scanner_of
 from repolaw.model import patterns
 from repolaw.model.actions import Action
-from repolaw.model.conditions import Lookup
+from repolaw.model.conditions import Lookup, as_patterns
 from repolaw.model.doubts import Weight
 from repolaw.model.rules import Member, as_group
 from repolaw.model.targets import PACKAGE_PREFIX, Target

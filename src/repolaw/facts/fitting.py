@@ -10,7 +10,7 @@ from repolaw.facts.context import FactContext
 from repolaw.facts.rows import Hit, Rows
 from repolaw.facts.view import View
 from repolaw.model import patterns
-from repolaw.model.conditions import Constant, Lookup, Template, Variable, fill
+from repolaw.model.conditions import Constant, Lookup, Template, Variable, as_patterns, fill
 from repolaw.model.facts import Fact, Parameter
 from repolaw.model.targets import Target
 from repolaw.model.values import Value, as_value
@@ -21,13 +21,6 @@ Bindings = dict[str, Value]
 class Argument(NamedTuple):
     parameter: Parameter
     term: Variable | Constant
-
-
-def as_patterns(value: object) -> tuple[str, ...]:
-    """`target:` gives several patterns as one constant, and a condition gives one."""
-    if isinstance(value, tuple):
-        return value
-    return (str(value),)
 
 
 def arguments_of(fact: Fact, lookup: Lookup, known: Bindings) -> list[Argument]:

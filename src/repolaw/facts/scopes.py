@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from repolaw.facts import registry
 from repolaw.facts.context import FactContext
-from repolaw.facts.fitting import as_patterns
 from repolaw.facts.view import View
 from repolaw.model import patterns
 from repolaw.model.actions import target_shape
-from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Not, Variable, lookups
+from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Not, Variable, as_patterns, lookups
 from repolaw.model.errors import UndecidedError
 from repolaw.model.rules import VERBS, Rule
 from repolaw.policy.scopes import MARKS

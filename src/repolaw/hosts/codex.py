@@ -27,10 +27,10 @@ def event(payload: Payload) -> Event:
         return found
     from repolaw.hosts import codex_transcript
 
-    outcome = codex_transcript.outcome(payload.get("transcript_path"), payload.get("tool_use_id"))
-    if outcome == "unknown":
-        return found._replace(outcome=outcome)
-    return found._replace(result={"exit_code": int(outcome == "failed")})
+    code = codex_transcript.exit_code(payload.get("transcript_path"), payload.get("tool_use_id"))
+    if code is None:
+        return found._replace(outcome="unknown")
+    return found._replace(result={"exit_code": code})
 
 
 def settings(commands: dict[str, str]) -> dict[str, Any]:

@@ -5,24 +5,22 @@ import os
 import time
 from contextlib import suppress
 
-from repolaw.session.tool_calls import Outcome
-
 _LAST_BYTES = 8_000_000
 _PAUSES = (0, 0.02, 0.05, 0.1, 0.2)  # it writes in the background, at about the time that it starts the hook
 
 
-def outcome(transcript: object, call: object) -> Outcome:
+def exit_code(transcript: object, call: object) -> int | None:
     if not isinstance(transcript, str) or not isinstance(call, str) or not os.path.isfile(transcript):
-        return "unknown"
+        return None
     for seconds in _PAUSES:
         time.sleep(seconds)
-        code = _exit_code(transcript, call)
+        code = _latest_code(transcript, call)
         if code is not None:
-            return "failed" if code else "passed"
-    return "unknown"
+            return code
+    return None
 
 
-def _exit_code(transcript: str, call: str) -> int | None:
+def _latest_code(transcript: str, call: str) -> int | None:
     with suppress(OSError), open(transcript, "rb") as file:
         file.seek(max(0, os.fstat(file.fileno()).st_size - _LAST_BYTES))
         for line in reversed(file.readlines()):

@@ -45,6 +45,7 @@ class KindInfo(NamedTuple):
     flags: tuple[str, ...] = ()
 
 
+EFFECTS_ON_A_PATH = ("read", "write", "delete", "discard")
 RUN_FLAGS = (
     "fs.move",
     "fs.copy",

@@ -81,8 +81,9 @@ class Catalog:
 def look_up(program: Program, variables: Sequence[str] = ()) -> Found:
     """The row with the most words. Of several, one with a condition, and then the last. A variable is `A=b`."""
     text = spelt("\n".join([" ".join([program.name, *program.arguments]), *variables]))
+    guessed = _options_with_a_value(program)
     for row in sorted(program.rows, key=_rank)[::-1]:
-        options = _options(program, row)
+        options = _options(program, row, guessed)
         if options is None or (row.with_options and not options.has(row.with_options)):
             continue
         if re.search(row.matching, text, re.M) and not (row.unless and re.search(row.unless, text, re.M)):
@@ -92,12 +93,12 @@ def look_up(program: Program, variables: Sequence[str] = ()) -> Found:
 
 def rows_for(program: Program, variables: Sequence[str]) -> list[Found]:
     """The shipped row that describes a command, and the team's own. There are none for a command that is not known."""
-    own = program._replace(rows=[row for row in program.rows if row.is_own])
-    ours = look_up(own, variables)
-    for arguments in with_and_without_implied(program, program.arguments) if own.rows else ():
-        ours = max(ours, look_up(own._replace(arguments=arguments), variables), key=lambda found: _rank(found.row))
-    found = [ours]
-    if not ours.row.replaces:
+    found = []
+    if own := [row for row in program.rows if row.is_own]:
+        spellings = with_and_without_implied(program, program.arguments)
+        tried = [look_up(program._replace(rows=own, arguments=each), variables) for each in spellings]
+        found.append(max(tried, key=lambda each: _rank(each.row)))
+    if not any(each.row.replaces for each in found):
         found.insert(0, look_up(program._replace(rows=[row for row in program.rows if not row.is_own]), variables))
     return [each for each in found if each.row is not UNKNOWN_PROGRAM]
 
@@ -120,7 +121,7 @@ def _rank(row: Row) -> tuple[int, bool]:
     return len(row.command) - row.command.count(ANY_WORDS), row.is_conditional
 
 
-def _options(program: Program, row: Row) -> Options | None:
+def _options(program: Program, row: Row, guessed: str) -> Options | None:
     """What follows the row's words, and the options among them. None if the command has other words."""
     _, *wanted = row.command
     head = program.head
@@ -131,7 +132,7 @@ def _options(program: Program, row: Row) -> Options | None:
 
     before = head.before
     split = _split(wanted, program.arguments, before, _MOST_SUBCOMMAND_WORDS)
-    if split is None and (guessed := _options_with_a_value(program)):
+    if split is None and guessed:
         before = f"{before} {guessed}"
         split = _split(wanted, program.arguments, before, _MOST_SUBCOMMAND_WORDS)
     if split is None:

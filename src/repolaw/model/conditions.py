@@ -18,6 +18,13 @@ class Constant(NamedTuple):
     type: str = "text"
 
 
+def as_patterns(value: object) -> tuple[str, ...]:
+    """`target:` gives several patterns as one constant, and a condition gives one."""
+    if isinstance(value, tuple):
+        return value
+    return (str(value),)
+
+
 class Template(NamedTuple):
     """Quoted text with `${Variable}` in it."""
 

@@ -4,7 +4,7 @@ import codecs
 import hashlib
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from repolaw.model import limits
 
@@ -102,3 +102,11 @@ def counted(number: int, noun: str) -> str:
     if number == 1:
         return f"1 {noun}"
     return f"{number} {noun}s"
+
+
+def either(names: Iterable[str]) -> str:
+    """`a, b or c`."""
+    *others, last = names
+    if not others:
+        return last
+    return f"{', '.join(others)} or {last}"

@@ -4,7 +4,7 @@ import re
 
 from repolaw.formats.nodes import Node
 from repolaw.model import shipped
-from repolaw.model.actions import KINDS
+from repolaw.model.actions import EFFECTS_ON_A_PATH, KINDS
 from repolaw.model.catalog import ANY_WORDS
 from repolaw.model.errors import Place, PolicyError, suggest
 from repolaw.model.programs import Row
@@ -14,7 +14,6 @@ from repolaw.policy.keys import Shape
 
 _PLAIN_ROLES = ("-", "command", "script")
 _ON_A_NAME = ("install", "kill", "service", "send", "publish", "deploy", "purchase", "create-ref", "delete-ref")
-_ON_A_PATH = ("read", "write", "delete", "discard")
 _REGULAR_EXPRESSIONS = ("matching", "unless", "erases")
 _LISTS_OF_OPTIONS = ("with", "dry", "reads", "writes", "folder", "instead", "script", "detaches")
 _OF_THE_PROGRAM = ("like", "before", "implied", "aliases", "goals")
@@ -85,7 +84,7 @@ def _check_row(fields: Fields, entry: Mapping, row: Row, kinds: tuple[str, ...])
     for role in row.roles:
         if role not in _PLAIN_ROLES:
             kind, *flags = role.split(":")
-            _check_effect(fields, entry["operands"].place, kind, flags, (*_ON_A_PATH, *_ON_A_NAME, *kinds))
+            _check_effect(fields, entry["operands"].place, kind, flags, (*EFFECTS_ON_A_PATH, *_ON_A_NAME, *kinds))
     for effect in row.does:
         _check_does(fields, entry["does"].place, effect, kinds)
     if row.flags:
@@ -150,7 +149,7 @@ def _check_does(fields: Fields, place: Place, effect: str, kinds: tuple[str, ...
         fields.refuse(place, f"`{effect}` has no target", "write KIND TARGET and then any flags, as in `deploy shop`")
         return
     kind, target, *flags = effect.split()
-    _check_effect(fields, place, kind, flags, (*_ON_A_PATH, *_ON_A_NAME, *kinds))
+    _check_effect(fields, place, kind, flags, (*EFFECTS_ON_A_PATH, *_ON_A_NAME, *kinds))
     if "${" in target and target not in _PLACEHOLDERS:
         fields.refuse(place, f"`{target}` is not a placeholder", suggest(target, _PLACEHOLDERS))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Not, Step, Variable, lookups
+from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Not, Step, Variable, as_patterns, lookups
 from repolaw.model.facts import Fact
 from repolaw.model.rules import Group
 
@@ -53,7 +53,7 @@ def commands(steps: Sequence[Step]) -> tuple[str, ...]:
     found: list[str] = []
     for lookup in lookups(tuple(step.node for step in steps if not isinstance(step.node, Not))):
         if lookup.fact in ("command.fits", "command.is") and isinstance(words := lookup.arguments[-1], Constant):
-            found += words.value if isinstance(words.value, tuple) else [str(words.value)]
+            found += as_patterns(words.value)
     return tuple(dict.fromkeys(found))
 
 
@@ -67,7 +67,7 @@ def ways_out(steps: Sequence[Step], facts: dict[str, Fact]) -> tuple[str, ...]:
                 said = fact.says
                 for parameter, argument in zip(fact.parameters, lookup.arguments, strict=False):
                     if isinstance(argument, Constant):
-                        values = argument.value if isinstance(argument.value, tuple) else [argument.value]
+                        values = as_patterns(argument.value)
                         said = said.replace(f"${{{parameter.name}}}", " or ".join(f"`{each}`" for each in values))
                 if "${" not in said:
                     found.append(said)

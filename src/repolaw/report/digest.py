@@ -7,7 +7,7 @@ from repolaw.facts.scopes import RuleForPath
 from repolaw.model import patterns
 from repolaw.model.conditions import Lookup
 from repolaw.model.rules import Policy, Rule, Table
-from repolaw.model.values import PLACEHOLDER
+from repolaw.model.values import PLACEHOLDER, either
 from repolaw.policy.scopes import MARKS
 from repolaw.report.items import prose, safe
 
@@ -113,8 +113,7 @@ def _order_line(policy: Policy, name: str, table: Table) -> str:
 def _occasion(policy: Policy, rule: Rule) -> str:
     if rule.commands:
         return f"running {_named([f'`{words}`' for words in rule.commands if not words.startswith('!')])}"
-    *others, last = dict.fromkeys(_OCCASIONS.get(kind, kind) for kind in rule.kinds)
-    doing = f"{', '.join(others)} or {last}" if others else last
+    doing = either(dict.fromkeys(_OCCASIONS.get(kind, kind) for kind in rule.kinds))
     files = _files(policy, rule)
     if files and "import" in rule.kinds:
         return f"{doing}, for {files}"

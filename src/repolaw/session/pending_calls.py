@@ -30,7 +30,8 @@ class PendingCall(NamedTuple):
 
 
 def keep(root: str, journal: Journal, call: ToolCall, notes: list[Entry], advice: str) -> None:
-    pending = PendingCall([*_entries(root, journal, call), *_marks_before(root, journal, call), *notes], advice)
+    theirs = _taking_other_people_s_work(root, journal, call)
+    pending = PendingCall([*_entries(root, call, theirs), *_marks_before(root, journal, call, theirs), *notes], advice)
     opaque = call.opaque_commands
     if not pending.entries and not advice and not opaque:
         return
@@ -50,7 +51,8 @@ def take(root: str, journal: Journal, call: ToolCall) -> PendingCall:
             stored, advice, files_before = json.load(file)
         os.remove(path)
     except (OSError, ValueError):
-        return PendingCall(list(_entries(root, journal, call)))
+        theirs = _taking_other_people_s_work(root, journal, call)
+        return PendingCall(list(_entries(root, call, theirs)))
     entries = list(_with_marks_after(root, [Entry(*entry) for entry in stored]))
     if files_before is None:
         return PendingCall(entries, advice)
@@ -59,10 +61,9 @@ def take(root: str, journal: Journal, call: ToolCall) -> PendingCall:
     return PendingCall(made + entries, advice)
 
 
-def _marks_before(root: str, journal: Journal, call: ToolCall) -> Iterator[Entry]:
+def _marks_before(root: str, journal: Journal, call: ToolCall, theirs: set[str]) -> Iterator[Entry]:
     if call.is_guessed:
         return
-    theirs = _taking_other_people_s_work(root, journal, call)
     effects = [effect for effect in call.all_effects() if effect.kind in ("write", "delete")]
     # A new file of unknown content is a command's output, which may go on growing.
     paths = [each.target for each in effects if each.content is not None or os.path.lexists(each.target)]
@@ -89,13 +90,12 @@ def _path(journal: Journal, call: ToolCall) -> str:
     return os.path.join(journal.folder, f"plan-{digest(ascii(identity).encode())}.json")
 
 
-def _entries(root: str, journal: Journal, call: ToolCall) -> Iterator[Entry]:
+def _entries(root: str, call: ToolCall, theirs: set[str]) -> Iterator[Entry]:
     if call.is_guessed or not (call.effects or call.line):
         yield Entry("called", [call.tool])
         written = [effect for effect in call.all_effects() if effect.kind != "read"]
         yield from (entry._replace(did="edited") for entry in _on_files(root, written, set()))
         return
-    theirs = _taking_other_people_s_work(root, journal, call)
     yield from _on_files(root, call.effects, theirs)
     for index, command in enumerate(call.commands):
         yield from _on_files(root, command.effects, theirs)

@@ -123,7 +123,7 @@ class Call:
         self.feeds_a_deletion = False  # what it prints may name files to delete
         self.saved: list[Saved] = []  # by the calls that must have succeeded before it
         self.saves: list[Saved] = []
-        self.prints: list[Saved] = []  # what its output saves, if that goes to a file
+        self.prints: Callable[[], list[Saved]] = list  # what its output saves, asked only if that goes to a file
         self.stdout: str | None = None
         self.effects: list[Effect] = []
         self.flags: set[str] = set()

@@ -16,14 +16,8 @@ _MAYBE = 0.5
 _YES = 1.0
 
 _ACTIONS = ("-delete", "-exec", "-execdir", "-ok", "-okdir")
-_VALUES = {
-    "-name": 1,
-    "-iname": 1,
-    "-path": 1,
-    "-printf": 1,
-    "-fprint": 1,
-    "-fprintf": 2,
-}  # they may look like an action
+# How many values each of these takes. A value may look like an action.
+_VALUES = {"-name": 1, "-iname": 1, "-path": 1, "-printf": 1, "-fprint": 1, "-fprintf": 2}
 
 
 def _find(call: Call, options: Options) -> None:

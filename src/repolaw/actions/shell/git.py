@@ -272,11 +272,18 @@ def _rev_parse(call: Call, options: Options) -> None:
 
 def _diff(call: Call, options: Options) -> None:
     """Only a plain diff can be applied again."""
-    if all(name == "--binary" for name, _ in options.given) and (git := call.git):
-        words = [word for word in options.operands if word != "HEAD"] or [git.top]
-        if "HEAD" not in options.operands and git.line("diff", "--cached", "--name-only"):
-            return  # it leaves out what is staged
-        call.prints = [Saved("tracked", path) for path in map(call.path, words) if path]
+    if all(name == "--binary" for name, _ in options.given):
+        call.prints = lambda: _held_by_diff(call, options.operands)
+
+
+def _held_by_diff(call: Call, operands: list[str]) -> list[Saved]:
+    git = call.git
+    if not git:
+        return []
+    if "HEAD" not in operands and git.line("diff", "--cached", "--name-only"):
+        return []  # it leaves out what is staged
+    words = [word for word in operands if word != "HEAD"] or [git.top]
+    return [Saved("tracked", path) for path in map(call.path, words) if path]
 
 
 def _alias(call: Call, options: Options) -> None:

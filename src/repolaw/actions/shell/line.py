@@ -211,7 +211,7 @@ class _Shell:
 
     def save_what_is_printed(self, calls: list[Call], path: str | None) -> None:
         if path and not path.startswith("/dev/") and len(calls) == 1:
-            for saved in calls[0].prints:
+            for saved in calls[0].prints():
                 calls[0].save(saved._replace(copy=path))
 
     def open_streams(self, redirects: list[Redirect], streams: Call) -> list[tuple[Redirect, str]]:

@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from repolaw.actions.shell import files, find, git, git_history, network, packages, scripts, system, transfers, wrappers
 from repolaw.actions.shell.calls import Call, Handler
-from repolaw.model.actions import NamedKind
+from repolaw.model.actions import EFFECTS_ON_A_PATH, NamedKind
 from repolaw.model.catalog import Program, is_dry, rows_for
 from repolaw.model.commands import spelt
 from repolaw.model.options import Options, parse_options
@@ -18,7 +18,6 @@ HANDLERS: dict[str, Handler] = {
     for module in (files, find, git, git_history, network, system, transfers, wrappers)
     for name, handler in module.HANDLERS.items()
 }
-_ON_PATHS = ("read", "write", "delete", "discard")
 _WORDS_IN_A_NAME = 4
 _VERSION_SUFFIX = r"(?<=\w)@[^/]*$"
 
@@ -50,7 +49,7 @@ def _without_own_options(call: Call, program: Program) -> Program:
     for word in options.values(program.head.folder):
         call.folder = call.path(word)
     if not options.operands:
-        return program._replace(head=program.head._replace(folder=""))
+        return program
     call.words = [call.program, *options.operands]
     return program._replace(arguments=options.operands)
 
@@ -112,7 +111,7 @@ def _note_stated_effect(call: Call, program: Program, effect: str) -> None:
 def _note(call: Call, kind: str, word: str, flags: list[str]) -> None:
     if kind == "write" and "replaces" in flags:
         call.replace(word)
-    elif kind in _ON_PATHS and "stash" not in flags:
+    elif kind in EFFECTS_ON_A_PATH and "stash" not in flags:
         call.touch(NamedKind(kind), word, *flags)
     else:
         call.do(NamedKind(kind), word, *flags)

@@ -8,6 +8,7 @@ from repolaw.facts.collectors import people
 from repolaw.facts.context import FactContext
 from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.pull_requests import PullRequest
+from repolaw.model.values import either
 
 _NO_REVIEWS = "the pull request file does not hold all its reviews"
 
@@ -116,8 +117,7 @@ def pr_owners_awaited(context: FactContext, path: str) -> str:
         with suppress(UndecidedError):
             if _has_approvals(context, line.owners, line.approvals):
                 continue
-        *others, last = line.owners
-        names = f"{', '.join(others)} or {last}" if others else last
+        names = either(line.owners)
         awaited.append(f"{line.approvals} of {names}" if line.approvals > 1 else names)
     return ", and of ".join(dict.fromkeys(awaited))
 
