@@ -9,6 +9,7 @@
 #defined flag/2.        % flag(Action, Flag)
 #defined kind/1.        % kind(Kind), for each kind among the actions
 #defined describes_repository/1.  % of those kinds: `repo`, `keep` and `import`
+#defined told_apart/1.  % told_apart(Action): an import that is in groups by the names that it takes
 #defined gap/2.         % gap(Action, Weight): it stands for imports or files that were not seen
 
 #defined rule/3.        % rule(Rule, Verb, Strength)

@@ -20,7 +20,7 @@ facts:
     given: {path: path, query: text}
     finds: {value: any}
     says: ${path} has ${value} at ${query}
-    note: YAML, JSON, TOML or front matter. `*` is any key or item, and `**` any depth. A list gives each of its items.
+    note: YAML, JSON, TOML, XML or front matter. `*` is any key or item, and `**` any depth. A list gives each of its items.
     located: true
     reads: content
     can_read: data
@@ -34,6 +34,14 @@ facts:
     reads: content
     can_read: data
     undecided: the file cannot be parsed
+  data.before:
+    given: {path: path, query: text}
+    finds: {value: any}
+    says: before the change, ${path} had ${value} at ${query}
+    note: With no change, the file as it stands.
+    reads: old-content
+    can_read: data
+    undecided: the file could not be parsed
   policy.breaks_quote:
     given: {path: path}
     says: the change to ${path} removes a sentence that a rule quotes

@@ -43,7 +43,7 @@ facts:
   imports.in_cycle:
     given: {file: path, target: path}
     says: the import of ${target} by ${file} is part of a cycle
-    note: Type-only and dynamic imports close no cycle.
+    note: Type-only and dynamic imports, and Rust's `mod`, close no cycle.
     located: true
     reads: import-cycles
     told: exceptions

@@ -46,7 +46,7 @@ rules:
     forbid: import
     when:
       - imports.in_cycle(file, target)
-    unless: [is(dynamic), is(type-only)]  # they close no cycle, even if nothing is known of their target
+    unless: [is(dynamic), is(type-only), is(mod)]  # they close no cycle, even if nothing is known of their target
     rationale: Imports form no cycle.
     message: the import of ${target} is part of a cycle
     remedy: Move what both sides need into a module of its own.

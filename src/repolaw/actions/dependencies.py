@@ -1,55 +1,91 @@
 """The dependencies that a manifest declares, and those that a change adds."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from repolaw.actions.tree import ActionTree
-from repolaw.languages.registry import manifest_reader, unread_manifest_owner
+from repolaw.languages.dependencies import Dependency
+from repolaw.languages.language import Language
+from repolaw.languages.registry import included_manifest_reader, manifest_reader, unread_manifest_owner
 from repolaw.model.actions import Action
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.targets import UNKNOWN, Target
-from repolaw.model.values import decode
 from repolaw.repo.changes import Change
 from repolaw.repo.snapshots import Snapshot
 
 
 def declared(snapshot: Snapshot, path: str) -> set[str]:
-    """Nothing, for a file that is no manifest that can be read."""
-    if language := manifest_reader(path):
-        return set(filter(None, language.dependencies(snapshot, path)))
-    return set()
+    """Other people's packages. Nothing, for a file that is no manifest that can be read."""
+    language = manifest_reader(path)
+    if language is None:
+        return set()
+    names = {each.name for each in language.dependencies(snapshot, path)}
+    return names - language.own_packages(snapshot, path) - {UNKNOWN}
 
 
 def is_declared(snapshot: Snapshot, manifest: str, package: str) -> bool:
     language = manifest_reader(manifest)
+    if language is None:
+        return False
     with suppress(UndecidedError):
-        return language is not None and any(language.is_part_of(package, each) for each in declared(snapshot, manifest))
+        return any(language.is_part_of(package, each.name) for each in language.dependencies(snapshot, manifest))
     return False
 
 
 def added(change: Change, path: str) -> list[ActionTree]:
-    if not manifest_reader(path):
+    language = _reader(change.after, path)
+    if language is None:
         if _may_gain_unread(change, path):
             return [_anything(path, "the dependencies in this kind of manifest are not read")]
         return []
-    before: set[str] = set()
-    with suppress(UndecidedError):
-        before = declared(change.before, change.old_name(path))
     try:
-        names = sorted(declared(change.after, path) - before)
+        return [_action(change.after, path, each) for each in _new(change, path, language)]
     except DeferredError:
         return []
     except UndecidedError as error:
         return [_anything(path, str(error))]
-    lines = decode(change.after.read(path) or b"").split("\n")
-    actions = [Action("add-dependency", Target.package(name).text, (), path, _line_of(name, lines)) for name in names]
-    return list(map(ActionTree, actions))
 
 
-def _anything(manifest: str, reason: str) -> ActionTree:
+def _reader(snapshot: Snapshot, path: str) -> Language | None:
+    return manifest_reader(path) or included_manifest_reader(snapshot, path)
+
+
+def _new(change: Change, path: str, language: Language) -> list[Dependency]:
+    """An included file that the change writes answers for itself."""
+    before: dict[str, Dependency] = {}
+    old_path = change.old_name(path)
+    with suppress(UndecidedError):
+        if earlier := _reader(change.before, old_path):
+            before = _by_name(earlier.dependencies(change.before, old_path))
+    after = _by_name(language.dependencies(change.after, path))
+    new = [after[name] for name in sorted(after.keys() - before.keys()) if after[name].file not in change.written]
+    if not new:
+        return []
+    own = language.own_packages(change.after, path)
+    return [each for each in new if each.name not in own]
+
+
+def _by_name(dependencies: Iterable[Dependency]) -> dict[str, Dependency]:
+    found: dict[str, Dependency] = {}
+    for each in dependencies:
+        found.setdefault(each.written if each.name == UNKNOWN else each.name, each)
+    return found
+
+
+def _action(snapshot: Snapshot, manifest: str, dependency: Dependency) -> ActionTree:
+    lines = (snapshot.text(manifest) or "").split("\n")
+    line = _line_of(dependency.written or dependency.name, lines) or _line_of(dependency.file, lines)
+    if dependency.name == UNKNOWN:
+        return _anything(manifest, f"only running the build would tell what `{dependency.written}` stands for", line)
+    return ActionTree(Action("add-dependency", Target.package(dependency.name).text, (), manifest, line))
+
+
+def _anything(manifest: str, reason: str, line: int = 0) -> ActionTree:
     """A manifest that cannot be read may have gained anything."""
-    return ActionTree(Action("add-dependency", UNKNOWN, file=manifest), unseen=Doubt(reason, Weight.FIRM, manifest))
+    action = Action("add-dependency", UNKNOWN, file=manifest, line=line)
+    return ActionTree(action, unseen=Doubt(reason, Weight.FIRM, manifest))
 
 
 def _may_gain_unread(change: Change, path: str) -> bool:
@@ -64,6 +100,8 @@ def _may_gain_unread(change: Change, path: str) -> bool:
 
 
 def _line_of(name: str, lines: list[str]) -> int:
+    if not name:
+        return 0
     any_separators = re.escape(name).replace(r"\-", "[-_.]")
     spelling = re.compile(rf"(?<![\w-]){any_separators}(?![\w-])", re.IGNORECASE)
     for number, line in enumerate(lines, 1):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from repolaw.actions import dependencies
+from repolaw.actions import dependencies, indirect_dependencies
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
 from repolaw.facts.resolved import Import
@@ -31,7 +31,7 @@ def imports_of(view: View, path: str) -> list[Import]:
 
 def parts(view: View, path: str, imports: Iterable[Import]) -> list[Action]:
     """These imports of a file, and then what it may hold unseen, as actions with the target `?`."""
-    found = [Action("import", each.target, each.flags, path, each.line) for each in imports]
+    found = [each.action(path) for each in imports]
     if view.snapshot.is_submodule(path):
         found.append(Action("keep", UNKNOWN, file=path))
     gaps = []
@@ -67,6 +67,7 @@ def write(context: FactContext, path: str, flags: tuple[str, ...] = ()) -> Actio
         parts.append(keep(context.view, path))
         if change and (manifest_reader(path) or "add-dependency" in context.kinds_in_play):
             parts += dependencies.added(change, path)
+            parts += indirect_dependencies.added(context, path)
     if change and change.written.get(path):
         flags = (*flags, "new")
     tree = ActionTree(Action("write", path, flags), tuple(parts))

@@ -5,6 +5,7 @@ from itertools import product
 
 from repolaw.facts.answers import Answers
 from repolaw.facts.context import FactContext
+from repolaw.languages.registry import scanner_of
 from repolaw.model.errors import RepolawError, suggest
 from repolaw.model.facts import Fact
 from repolaw.model.values import Value
@@ -33,6 +34,8 @@ def facts(workspace: Workspace, name: str | None = None) -> dict[str, list[Row]]
         names = sorted([*_LISTED_BY_DEFAULT, *policy.groups, *policy.tables])
     elif name in policy.facts:
         names = [name]
+    elif name == "syntax":
+        raise RepolawError("`syntax` needs a file", "write `repolaw facts syntax FILE`")
     else:
         raise RepolawError(f"`{name}` is not a known fact", suggest(name, policy.facts, "run `repolaw facts`"))
 
@@ -50,6 +53,9 @@ def _as_text(row: tuple[Value, ...]) -> list[str]:
 
 
 def _sure_rows(answers: Answers, context: FactContext, fact: Fact) -> Iterator[tuple[Value, ...]]:
+    if fact.told == "import":
+        yield from _rows_of_each_import(answers, context, fact)
+        return
     for arguments in _arguments_to_try(context, fact):
         rows = answers.rows(fact, arguments, context)
         if rows.doubts and not arguments and not rows.hits:
@@ -57,6 +63,13 @@ def _sure_rows(answers: Answers, context: FactContext, fact: Fact) -> Iterator[t
         for hit in rows.hits:
             if not hit.doubts:
                 yield (*arguments, *hit.values)
+
+
+def _rows_of_each_import(answers: Answers, context: FactContext, fact: Fact) -> Iterator[tuple[Value, ...]]:
+    for path in context.snapshot.files:
+        for found in context.view.graph.imports(path):
+            for hit in answers.rows(fact, (), context, (found.action(path),)).hits:
+                yield (path, found.target, *hit.values)
 
 
 def _arguments_to_try(context: FactContext, fact: Fact) -> list[tuple[str, ...]]:
@@ -76,6 +89,8 @@ def _arguments_to_try(context: FactContext, fact: Fact) -> list[tuple[str, ...]]
     if not types:
         return [()]
     paths = set(files)
+    if fact.can_read == "names":
+        paths = set(filter(scanner_of, paths))
     if fact.name in context.policy.groups:
         paths.update(target for _, target in _imports(context))
     return [(path,) for path in sorted(paths)]

@@ -82,18 +82,24 @@ def _untried_code_patterns(rules: list[Rule], evaluation: Evaluation) -> Iterato
     for judged in evaluation.answer_set.judged_singly().values():
         silent.difference_update(judged.outcomes)
     for rule in rules:
-        if "code.matches" in rule.fact_names and rule.id in silent and not rule.examples:
+        if rule.id not in silent or rule.examples:
+            continue
+        if "code.matches" in rule.fact_names:
             yield _fault(rule, "untried", "its code pattern has matched nothing, and no example shows that it can")
+        elif "code.calls" in rule.fact_names:
+            yield _fault(rule, "untried", "it has found no such call, and no example shows that it can")
 
 
 class _StaticAnswers(Answers):
     """Answers what names and the team's decisions settle, and leaves every other fact undecided."""
 
-    def answer(self, lookup: Lookup, known: Bindings, context: FactContext, rule: Rule) -> Answer:
+    def answer(
+        self, lookup: Lookup, known: Bindings, context: FactContext, rule: Rule, action: Action | None = None
+    ) -> Answer:
         fact = self.facts[lookup.fact]
         if _lists_files(fact, lookup, known) or not is_static(lookup, self.facts) or fact.from_caller:
             return Answer([], [Doubt("it depends on the moment", Weight.FIRM)])
-        return super().answer(lookup, known, context, rule)
+        return super().answer(lookup, known, context, rule, action)
 
 
 def _lists_files(fact: Fact, lookup: Lookup, known: Bindings) -> bool:

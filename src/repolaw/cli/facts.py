@@ -1,21 +1,26 @@
 """`repolaw facts`."""
 
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from repolaw.cli import console, options
+from repolaw.model.errors import RepolawError
 
 
 def facts(
     name: Annotated[str | None, typer.Argument(help="List this fact's rows.", show_default=False)] = None,
+    file: Annotated[str | None, typer.Argument(help="After `syntax`: a file to show.", show_default=False)] = None,
+    line: Annotated[int | None, typer.Option(help="With `syntax`: only this line.", show_default=False)] = None,
     format: options.Format = "text",
 ) -> None:
-    """Show what the extractor sees."""
+    """Show what the extractor sees. `facts syntax FILE` shows a file's syntax tree."""
     from repolaw.authoring import fact_listing
     from repolaw.report import json, table
 
     as_json = console.wants_json(format)
+    if file is not None or line is not None:
+        _syntax(name, file, line, as_json=as_json)
     with console.workspace() as workspace:
         found = fact_listing.facts(workspace, name)
     if as_json:
@@ -32,3 +37,16 @@ def facts(
             first_row = ", ".join(map(str, rows[0]))
         summary.append((fact, len(rows), first_row))
     console.finish(table.render(summary) + "\n`repolaw facts NAME` lists a fact's rows.\n")
+
+
+def _syntax(name: str | None, file: str | None, line: int | None, *, as_json: bool) -> NoReturn:
+    from repolaw.authoring import syntax_listing
+    from repolaw.report import json, syntax
+
+    if name != "syntax" or file is None:
+        raise RepolawError("a file and --line go with `syntax`", "write `repolaw facts syntax FILE`")
+    with console.workspace() as workspace:
+        found = syntax_listing.syntax(workspace, file, line)
+    if as_json:
+        console.finish(json.dumps(syntax.as_json(found)))
+    console.finish(syntax.render(found))

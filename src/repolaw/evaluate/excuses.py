@@ -124,7 +124,7 @@ def _covering(exceptions: Exceptions, action: Action, path: str) -> Iterator[int
     target = None
     if target_shape(action.kind) == "path":
         target = action.target
-    for number, exception in exceptions.near(path, target):
+    for number, exception in exceptions.near(path, target, action.full_names):
         is_for_the_file = not exception.file or _matches_file(view, path, exception.file)
         if is_for_the_file and (not exception.target or target_matches(view, exception.target, action)):
             yield number

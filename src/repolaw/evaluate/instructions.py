@@ -63,7 +63,7 @@ def target_matches(view: View, wanted: Sequence[str], action: Action) -> bool:
         return False
     shape = target_shape(action.kind)
     if shape == "path":
-        return bool(view.matches(action.target, wanted))
+        return bool(view.matches(action.target, wanted, action.full_names))
     if shape == "command":
         from repolaw.model import spellings
 

@@ -22,7 +22,7 @@ from repolaw.model.facts import LIVE
 from repolaw.model.targets import UNKNOWN
 
 Key = TypeVar("Key", bound=Hashable)
-ImportClass = tuple[int, int, tuple[str, ...]]  # those of the file and of the target, and the flags
+ImportClass = tuple[int, int, tuple[str, ...], tuple[str, ...]]  # of the file and the target; flags and full names
 
 
 def screened(request: Request, paths: Sequence[str]) -> list[ActionTree]:
@@ -87,9 +87,10 @@ class _Screen:
         examples: dict[ImportClass, Action] = {}
         for path, listed in imports.items():
             home = homes[path]
-            for target, _, flags, _ in listed:
-                if (home, class_of[target], flags) not in examples:
-                    examples[home, class_of[target], flags] = Action("import", target, flags, path)
+            for each in listed:
+                key = (home, class_of[each.target], each.flags, each.full_names)
+                if key not in examples:
+                    examples[key] = each.action(path)
         notable = self._standing_out(examples)
 
         found = {}
@@ -97,7 +98,7 @@ class _Screen:
             home = homes[path]
             chosen = []
             for each in listed:
-                rules = notable.get((home, class_of[each.target], each.flags))
+                rules = notable.get((home, class_of[each.target], each.flags, each.full_names))
                 if rules is not None and not self._is_sifted_out(rules, path, each.target):
                     chosen.append(each)
             found[path] = files.parts(self.view, path, chosen)

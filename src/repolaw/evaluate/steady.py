@@ -11,9 +11,10 @@ from repolaw.evaluate.request import ON_FILES, Request, rules_on_files
 from repolaw.facts import bulk, marks
 from repolaw.facts.answers import Answers
 from repolaw.facts.context import FactContext
+from repolaw.facts.declarations import digest_of
 from repolaw.facts.fitting import Bindings
 from repolaw.facts.resolved import FileImports
-from repolaw.languages.registry import language_of
+from repolaw.languages.registry import language_of, manifest_reader
 from repolaw.model.conditions import Lookup, is_about_own_file
 from repolaw.model.facts import SOURCES, Source
 from repolaw.model.rules import Rule
@@ -57,7 +58,7 @@ class _Steadiness:
         self.context = context
         self.change: Change = context.change
         self.answers = Answers(context.policy)
-        self.altered = set(_altered_sources(self.change))
+        self.altered = set(_altered_sources(self.change, context))
 
     def holds(self, rule: Rule) -> bool:
         sources = set(self._sources(rule))
@@ -105,7 +106,8 @@ class _Steadiness:
         found = []
         for path in self.change.paths:
             statements = after.statements(path)
-            if not self.altered and statements is not None and statements == before.statements(path):
+            is_alike = not self.altered and statements is not None and statements == before.statements(path)
+            if is_alike and not after.own(path).goes_by_uses:
                 found.append((after.own(path), after.own(path)))  # they lead where they did
             else:
                 found.append((before.own(path), after.own(path)))
@@ -154,17 +156,24 @@ class _Steadiness:
         return any(parameter.type == "path" for parameter in fact.parameters)
 
 
-def _altered_sources(change: Change) -> Iterator[Source]:
+def _altered_sources(change: Change, context: FactContext) -> Iterator[Source]:
     if change.added or change.deleted:
         yield "names"
     for path in change.paths:
-        if _may_be_a_setting(path):
+        if _may_be_a_setting(path) or _declares_otherwise(path, context):
             yield "settings"
         if any(side.link(path) is not None or side.is_submodule(path) for side in (change.before, change.after)):
             yield from ("names", "settings")
 
 
+def _declares_otherwise(path: str, context: FactContext) -> bool:
+    if not language_of(path).declares:
+        return False
+    before, after = (view.graph.declarations.of([path])[path] for view in (context.before, context.view))
+    return digest_of(before) != digest_of(after)
+
+
 def _may_be_a_setting(path: str) -> bool:
     """Any file but code, prose and assets may say how others are read."""
     _, ending = posixpath.splitext(path)  # `CODEOWNERS` and `.gitattributes` have none
-    return not ending or language_of(path).sort in ("data", "unknown")
+    return not ending or language_of(path).sort in ("data", "unknown") or manifest_reader(path) is not None

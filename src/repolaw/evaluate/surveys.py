@@ -37,7 +37,7 @@ class Surveyor:
 
     def marks_that_stand(self, earlier: Survey) -> dict[str, str]:
         """Those of the files that an earlier survey judged, and that would be judged the same here."""
-        if not self.snapshot.confirms(earlier.reads):
+        if not self.confirms(earlier.reads):
             return {}
         changed = self.changed_files(earlier.reads)
         for path in changed & earlier.reads.followed:
@@ -46,6 +46,11 @@ class Surveyor:
         self.snapshot.reads.followed |= earlier.reads.followed
         self._wirings = dict(earlier.wirings)
         return {path: mark for path, mark in earlier.marks.items() if path not in changed}
+
+    def confirms(self, earlier: Reads) -> bool:
+        if not self.snapshot.confirms(earlier):
+            return False
+        return not earlier.declarations or self.context.view.graph.declarations.are_as_in(earlier)
 
     def changed_files(self, earlier: Reads) -> set[str]:
         content_id = self.snapshot.content_id

@@ -93,15 +93,16 @@ def _matches_nothing(files: _Files, exception: Exemption, rule: Rule | None, *, 
         return bool(exception.file) and not any(named)
     if any(fact.follows_imports for fact in view.policy.facts_read_by(rule)):
         # It may cut a chain, which then gives no match to excuse.
-        imports = ((path, target) for path in named for target in _targets(view, path))
-        return not any(covers_import(view, exception, path, target) for path, target in imports)
+        imports = ((path, *target) for path in named for target in _targets(view, path))
+        return not any(covers_import(view, exception, *each) for each in imports)
     return True
 
 
-def _targets(view: View, path: str) -> list[str]:
-    targets = [each.target for each in view.graph.imports(path)]
+def _targets(view: View, path: str) -> list[tuple[str, tuple[str, ...]]]:
+    """Each with its full names."""
+    targets = [(each.target, each.full_names) for each in view.graph.imports(path)]
     if view.graph.gaps(path):
-        targets.append(UNKNOWN)
+        targets.append((UNKNOWN, ()))
     return targets
 
 

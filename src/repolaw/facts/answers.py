@@ -11,7 +11,7 @@ from repolaw.facts.fitting import Argument, Bindings, arguments_of, bindings_for
 from repolaw.facts.gaps import package_gap
 from repolaw.facts.rows import Hit, Rows, Unread
 from repolaw.facts.view import View
-from repolaw.model.actions import FINDING_KINDS
+from repolaw.model.actions import FINDING_KINDS, Action
 from repolaw.model.conditions import Constant, Lookup, Template, Variable, as_patterns, is_about_own_file
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
@@ -88,13 +88,17 @@ class Answers:
         self._unread.clear()
         return had_unread
 
-    def answer(self, lookup: Lookup, known: Bindings, context: FactContext, rule: Rule) -> Answer:
+    def answer(
+        self, lookup: Lookup, known: Bindings, context: FactContext, rule: Rule, action: Action | None = None
+    ) -> Answer:
+        """The action is needed by the facts that go by the names that an import takes."""
         key = (id(lookup), rule.id, id(context))
         if key not in self._askings:
             self._askings[key] = _Asking(lookup, rule, context)
         asking = self._askings[key]
         fact = asking.fact
         given, sought, told = asking.arguments(known)
+        told += _told_each_time(fact, lookup, known, action)
         free = _free_variables(given, known)
         names_many_files = bool(free) or (bool(given) and isinstance(given[0].term, Constant))
         if fact.reads in LIVE:
@@ -200,7 +204,7 @@ def _run(fact: Fact, arguments: Given, context: FactContext) -> Iterable[Any]:
     if fact.name in context.policy.tables:
         return context.policy.tables[fact.name].rows
     if fact.name in context.policy.groups:
-        return _memberships(context, fact.name, arguments[0])
+        return _memberships(context, fact.name, *arguments)
     result = registry.collector(fact)(context, *arguments)
     if result is None or result is False:
         return []
@@ -223,9 +227,9 @@ def _as_hit(row: Hit | tuple[Value, ...] | Value) -> Hit:
     return Hit((as_value(row),))
 
 
-def _memberships(context: FactContext, name: str, path: str) -> list[Hit]:
+def _memberships(context: FactContext, name: str, path: str, full_names: tuple[str, ...] = ()) -> list[Hit]:
     group = context.policy.groups[name]
-    hits = [Hit((member,)) for member in context.view.members(name, path)]
+    hits = [Hit((member,)) for member in context.view.members(name, path, full_names)]
     for _, member in context.view.gap_reach.packages(group.members, [path]):
         hits.append(Hit((member,), doubts=(package_gap(path).doubt(path),)))
     if group.named:
@@ -237,12 +241,24 @@ def _told(fact: Fact, rule: Rule, context: FactContext, sought: list[Argument]) 
     """What a few collectors need to know of the rule that asks."""
     if fact.told == "exceptions":
         return (exceptions_to(rule.id, context.policy, context.view),)
-    if fact.told == "pattern" and isinstance(sought[0].term, Constant):
+    if fact.told in ("pattern", "sought") and isinstance(sought[0].term, Constant):
         return (as_patterns(sought[0].term.value),)
     if fact.told == "standing":
         read = context.policy.facts_read_by(rule)
         is_about_approval = any(each.reads in ("pull-request", "actor") for each in read)
         return (set(rule.kinds) <= set(FINDING_KINDS) and not is_about_approval,)
+    return ()
+
+
+def _told_each_time(fact: Fact, lookup: Lookup, known: Bindings, action: Action | None) -> Given:
+    if fact.told == "import":
+        return (action,)
+    if fact.told == "sought":
+        last = lookup.arguments[-1]
+        if isinstance(last, Variable) and last.name in known:
+            return ((str(known[last.name]),),)
+    if action and action.full_names and fact.reads == "name" and lookup.arguments[0] == Variable("target"):
+        return (action.full_names,)
     return ()
 
 
@@ -259,6 +275,8 @@ def _code_pattern(fact: Fact, lookup: Lookup) -> str:
     for index, parameter in enumerate(fact.parameters):
         if parameter.type == "code":
             return str(lookup.constant(index))
+    if fact.told == "sought" and isinstance(lookup.arguments[-1], Constant):
+        return str(lookup.constant(-1))
     return ""
 
 

@@ -49,6 +49,14 @@ def _matching(wanted: tuple[str, ...], paths: list[str], view: View) -> Iterator
             yield path, ""
 
 
+def memberships_by_name(lookup: Lookup, action: Action, view: View) -> tuple[str, ...]:
+    if lookup.fact in view.policy.groups:
+        return view.members(lookup.fact, action.target, action.full_names)
+    if view.matches(action.target, as_patterns(lookup.constant(1)), action.full_names):
+        return ("",)
+    return ()
+
+
 def behind_gaps(lookup: Lookup, action: Action, view: View) -> Iterator[tuple[Side, str, Weight]]:
     """For an action that stands for gaps: the members that its `file` or its `target` may be in."""
     members = members_of(lookup, view)

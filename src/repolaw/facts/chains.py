@@ -48,18 +48,20 @@ class Chains:
     def _files(self, node: str) -> list[str]:
         return self.view.graph.files_of(Target.parse(node))
 
-    def _carries(self, file: str, target: str, flags: tuple[str, ...]) -> bool:
-        if flags and not self.group:
+    def _carries(self, file: str, target: str, flags: tuple[str, ...], full_names: tuple[str, ...] = ()) -> bool:
+        """`mod x;` uses nothing of `x`. If it carried a chain, a crate's root would lead to all of the crate."""
+        if "mod" in flags or (flags and not self.group):
             return False
-        return self.exceptions is None or not self.exceptions.cover(file, target)
+        return self.exceptions is None or not self.exceptions.cover(file, target, full_names)
 
     def _edges(self, node: str) -> dict[str, tuple[str, int]]:
         """Each target, with the file and the line of its first import."""
         found: dict[str, tuple[str, int]] = {}
         for file in self._files(node):
             for each in self.view.graph.imports(file):
-                if self._carries(file, each.target, each.flags):
-                    found.setdefault(each.target, (file, each.line))
+                if self._carries(file, each.target, each.flags, each.full_names):
+                    for node in (each.target, *each.full_names):
+                        found.setdefault(node, (file, each.line))
         return found
 
     def _gaps(self, file: str) -> list[Gap]:

@@ -1,67 +1,97 @@
 """Runs a rule's code pattern over one file, and says where a match could be hiding."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from ast_grep_py import SgNode
 
 from repolaw.facts.rows import Hit, Unread
 from repolaw.facts.searching import too_many_matches
 from repolaw.languages import code_patterns, trees
-from repolaw.languages.language import Grammar
+from repolaw.languages.parsing import parse_file
 from repolaw.languages.registry import language_of
+from repolaw.languages.trees import Parsed, line_of, span_of
 from repolaw.model import limits
 from repolaw.model.errors import GapError, UndecidedError
 from repolaw.model.values import Value, as_value
 
 _METAVARIABLE = r"(\$+)([A-Z][A-Z0-9_]*)"
+_ABOUT_MACROS = r"\w!|macro|token_tree"
 
 
 def search_code(pattern: str, text: str, path: str) -> Iterator[Hit | Unread | UndecidedError]:
     if not code_patterns.could_match(pattern, text):
         return
-    if trees.too_large(text):
-        raise UndecidedError("it is too large to parse, or minified", unread=path)
-    grammar, root = _parse(pattern, text, path)
-    nodes = root.find_all(trees.matcher(code_patterns.reading(pattern, grammar)))
+    parsed = _parse(pattern, text, path)
+    nodes = _matches(pattern, parsed)
     for node in nodes[: limits.MATCHES_PER_FILE]:
-        yield Hit((), path, _line(node), node.text(), _captured(node, pattern))
+        yield Hit((), path, line_of(node), parsed.text_of(node), _captured(parsed, node, pattern))
     if len(nodes) > limits.MATCHES_PER_FILE:
         yield too_many_matches()
-    if line := code_patterns.hiding_line(root, pattern, grammar):
-        place = f"the {grammar.unparsed_name} on line {line}"
+    yield from unparsed_places(parsed, path, partial(code_patterns.may_hide, pattern))
+    if language_of(path).sort != "code":
+        return
+    if code_patterns.has_words(pattern):
+        yield from syntax_errors(parsed, path, partial(code_patterns.could_match, pattern))
+    else:
+        yield from syntax_errors(parsed, path, None)
+
+
+def _parse(pattern: str, text: str, path: str) -> Parsed:
+    parsed = parse_file(path, text, partial(code_patterns.may_take_part, pattern))
+    second = language_of(path).second_grammar_for(path)
+    if second and parsed.roots[0].find(kind="ERROR") and code_patterns.reading(pattern, second):
+        return parsed._replace(grammar=second, roots=[trees.parse(text, second.name)])
+    return parsed
+
+
+def _matches(pattern: str, parsed: Parsed) -> list[SgNode]:
+    """An opened macro is no macro any more, so a pattern about macros is tried only on what it held."""
+    rule = trees.matcher(code_patterns.reading(pattern, parsed.grammar))
+    first, *opened = parsed.roots
+    nodes = first.find_all(rule)
+    if not opened:
+        return nodes
+    is_about_macros = re.search(_ABOUT_MACROS, pattern) is not None
+    seen = {*map(span_of, nodes), *parsed.stand_ins}
+    for root in opened:
+        for node in root.find_all(rule):
+            start, end = span = span_of(node)
+            if span in seen or (is_about_macros and not any(a < start and end < b for a, b in parsed.stand_ins)):
+                continue
+            seen.add(span)
+            nodes.append(node)
+    return nodes
+
+
+def unparsed_places(parsed: Parsed, path: str, may_hide: Callable[[str], bool]) -> Iterator[Unread | UndecidedError]:
+    """The first macro, or other piece that the grammar leaves as it is, that could hold a match."""
+    grammar = parsed.grammar
+    if grammar.unparsed is None:
+        return
+    lines = [line for line, code in parsed.unparsed if may_hide(code)]
+    nodes = parsed.roots[-1].find_all(trees.matcher(grammar.unparsed))
+    lines += [line_of(node) for node in nodes if may_hide(node.text())]
+    if lines:
+        place = f"the {grammar.unparsed_name} on line {min(lines)}"
         yield Unread(path, f"the inside of {place} is not parsed", is_minor=True)
         yield UndecidedError(f"{place} is not parsed, and could hold a match")
-    if language_of(path).sort == "code":
-        yield from _syntax_errors(root, pattern, path)
 
 
-def _parse(pattern: str, text: str, path: str) -> tuple[Grammar, SgNode]:
-    language = language_of(path)
-    grammar = language.grammar_for(path)
-    if grammar is None:  # the reader is passed by when the fact is supplied for another file
-        raise GapError(f"there is no grammar for {path}", unread=path)
-    root = trees.parse(text, grammar.name)
-    second = language.second_grammar_for(path)
-    if second and root.find(kind="ERROR") and code_patterns.reading(pattern, second):
-        return second, trees.parse(text, second.name)
-    return grammar, root
-
-
-def _syntax_errors(root: SgNode, pattern: str, path: str) -> Iterator[Unread | UndecidedError]:
-    for error in root.find_all(kind="ERROR"):
-        yield Unread(path, f"line {_line(error)} cannot be parsed", is_minor=True)
-        if not code_patterns.has_words(pattern):
+def syntax_errors(
+    parsed: Parsed, path: str, may_hide: Callable[[str], bool] | None
+) -> Iterator[Unread | UndecidedError]:
+    """With no `may_hide`, nothing speaks for a match or against one."""
+    for error in parsed.roots[0].find_all(kind="ERROR"):
+        yield Unread(path, f"line {line_of(error)} cannot be parsed", is_minor=True)
+        if may_hide is None:
             yield GapError("a syntax error could hide a match")
-        elif code_patterns.could_match(pattern, error.text()):
+        elif may_hide(error.text()):
             yield UndecidedError("a syntax error could hide a match")
 
 
-def _line(node: SgNode) -> int:
-    return node.range().start.line + 1
-
-
-def _captured(node: SgNode, pattern: str) -> dict[str, Value]:
+def _captured(parsed: Parsed, node: SgNode, pattern: str) -> dict[str, Value]:
     captured = {}
     for dollars, name in set(re.findall(_METAVARIABLE, pattern)):
         parts = []
@@ -69,6 +99,6 @@ def _captured(node: SgNode, pattern: str) -> dict[str, Value]:
             parts = node.get_multiple_matches(name)
         elif part := node.get_match(name):
             parts = [part]
-        text = " ".join(part.text() for part in parts)
+        text = " ".join(map(parsed.text_of, parts))
         captured[name] = as_value(text.replace(" ,", ","))
     return captured

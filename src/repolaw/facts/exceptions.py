@@ -24,29 +24,30 @@ class Exceptions:
                 index.setdefault(key, []).append(each)
         self._by_package = any(key.startswith(PACKAGE_PREFIX) for key in (*self._by_file, *self._by_target))
 
-    def near(self, file: str, target: str | None) -> list[Numbered]:
+    def near(self, file: str, target: str | None, full_names: Sequence[str] = ()) -> list[Numbered]:
         """All that may name the file and the target. A target that is no path is given as None."""
         found = self._under(self._by_file, file)
         if target is None:
             found += [each for listed in self._by_target.values() for each in listed]
         else:
-            found += self._under(self._by_target, target)
+            found += self._under(self._by_target, target, *full_names)
         return sorted(dict(found).items())
 
-    def _under(self, index: dict[str, list[Numbered]], path: str) -> list[Numbered]:
+    def _under(self, index: dict[str, list[Numbered]], path: str, *more: str) -> list[Numbered]:
         if not index:
             return []
-        names = [path]
+        names = [path, *more]
         if path and not Target.parse(path).is_unknown:
             names += [name for each in self.view.spellings(path, by_package=self._by_package) for name in each]
         return [each for key in pattern_keys.of_names(names) for each in index.get(key, ())]
 
-    def cover(self, file: str, target: str) -> bool:
+    def cover(self, file: str, target: str, full_names: Sequence[str] = ()) -> bool:
         """Whether one of them covers an import."""
-        return any(covers_import(self.view, each, file, target) for _, each in self.near(file, target))
+        near = self.near(file, target, full_names)
+        return any(covers_import(self.view, each, file, target, full_names) for _, each in near)
 
 
-def covers_import(view: View, exception: Exemption, file: str, target: str) -> bool:
+def covers_import(view: View, exception: Exemption, file: str, target: str, full_names: Sequence[str] = ()) -> bool:
     """A gap is an import of `?`."""
     if exception.file and not view.matches(file, exception.file):
         return False
@@ -54,7 +55,7 @@ def covers_import(view: View, exception: Exemption, file: str, target: str) -> b
         return not exception.target
     if exception.only_gaps:
         return False
-    return not exception.target or bool(view.matches(target, exception.target))
+    return not exception.target or bool(view.matches(target, exception.target, full_names))
 
 
 def exceptions_to(rule: str, policy: Policy, view: View) -> Exceptions | None:

@@ -102,7 +102,7 @@ def fitting(rows: Rows, sought: list[Argument], known: Bindings, view: View) -> 
         hits = _index(rows, sought, tuple(exact)).get(tuple(exact.values()), [])
     for column, wanted in loose.items():
         if sought[column].parameter.type == "path":
-            hits = [hit for hit in hits if view.matches(str(hit.values[column]), wanted)]
+            hits = [hit for hit in hits if view.matches(str(hit.values[column]), wanted, hit.full_names)]
         else:
             hits = [hit for hit in hits if patterns.matches_name(wanted, str(hit.values[column]))]
     for first, second in combinations(range(len(sought)), 2):

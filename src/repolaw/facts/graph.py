@@ -1,37 +1,51 @@
 """The imports of a snapshot, read file by file as they are asked for."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from repolaw.facts.declarations import Declarations
+from repolaw.facts.file_reader import FamilyReader
 from repolaw.facts.gaps import Gap, unscanned_gap
 from repolaw.facts.memory import Memory
+from repolaw.facts.naming import Naming
 from repolaw.facts.resolved import FileImports, Import, KeptGraph
 from repolaw.languages import registry
 from repolaw.languages.language import Language
-from repolaw.languages.statements import FLAGS, Resolution, Resolver, Scan, Statement
+from repolaw.languages.statements import Project, Resolver, Scan
 from repolaw.model.rulings import Note
-from repolaw.model.targets import UNKNOWN, Target, ancestors, folder_of
+from repolaw.model.targets import Target
 from repolaw.repo.snapshots import Snapshot
 from repolaw.store import kept
-from repolaw.store.reads import Watched, for_the_sake_of, unwatched
+from repolaw.store.reads import Reads, Watched, for_the_sake_of, unwatched
 
 
 class Graph:
     """With `is_kept`, what it resolves is used again by later questions."""
 
-    def __init__(self, snapshot: Snapshot, memory: Memory, named: frozenset[str], *, is_kept: bool) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        memory: Memory,
+        packages: frozenset[str],
+        aliases: Mapping[str, tuple[str, ...]],
+        *,
+        is_kept: bool,
+    ) -> None:
         self.snapshot = snapshot
         self.memory = memory
-        self.named = named
-        self._resolvers: dict[str, Resolver] = {}
+        self._naming = Naming(packages)
+        self._readers: dict[str, FamilyReader] = {}
         self._scanned: dict[str, Scan] = {}
         self._files: dict[str, FileImports] = {}
         self._scanned_singly: Counter[str] = Counter()
         self._kept: KeptGraph | None = None
-        self._for_resolvers = snapshot
+        for_resolvers = snapshot
         if is_kept:
-            self._kept = KeptGraph(memory.resolved, snapshot, named, self._has_broken_settings)
-            self._for_resolvers = self._kept.for_resolvers
+            settings = (sorted(packages), aliases)
+            self._kept = KeptGraph(memory.resolved, snapshot, settings, self._has_broken_settings, self._declares_alike)
+            for_resolvers = self._kept.for_resolvers
+        self.declarations = Declarations(snapshot, for_resolvers, memory.ids, self._scans)
+        self._project = Project(for_resolvers, self.declarations.of, packages, aliases)
 
     def own(self, path: str) -> FileImports:
         """For the file's own actions. What is asked for any other file's sake goes through `imports` and `gaps`."""
@@ -67,21 +81,42 @@ class Graph:
         """The `pkg:` names that a target answers to, beside its own."""
         names = []
         if target.is_package:
-            names = [name for language in registry.WITH_IMPORTS for name in language.other_names(target.name)]
+            names = registry.other_names(target.name)
         elif language := registry.scanner_of_target(target):
             names = self.resolver(language).names(target.text)
         return [Target.package(name).text for name in names]
 
+    def names_used(self, path: str, target: str, line: int) -> list[str]:
+        """Those that a file's code takes from a module that it imports whole."""
+        from repolaw.facts import symbols
+
+        language = registry.scanner_of(path)
+        if language is None or not line:
+            return []
+        reader = self._reader(language)
+        modules = reader.own_names(Target.parse(target))
+        modules.append(language.import_stem(target))
+        used = symbols.used_through_import(reader.resolver, path, self._text(path), line, modules)
+        return list(dict.fromkeys(each.partition(".")[0] for each in used))
+
     def resolver(self, language: Language) -> Resolver:
-        if language.family not in self._resolvers:
-            self._resolvers[language.family] = language.resolver(self._for_resolvers, self.named)
-        return self._resolvers[language.family]
+        return self._reader(language).resolver
+
+    def _reader(self, language: Language) -> FamilyReader:
+        if language.family not in self._readers:
+            resolver = language.resolver(self._project)
+            self._readers[language.family] = FamilyReader(self._project.snapshot, resolver, self._naming, self._text)
+        return self._readers[language.family]
+
+    def _text(self, path: str) -> str:
+        with for_the_sake_of(self.snapshot, (path,)):
+            return registry.language_of(path).text(self.snapshot.read(path) or b"")
 
     def unread(self) -> dict[str, str]:
         """Of the files and settings files that were asked for, those that could not be read in full, and why."""
         found = {path: file.fault for path, file in self._files.items() if file.fault}
-        for resolver in self._resolvers.values():
-            found |= resolver.faults
+        for reader in self._readers.values():
+            found |= reader.resolver.faults
         return found
 
     def fault_of(self, path: str) -> str:
@@ -104,23 +139,29 @@ class Graph:
         if self._kept:
             self._kept.expect(kept.FEW + 1)
 
-    def statements(self, path: str) -> list[tuple[object, ...]] | None:
-        """A file's import statements without their lines, if they were all read."""
+    def statements(self, path: str) -> list[object] | None:
+        """A file's import statements and mentions without their lines, if they were all read."""
         if not registry.scanner_of(path):
             return None
-        if path not in self._scanned:
-            self._scan([path])
-        scan = self._scanned[path]
+        scan = self._scans([path])[path]
         if scan.fault:
             return None
-        return [(module, flags, *names) for module, _, flags, names in scan.statements]
+        return [*((module, flags, *names) for module, _, flags, names in scan.statements), *scan.mentions]
+
+    def _scans(self, sources: Sequence[str]) -> dict[str, Scan]:
+        if unscanned := [path for path in sources if path not in self._scanned]:
+            self._scan(unscanned)
+        return {path: self._scanned[path] for path in sources}
 
     def _scan(self, sources: list[str]) -> None:
         with for_the_sake_of(self.snapshot, set(sources)):
             self._scanned |= self.memory.scans.scan(self.snapshot, sources)
 
     def _has_broken_settings(self) -> bool:
-        return any(resolver.faults for resolver in self._resolvers.values())
+        return any(reader.resolver.faults for reader in self._readers.values())
+
+    def _declares_alike(self, earlier: Reads) -> bool:
+        return self.declarations.are_as_in(earlier)
 
     def _read(self, path: str) -> FileImports:
         language = registry.scanner_of(path)
@@ -143,15 +184,7 @@ class Graph:
         return self._scanned[path]
 
     def _resolved(self, path: str, language: Language) -> FileImports:
-        scan = self._scan_of(path, language)
-        reader = _FileReader(self._for_resolvers, language, self.resolver(language), path)
-        for statement in scan.statements:
-            reader.take(statement)
-        if scan.hides:
-            reader.gaps.append(Gap("unread", scan.fault, language.family))
-        elif scan.skips:
-            reader.gaps.append(Gap("no reader", scan.fault, language.family))
-        return FileImports(list(dict.fromkeys(reader.imports)), reader.gaps, reader.unresolved, scan.fault)
+        return self._reader(language).read(path, language, self._scan_of(path, language))
 
 
 _NOTHING = FileImports([], [], [])
@@ -160,71 +193,3 @@ _NOTHING = FileImports([], [], [])
 def _is_of_family(path: str, family: str) -> bool:
     language = registry.scanner_of(path)
     return language is not None and language.family == family
-
-
-class _FileReader:
-    """Sorts one file's statements into imports, gaps and notes."""
-
-    def __init__(self, snapshot: Snapshot, language: Language, resolver: Resolver, path: str) -> None:
-        self.snapshot = snapshot
-        self.language = language
-        self.resolver = resolver
-        self.path = path
-        self.folder = folder_of(path)
-        self.imports: list[Import] = []
-        self.gaps: list[Gap] = []
-        self.unresolved: list[Note] = []
-
-    def take(self, statement: Statement) -> None:
-        module, line, flags, members = statement
-        if not module:
-            self._take_computed(statement)
-            return
-        for resolution in self.resolver.resolve(self.folder, module, tuple(members)):
-            target, missing, may_be, _ = resolution
-            if missing or may_be:
-                self._take_unresolved(statement, resolution)
-            if target and target.text == self.path:
-                target = self.language.imported_for_itself(self.path, module)
-            if target:
-                self.imports.append(Import(target.text, line, FLAGS[flags], missing))
-
-    def _take_computed(self, statement: Statement) -> None:
-        _, line, flags, written = statement
-        self.unresolved.append(Note("the name is computed when the code runs", self.path, line, target=UNKNOWN))
-        below = ""
-        if written:
-            below = self.resolver.below(self.folder, written[0])
-        reason = "the name that it imports is computed when the code runs"
-        self.gaps.append(Gap("computed", reason, self.language.family, line, FLAGS[flags], below))
-
-    def _take_unresolved(self, statement: Statement, resolution: Resolution) -> None:
-        module, line, _, members = statement
-        if resolution.missing:
-            name = module
-            if not module.strip("."):  # `from . import a` names no module
-                name += ", ".join(members)
-            self.unresolved.append(Note("no such file in the repository", self.path, line, target=name))
-        if gap := self._gap_for(statement, resolution):
-            self.gaps.append(gap)
-            if resolution.may_be:
-                self.unresolved.append(Note(gap.reason, self.path, line, target=module))
-
-    def _gap_for(self, statement: Statement, resolution: Resolution) -> Gap | None:
-        """An import that names its place is judged by that place, and is no gap even if nothing is there."""
-        module, line, flags, _ = statement
-        subject = f"the import of `{module}`"
-        gap = Gap("unresolved", f"{subject} cannot be resolved", self.language.family, line, FLAGS[flags])
-        if resolution.may_be:
-            reason = f"`{module}` may be a package, or may stand for {resolution.may_be}"
-            return gap._replace(reason=reason, below=resolution.may_be)
-        if resolution.broken_settings:
-            return gap._replace(cause="unread", reason=f"{gap.reason} while {resolution.broken_settings} is broken")
-        if resolution.target:
-            for folder in ancestors(resolution.target.text)[1:-1]:
-                if self.snapshot.link(folder):
-                    return gap._replace(cause="unread", reason=f"{subject} leads through the link {folder}")
-            return None
-        if module.startswith("."):
-            return gap._replace(cause="outside", reason=f"{subject} leads out of the root")
-        return gap._replace(tail=module.partition("/")[2])

@@ -23,7 +23,7 @@ Look = Literal["readable", "nothing", "other sort", "gap"]
 
 
 class Reader:
-    """The reader of any file. Each method takes a path, and the fact's code pattern if it has one."""
+    """The reader of any file. Each method takes a path, and the code pattern or the name that the fact looks for."""
 
     follows_links = False
 
@@ -143,6 +143,32 @@ class _ModulesReader(_ImportsReader):
         return package_gap(path)
 
 
+class _NamesReader(Reader):
+    follows_links = True
+
+    def knows(self, path: str, pattern: str) -> bool:
+        return registry.scanner_of(path) is not None
+
+    def look(self, view: View, path: str, pattern: str) -> Look:
+        """`pattern` is the name that is sought, if the rule writes it out."""
+        from repolaw.facts import symbols
+
+        text = view.text(path)
+        if not text or not symbols.holds_one_of(symbols.last_words([pattern or "*"]), text):
+            return "nothing"
+        if registry.is_importable_code(path) or (pattern and _may_be_code(path)):
+            return "gap"
+        return "other sort"
+
+    def minds_unreadable(self, path: str) -> bool:
+        return _may_be_code(path)
+
+    def gap(self, path: str) -> GapError:
+        return GapError(
+            f"the names in {described(path)} are not read", "use `code.matches` or `text.matches` for these"
+        )
+
+
 READERS: dict[CanRead, Reader] = {
     "any-file": Reader(),
     "text": _TextReader(),
@@ -150,6 +176,7 @@ READERS: dict[CanRead, Reader] = {
     "data": _DataReader(),
     "modules": _ModulesReader(),
     "imports": _ImportsReader(),
+    "names": _NamesReader(),
 }
 
 

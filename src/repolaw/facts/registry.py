@@ -23,7 +23,7 @@ _PARAMETERS = ("given", "finds", "value")
 # What only some stages have, and what is in a file. A fact that reads one of them must say more.
 _NOT_ALWAYS_THERE: tuple[Reads, ...] = ("change", "commit", "pull-request", "journal", "command")
 _INSIDE_FILES: tuple[Reads, ...] = (
-    *("content", "old-content", "marks", "packages", "change", "syntax-tree"),
+    *("content", "old-content", "marks", "packages", "change", "syntax-tree", "names"),
     *("imports", "import-chains", "import-cycles"),
 )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from repolaw.facts.gaps import Gap
+from repolaw.model.actions import Action
 from repolaw.model.rulings import Note
 from repolaw.repo.snapshots import Snapshot
 from repolaw.store import kept
@@ -19,6 +20,11 @@ class Import(NamedTuple):
     line: int
     flags: tuple[str, ...]
     missing: bool = False
+    names: tuple[str, ...] = ()
+    full_names: tuple[str, ...] = ()  # see `Action`
+
+    def action(self, file: str) -> Action:
+        return Action("import", self.target, self.flags, file, self.line, names=self.names, full_names=self.full_names)
 
 
 class FileImports(NamedTuple):
@@ -28,23 +34,28 @@ class FileImports(NamedTuple):
     gaps: list[Gap]
     unresolved: list[Note]
     fault: str = ""  # why it was not read in full
+    goes_by_uses: bool = False  # more of the code went into it than the scanner reads
 
     @property
-    def wires(self) -> list[tuple[str, tuple[str, ...]]]:
+    def wires(self) -> list[tuple[str, tuple[str, ...], tuple[str, ...]]]:
         """What stays the same of the imports when they move to other lines."""
-        return sorted((each.target, each.flags) for each in self.imports)
+        return sorted((each.target, each.flags, each.full_names) for each in self.imports)
 
 
 Entries = dict[str, tuple[str, Any]]  # by path: the id of the content, and its `FileImports` or their JSON
 
 
 def _from_json(fields: Any) -> FileImports:
-    imports, gaps, unresolved, fault = fields
+    imports, gaps, unresolved, fault, goes_by_uses = fields
     return FileImports(
-        [Import(target, line, tuple(flags), missing) for target, line, flags, missing in imports],
+        [
+            Import(target, line, tuple(flags), missing, tuple(names), tuple(full_names))
+            for target, line, flags, missing, names, full_names in imports
+        ],
         [gap._replace(flags=tuple(gap.flags)) for gap in map(Gap._make, gaps)],
         list(map(Note._make, unresolved)),
         fault,
+        goes_by_uses,
     )
 
 
@@ -81,12 +92,19 @@ class KeptGraph:
     """For the rules that follow chains, which need many files' imports to answer for one."""
 
     def __init__(
-        self, store: ResolvedImports, snapshot: Snapshot, named: frozenset[str], is_broken: Callable[[], bool]
+        self,
+        store: ResolvedImports,
+        snapshot: Snapshot,
+        settings: object,
+        is_broken: Callable[[], bool],
+        declares_alike: Callable[[Reads], bool],
     ) -> None:
+        """`settings` is all that the resolvers take from the policy."""
         self.store = store
         self.snapshot = snapshot
         self.for_resolvers = Watched(snapshot, store.ids)
-        self.key = ascii(sorted(named)).encode()
+        self.key = ascii(settings).encode()
+        self.declares_alike = declares_alike
         self.is_broken = is_broken  # a settings file is reported only when a resolver really meets it
         self.news = 0
         self._asked = 0
@@ -125,7 +143,8 @@ class KeptGraph:
         if record is None:
             return {}
         len(unwatched(self.snapshot).files)  # one listing is quicker than a look at the disk for each probe
-        if not self.for_resolvers.confirms(Reads.from_json(record["reads"])):
+        reads = Reads.from_json(record["reads"])
+        if not self.for_resolvers.confirms(reads) or not self.declares_alike(reads):
             return {}
         entries: Entries = record["files"]
         return entries
@@ -134,8 +153,10 @@ class KeptGraph:
         reads = self.for_resolvers.reads
         if self.is_broken() or not reads.is_repeatable:
             return
-        entries = dict(self._recalled or {})
         on_disk = unwatched(self.snapshot)
+        if any(id != self.store.ids.of(on_disk, path) for path, (id, _) in reads.declarations.items()):
+            return
+        entries = dict(self._recalled or {})
         for path, (id, found) in self._resolved.items():
             if id == self.store.ids.of(on_disk, path):  # it may have changed between the two looks at it
                 entries[path] = (id, found)

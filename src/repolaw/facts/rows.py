@@ -20,6 +20,7 @@ class Hit(NamedTuple):
     captured: dict[str, Value] | None = None
     chain: Callable[[], Chain] | None = None  # costly, so worked out only if it is shown
     doubts: tuple[Doubt, ...] = ()  # if it only may hold
+    full_names: tuple[str, ...] = ()  # of the import that it stands for
 
 
 class Unread(NamedTuple):

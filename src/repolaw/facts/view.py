@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from repolaw.facts.gaps import Gap, GapReach
 from repolaw.facts.graph import Graph
 from repolaw.facts.memory import Memory
+from repolaw.facts.naming import package_patterns
 from repolaw.languages.registry import language_of
 from repolaw.model import limits, patterns
 from repolaw.model.actions import Action
@@ -42,6 +43,7 @@ class View:
         self.home = environment.home
         self.group = cache(self._group)
         self.membership = cache(self._membership)
+        self._classifier = cache(partial(Classifier, home=self.home))
         self.speaks_of = cache(policy.speaks_of)
         self.owners_if_asked: Owners | None = None
         self._results: dict[object, Any] = {}
@@ -199,13 +201,10 @@ class View:
 
     @cached_property
     def graph(self) -> Graph:
-        named: set[str] = set()
-        for text, _ in self.policy.patterns:
-            if PACKAGE_PREFIX in text:
-                named.update(choice.partition(":")[2] for choice in patterns.alternatives(text))
         facts = [fact for rule in self.policy.rules_in_force() for fact in self.policy.facts_read_by(rule)]
         is_walked = any(fact.follows_imports for fact in facts)
-        return Graph(self.snapshot, self.memory, frozenset(named), is_kept=is_walked and self.memory.cache.enabled)
+        is_kept = is_walked and self.memory.cache.enabled
+        return Graph(self.snapshot, self.memory, package_patterns(self.policy), self.policy.aliases, is_kept=is_kept)
 
     @cached_property
     def gap_reach(self) -> GapReach:
@@ -220,16 +219,18 @@ class View:
 
     # Patterns and groups.
 
-    def matches(self, path: str, wanted: Sequence[str]) -> tuple[str, str] | None:
-        """The pattern that matches a target, and what it captured."""
+    def matches(self, path: str, wanted: Sequence[str], full_names: Sequence[str] = ()) -> tuple[str, str] | None:
+        """The pattern that matches a target, and what it captured. `full_names` are those of an import of it."""
         by_package = any(PACKAGE_PREFIX in pattern for pattern in wanted)
-        for names in self.spellings(path, by_package=by_package):
+        for names in self.spellings(path, full_names, by_package=by_package):
             if found := patterns.winner(wanted, names, self.home):
                 return found
         return None
 
-    def spellings(self, path: str, *, by_package: bool) -> list[list[str]]:
+    def spellings(self, path: str, full_names: Sequence[str] = (), *, by_package: bool) -> list[list[str]]:
         """What a target answers to: one list of names for each file that it stands for."""
+        if full_names:
+            return [[*names, *full_names] for names in self.spellings(path, by_package=False)]
         target = Target.parse(path)
         if target.is_folder and (files := self.graph.files_of(target)):
             return [self._names(file, Target.file(file), by_package=by_package) for file in files]
@@ -242,14 +243,17 @@ class View:
             return [path, *self.graph.package_names(target)]
         return [path]
 
-    def members(self, group: str, path: str) -> tuple[str, ...]:
+    def members(self, group: str, path: str, full_names: Sequence[str] = ()) -> tuple[str, ...]:
+        if full_names:
+            classifier = self._classifier(self.policy.groups[group].members)
+            return _members(classifier, self.spellings(path, full_names, by_package=True))
         return self.group(group)(path)
 
     def _group(self, name: str) -> Membership:
         return self.membership(self.policy.groups[name].members)
 
     def _membership(self, members: tuple[Member, ...]) -> Membership:
-        return cache(partial(self._classify, Classifier(members, self.home)))
+        return cache(partial(self._classify, self._classifier(members)))
 
     def _classify(self, classifier: Classifier, path: str) -> tuple[str, ...]:
         """The first member that matches wins. A folder is in every member that one of its files is in."""
@@ -258,5 +262,9 @@ class View:
         by_package = bool(classifier.package_words)
         if by_package and language_of(path).names_follow_paths:
             by_package = any(word in path for word in classifier.package_words)  # a name is costly to work out
-        names = map(classifier.member, self.spellings(path, by_package=by_package))
-        return tuple(dict.fromkeys(name for name in names if name is not None))
+        return _members(classifier, self.spellings(path, by_package=by_package))
+
+
+def _members(classifier: Classifier, spellings: list[list[str]]) -> tuple[str, ...]:
+    names = map(classifier.member, spellings)
+    return tuple(dict.fromkeys(name for name in names if name is not None))

@@ -1,4 +1,4 @@
-"""Other people's YAML, JSON and TOML."""
+"""Other people's YAML, JSON, TOML and XML."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from repolaw.model.errors import GapError, PolicyError, UndecidedError
 from repolaw.model.values import decode
 from repolaw.repo.snapshots import Snapshot
 
-Format = Literal["yaml", "json", "toml", "markdown"]
+Format = Literal["yaml", "json", "toml", "xml", "markdown"]
 
 _FORMAT_BY_ENDING: dict[str, Format] = {
     ".yaml": "yaml",
@@ -16,14 +16,17 @@ _FORMAT_BY_ENDING: dict[str, Format] = {
     ".json": "json",
     ".jsonc": "json",
     ".toml": "toml",
+    **dict.fromkeys((".xml", ".xsd", ".xsl", ".plist", ".resx", ".nuspec", ".xaml"), "xml"),
+    **dict.fromkeys((".csproj", ".fsproj", ".vbproj", ".props", ".targets"), "xml"),
     ".md": "markdown",
     ".markdown": "markdown",
     ".mdx": "markdown",
 }
 _FORMAT_BY_FENCE: dict[str, Format] = {"---": "yaml", "+++": "toml"}
 
-_TEMPLATE_NAME = r"(?i)\.(ya?ml|json|toml)\.[^/]*$"
+_TEMPLATE_NAME = r"(?i)\.(ya?ml|json|toml|xml)\.[^/]*$"
 _NAME_OF_POSSIBLE_TOML = r"\.lock$|\.toml\."
+_XML_START = r"\s*<(\?xml|svg)\b"
 _CODE_PUNCTUATION = r"[<>=;(]"
 
 # A string or comment that never closes is kept whole, so that it is scanned once and then refused.
@@ -33,6 +36,8 @@ _JSON_TRAILING_COMMA = rf"(?P<kept>{_JSON_STRING})|,(?=\s*[}}\]])"
 
 
 def format_of(path: str) -> Format | None:
+    if path.rpartition("/")[2] == "Pipfile":
+        return "toml"
     _, dot, ending = path.rpartition(".")
     return _FORMAT_BY_ENDING.get(dot + ending)
 
@@ -86,6 +91,8 @@ def _front_matter(path: str, content: bytes) -> list[Any]:
 
 
 def _parse_unknown_format(path: str, content: bytes) -> list[Any]:
+    if re.match(_XML_START, decode(content[:200])):
+        return _parse(path, content, "xml")
     formats: list[Format] = ["json", "yaml"]
     if re.search(_NAME_OF_POSSIBLE_TOML, path):
         formats.append("toml")
@@ -96,7 +103,7 @@ def _parse_unknown_format(path: str, content: bytes) -> list[Any]:
             continue
         if all(map(_is_structured, found)):
             return found
-    raise GapError("it is not YAML, JSON or TOML")
+    raise GapError("it is not YAML, JSON, TOML or XML")
 
 
 def _is_structured(value: object) -> bool:
@@ -114,6 +121,10 @@ def _parse(path: str, content: bytes, format: Format) -> list[Any]:
     try:
         if format == "json":
             return _parse_json(decode(content))
+        if format == "xml":
+            from repolaw.formats import xml
+
+            return xml.documents(content)
         if format == "toml":
             import tomllib
 

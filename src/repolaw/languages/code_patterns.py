@@ -126,29 +126,18 @@ def _innermost(root: SgNode, code: str) -> SgNode | None:
     return found
 
 
-def hiding_line(root: SgNode, pattern: str, grammar: Grammar) -> int | None:
-    """The line of the first piece of unparsed code that could hold a match."""
-    if grammar.unparsed is None:
-        return None
-    for node in root.find_all(trees.matcher(grammar.unparsed)):
-        code = node.text()
-        if not _has_text(pattern):
-            code = re.sub(_STRING, " ", code)
-        if re.search(r"\w", code) and could_match(pattern, code) and not _lacks_the_kind(node, pattern, grammar):
-            return node.range().start.line + 1
-    return None
+def may_hide(pattern: str, code: str) -> bool:
+    """Whether a piece of code that is not parsed could hold a match."""
+    if not _has_text(pattern):
+        code = re.sub(_STRING, " ", code)
+    return re.search(r"\w", code) is not None and could_match(pattern, code)
 
 
-def _lacks_the_kind(macro: SgNode, pattern: str, grammar: Grammar) -> bool:
-    """Whether a macro's arguments are plain expressions, with no node of the kind that a rule object asks for."""
-    kind = json.loads(pattern).get("kind")
-    if not grammar.unparsed_as_code or not kind:
-        return False
-    arguments = macro.text()[1:-1]
-    root = trees.parse(grammar.unparsed_as_code % arguments, grammar.name)
-    if root.find(kind="ERROR") or root.find(kind=kind):
-        return False
-    return hiding_line(root, pattern, grammar) is None
+def may_take_part(pattern: str, code: str) -> bool:
+    """Whether it could hold a match, or the part of one that a rule object looks for with `has`."""
+    if '"has"' not in pattern:
+        return may_hide(pattern, code)
+    return any(not words or any(word in code for word in words) for words in _word_sets(pattern))
 
 
 def _has_text(pattern: str) -> bool:

@@ -4,26 +4,43 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from repolaw.model.targets import Target
 from repolaw.model.values import decode
 
 if TYPE_CHECKING:
-    from repolaw.languages.statements import Resolver, Scan
+    from ast_grep_py import SgNode
+
+    from repolaw.languages.dependencies import Dependency
+    from repolaw.languages.statements import Project, Resolver, Scan
+    from repolaw.languages.symbols import Symbols
+    from repolaw.languages.trees import Opened, Parsed
     from repolaw.repo.snapshots import Snapshot
 
 Sort = Literal["code", "data", "prose", "style", "binary", "unknown"]
 
 _TEST_NAME = r"(^|/)(test_[^/]*\.\w+|[^/]*(_test|_spec|\.test|\.spec|Tests?)\.\w+)$"
 _TEST_FOLDER = r"(^|/)(_?tests?|__tests__|__mocks__|testdata|e2e)/"
+_BORROWED = r"(^|/)(vendor|node_modules|third_party)/"
 _TEST_MARKS = r"^test_|(_test|_spec|\.test|\.spec|Tests?)$"
 
 # Shapes of code pattern that need surroundings in several languages.
 ANY_PATTERN = ""
 CATCH_CLAUSE = r"^catch\b"
 GENERIC_TYPE = r"^[&\w.:$ ]+<.*>$"
+IN_A_CLASS = (
+    (ANY_PATTERN, "class _C { void _f() { _x = %s; } }"),
+    (r"^\w+ .*[;}]$", "class _C { %s }"),
+    (GENERIC_TYPE, "class _C { %s _x; }"),
+    (CATCH_CLAUSE, "class _C { void _f() { try {} %s } }"),
+)
+
+
+def is_borrowed(path: str) -> bool:
+    """The manifests of other people's code are not the repository's own."""
+    return re.search(_BORROWED, path) is not None
 
 
 class Grammar:
@@ -35,13 +52,11 @@ class Grammar:
         *surroundings: tuple[str, str],
         unparsed: dict[str, Any] | None = None,
         unparsed_name: str = "macro",
-        unparsed_as_code: str = "",
     ) -> None:
         self.name = name
         self.surroundings = surroundings  # what a pattern looks like, and the code in which such code stands
         self.unparsed = unparsed  # a rule object for the nodes whose inside the grammar leaves unparsed
         self.unparsed_name = unparsed_name  # what to call them
-        self.unparsed_as_code = unparsed_as_code  # surroundings in which their inside may parse after all
 
 
 class Language(Protocol):
@@ -68,9 +83,27 @@ class Language(Protocol):
         """The grammar to try if the first finds a syntax error."""
         return None
 
+    def code_in(self, path: str, text: str, is_wanted: Callable[[str], bool]) -> tuple[str, Grammar | None]:
+        """The part of a file that is code, on its own lines, and the grammar for it."""
+        return text, self.grammar_for(path)
+
+    def opened(self, root: SgNode, code: str, is_wanted: Callable[[str], bool]) -> Opened | None:
+        """The code with its outermost macros opened, for a language that can do that."""
+        return None
+
+    # Names. Each language that reads imports has them.
+
+    def symbols(self, parsed: Parsed) -> Symbols:
+        raise TypeError(f"{self.name} has no reader for names")
+
+    def spellings(self, full_name: str) -> list[str]:
+        """The ways in which a rule may write a function's dotted name."""
+        return [full_name]
+
     # Imports. In a language that does not read them, each file is a gap.
 
     reads_imports: bool = False
+    declares: bool = False  # what one file declares can change where another's imports lead
     imports_folders: bool = False  # an import leads to a whole folder
     folder_file: str = ""  # or to the file of this name that stands for the folder
     names_follow_paths: bool = False  # each word of the name that a file is imported by is in its path
@@ -84,8 +117,8 @@ class Language(Protocol):
         """The import statements of one file. They must follow from the content and the ending alone."""
         raise TypeError(f"{self.name} has no scanner")
 
-    def resolver(self, snapshot: Snapshot, named: frozenset[str]) -> Resolver:
-        """Reads the language's settings files. One serves the whole family. `named` are the policy's packages."""
+    def resolver(self, project: Project) -> Resolver:
+        """Reads the language's settings files. One serves the whole family."""
         raise TypeError(f"{self.name} has no resolver")
 
     def is_standard(self, package: str) -> bool:
@@ -139,8 +172,24 @@ class Language(Protocol):
     def is_manifest(self, path: str) -> bool:
         return False
 
-    def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[str]:
+    def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[Dependency]:
         raise TypeError(f"{self.name} has no reader for {manifest}")
+
+    def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
+        """The names that stand for packages of the repository, if this manifest has them."""
+        return set()
+
+    def is_included(self, snapshot: Snapshot, path: str) -> bool:
+        """Whether a manifest includes this file, which is none by its name."""
+        return False
+
+    def manifest_with_indirect(self, snapshot: Snapshot, path: str) -> str | None:
+        """The manifest for this file, in a language whose manifests also list what their dependencies need."""
+        return None
+
+    def required(self, snapshot: Snapshot, manifest: str) -> dict[str, bool]:
+        """All that such a manifest lists, and whether each is marked indirect."""
+        return {}
 
     def is_part_of(self, package: str, dependency: str) -> bool:
         """Whether declaring the dependency gives this package."""

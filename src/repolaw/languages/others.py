@@ -1,13 +1,7 @@
 """The languages and sorts of file that a row describes. None of their imports is read."""
 
-from repolaw.languages.language import ANY_PATTERN, CATCH_CLAUSE, GENERIC_TYPE, Grammar, Language, Listed
+from repolaw.languages.language import ANY_PATTERN, CATCH_CLAUSE, GENERIC_TYPE, IN_A_CLASS, Grammar, Language, Listed
 
-_IN_A_CLASS = (
-    (ANY_PATTERN, "class _C { void _f() { _x = %s; } }"),
-    (r"^\w+ .*[;}]$", "class _C { %s }"),
-    (GENERIC_TYPE, "class _C { %s _x; }"),
-    (CATCH_CLAUSE, "class _C { void _f() { try {} %s } }"),
-)
 _IN_A_FUNCTION = (ANY_PATTERN, "void _f() { %s; }")
 _MACRO_BODY = {"kind": "preproc_arg"}
 _CPP = Grammar(
@@ -34,19 +28,6 @@ class C(Language):
 
 
 _CODE = (
-    Listed(
-        "java",
-        ".java",
-        family="jvm",
-        grammar=Grammar("java", *_IN_A_CLASS),
-        unread_manifests=r"build\.gradle(\.kts)?|.*\.versions\.toml|pom\.xml",
-    ),
-    Listed(
-        "kotlin",
-        ".kt .kts",
-        family="jvm",
-        grammar=Grammar("kotlin", (GENERIC_TYPE, "val _x: %s"), (CATCH_CLAUSE, "val _x = try {} %s")),
-    ),
     C(),
     Listed(
         "cpp",
@@ -59,7 +40,7 @@ _CODE = (
         "csharp",
         ".cs",
         family="dotnet",
-        grammar=Grammar("csharp", *_IN_A_CLASS),
+        grammar=Grammar("csharp", *IN_A_CLASS),
         unread_manifests=r".*\.(cs|fs|vb)proj|Directory\.Packages\.props",
     ),
     Listed(
@@ -78,7 +59,6 @@ _CODE = (
         unread_manifests=r"composer\.json",
     ),
     Listed("swift", ".swift", family="c", grammar=Grammar("swift"), unread_manifests=r"Package\.swift|Podfile"),
-    Listed("scala", ".scala", family="jvm", grammar=Grammar("scala"), unread_manifests=r"build\.sbt"),
     Listed("lua", ".lua", family="lua", grammar=Grammar("lua")),
     Listed("elixir", ".ex .exs", family="beam", grammar=Grammar("elixir"), unread_manifests=r"mix\.exs"),
     Listed("haskell", ".hs", family="haskell", grammar=Grammar("haskell"), unread_manifests=r".*\.cabal"),
@@ -117,7 +97,6 @@ _DOCUMENTS = (
 
 # These have no name in `file.language`.
 _UNNAMED_CODE = (
-    Listed("", ".groovy .gradle .clj .cljc .cljs .sc", family="jvm"),
     Listed("", ".m .mm .cu .cuh .hxx .ipp .inl .c++ .h++", family="c"),
     Listed("", ".fs .fsx .fsi .vb .razor .cshtml", family="dotnet"),
     Listed("", ".rake .gemspec", family="ruby"),

@@ -2,26 +2,30 @@
 
 import re
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
-from repolaw.languages import go, javascript, others, python, rust
-from repolaw.languages.language import Grammar, Language, Listed
+from repolaw.languages import go, javascript, jvm, others, python, rust
+from repolaw.languages.language import Grammar, Language, Listed, is_borrowed
 from repolaw.model.targets import REMEMBERED_NAMES, Target, ending_of
+
+if TYPE_CHECKING:
+    from repolaw.repo.snapshots import Snapshot
 
 LANGUAGES: tuple[Language, ...] = (
     *python.LANGUAGES,
     *go.LANGUAGES,
     *javascript.LANGUAGES,
     *rust.LANGUAGES,
+    *jvm.LANGUAGES,
     *others.LANGUAGES,
 )
 
 NAMES = tuple(language.name for language in LANGUAGES if language.name)
 WITH_IMPORTS = tuple(language for language in LANGUAGES if language.reads_imports)
-NO_READER_HELP = "imports are read for Python, Go, TypeScript and JavaScript; a rule on text can cover these files"
+NO_READER_HELP = "a rule on text can cover these files; docs/imports.md lists the languages that are read"
 
 _BY_ENDING = {ending: language for language in LANGUAGES for ending in language.endings}
 _TOOL_SETTINGS = Listed("", "", sort="prose")  # as `.gitignore`
-_BORROWED = r"(^|/)(vendor|node_modules|third_party)/"
 
 
 @lru_cache(REMEMBERED_NAMES)
@@ -64,6 +68,10 @@ def scanner_of_family(family: str) -> Language:
     return next(language for language in WITH_IMPORTS if language.family == family)
 
 
+def other_names(package: str) -> list[str]:
+    return [name for language in WITH_IMPORTS for name in language.other_names(package)]
+
+
 def code_grammars() -> list[Grammar]:
     return [language.grammar for language in LANGUAGES if language.grammar and language.sort == "code"]
 
@@ -96,11 +104,15 @@ def described(path: str) -> str:
 
 
 def manifest_reader(path: str) -> Language | None:
-    """The language that reads this manifest. Those of other people's code are not the repository's own."""
+    """The language that reads this manifest."""
     language = next((language for language in LANGUAGES if language.is_manifest(path)), None)
-    if language is None or re.search(_BORROWED, path):
+    if language is None or is_borrowed(path):
         return None
     return language
+
+
+def included_manifest_reader(snapshot: "Snapshot", path: str) -> Language | None:
+    return next((language for language in WITH_IMPORTS if language.is_included(snapshot, path)), None)
 
 
 def unread_manifest_owner(path: str) -> Language | None:
@@ -109,6 +121,6 @@ def unread_manifest_owner(path: str) -> Language | None:
     owners = [language for language in LANGUAGES if language.unread_manifests]
     if not re.fullmatch("|".join(language.unread_manifests for language in owners), name):
         return None
-    if re.search(_BORROWED, path):
+    if is_borrowed(path):
         return None
     return next(language for language in owners if re.fullmatch(language.unread_manifests, name))

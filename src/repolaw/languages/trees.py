@@ -1,13 +1,49 @@
 """Syntax trees, through ast-grep."""
 
-from typing import cast
+from typing import NamedTuple, cast
 
 from ast_grep_py import Config, SgNode, SgRoot
 
+from repolaw.languages.language import Grammar
 from repolaw.model import limits
 
 _LONG_LINE = 100_000
 _MAY_BE_EMPTY = ("heredoc_content", "heredoc_body")
+
+
+Span = tuple[int, int]
+
+
+class Opened(NamedTuple):
+    """Code in which some parts that the grammar leaves unparsed are rewritten, so that it parses them."""
+
+    code: str  # of the same length
+    spans: list[Span]  # of what was put in their place
+    unparsed: list[tuple[int, str]]  # the line and the text of each piece that had to be left out
+
+
+class Parsed(NamedTuple):
+    code: str
+    grammar: Grammar
+    roots: list[SgNode]  # the tree of the code, and then one for each depth to which it was opened
+    stand_ins: set[Span]
+    unparsed: list[tuple[int, str]]
+
+    def text_of(self, node: SgNode) -> str:
+        """As it is written, whichever tree the node is of."""
+        if len(self.roots) == 1:
+            return node.text()
+        start, end = span_of(node)
+        return self.code[start:end]
+
+
+def span_of(node: SgNode) -> Span:
+    place = node.range()
+    return place.start.index, place.end.index
+
+
+def line_of(node: SgNode) -> int:
+    return node.range().start.line + 1
 
 
 def matcher(rule: object) -> Config:

@@ -63,7 +63,7 @@ RUN_FLAGS = (
 KINDS: dict[str, KindInfo] = {
     "repo": KindInfo("name"),
     "keep": KindInfo("path"),
-    "import": KindInfo("path", ("type-only", "dynamic")),
+    "import": KindInfo("path", ("type-only", "dynamic", "mod")),
     "write": KindInfo("path", ("new", "direct", "folder", "replaces", "overwrites")),
     "delete": KindInfo("path", ("direct", "moved", "folder", "expanded", "partial")),
     "read": KindInfo("path", ("direct", "folder")),
@@ -107,6 +107,8 @@ class Action(NamedTuple):
     # Programs see these two and `walk` in a ruling's action. They are always empty: the ruling has the parts.
     parts: tuple[()] = ()
     scene: None = None
+    names: tuple[str, ...] = ()  # those that an import takes
+    full_names: tuple[str, ...] = ()  # the same as `pkg:` names, if the policy tells them from the target as a whole
 
     def walk(self) -> Iterator["Action"]:
         yield self
@@ -124,7 +126,14 @@ class Action(NamedTuple):
     def has_unknown_target(self) -> bool:
         return Target.parse(self.target).is_unknown
 
+    @property
+    def imported(self) -> str:
+        """In words. It has the names if they are what a rule goes by."""
+        if self.full_names and self.names:
+            return f"{', '.join(self.names)} from {self.target}"
+        return self.target
+
     def __str__(self) -> str:
         if self.kind == "import":
-            return f"import {self.target} in {self.file}"
+            return f"import {self.imported} in {self.file}"
         return f"{self.kind} {self.target}"

@@ -23,6 +23,7 @@ Reads = Literal[
     "imports",
     "tests",
     "syntax-tree",
+    "names",  # in a file's code, and what its imports make of them
     "git",
     "import-cycles",
     "import-chains",
@@ -51,6 +52,7 @@ COSTS: dict[Reads, int] = {
     "imports": 5,
     "tests": 5,
     "syntax-tree": 6,
+    "names": 6,
     "git": 7,
     "import-cycles": 8,
     "import-chains": 8,
@@ -58,7 +60,8 @@ COSTS: dict[Reads, int] = {
 }
 
 # The parts of a snapshot that a fact's answer goes by: the file that it is given, which files there are, the files that
-# say how others are read, and any file's imports. A test holds each fact's recorded reads to this.
+# say how others are read (what code declares is among those), and any file's imports.
+# A test holds each fact's recorded reads to this.
 Source = Literal["own file", "names", "settings", "imports", "anything"]
 SOURCES: dict[Reads, tuple[Source, ...]] = {
     **dict.fromkeys(("action", "decisions", "arguments", "clock", "command", "commit"), ()),
@@ -69,13 +72,13 @@ SOURCES: dict[Reads, tuple[Source, ...]] = {
     **dict.fromkeys(("import-cycles", "import-chains"), ("names", "settings", "imports")),
     **dict.fromkeys(("change", "old-content", "machine"), ("anything",)),
     "marks": ("own file", "settings"),
-    "imports": ("own file", "names", "settings"),
+    **dict.fromkeys(("imports", "names"), ("own file", "names", "settings")),
 }
 
 # What the files and the policy alone decide, and what can change while they and the question stay the same.
 OF_THE_FILES_ALONE: tuple[Reads, ...] = (
     *("action", "name", "decisions", "arguments", "owners", "file-list", "content", "marks", "packages"),
-    *("imports", "tests", "syntax-tree", "import-cycles", "import-chains"),
+    *("imports", "tests", "syntax-tree", "names", "import-cycles", "import-chains"),
 )
 LIVE: tuple[Reads, ...] = ("clock", "git", "machine")
 
@@ -83,12 +86,14 @@ LIVE: tuple[Reads, ...] = ("clock", "git", "machine")
 Known = Literal["always", "in-a-change", "in-a-commit", "in-a-pull-request", "in-a-conversation", "in-a-command"]
 
 # Which files a fact can look into. Each is a reader of `facts/readers.py`.
-CanRead = Literal["any-file", "text", "syntax", "data", "modules", "imports"]
+CanRead = Literal["any-file", "text", "syntax", "data", "modules", "imports", "names"]
 
 # What a collector is told of the rule that asks, as one more argument after the given ones.
 Told = Literal[
     "exceptions",  # the rule's exceptions that are in force
     "pattern",  # the pattern that the rule looks for among the fact's rows
+    "sought",  # the same for a name, also if a variable holds it
+    "import",  # the action that is judged
     "standing",  # whether the rule is about the repository as it stands, and not about who may approve
 ]
 

@@ -48,7 +48,7 @@ def _of_name(name: str) -> Iterator[str]:
 
 
 def _words(package: str) -> list[str]:
-    return re.split("[/.]", package.removeprefix(PACKAGE_PREFIX))
+    return re.split("[/.]|::", package.removeprefix(PACKAGE_PREFIX))
 
 
 def _starts(segments: list[str]) -> Iterator[str]:

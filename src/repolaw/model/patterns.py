@@ -191,10 +191,21 @@ def _path_regex(text: str, home: str) -> str:
     return regex + _segment(last) + ending
 
 
-def _package_regex(name: str) -> str:
-    parts = name.rstrip("/").split("/")
-    segments = [_segment(part).replace("[^/]+", "[^/.]+") for part in parts]  # a capture stops at a dot too
-    return PACKAGE_PREFIX + "/".join(segments) + "(?:[/.].*)?"
+def files_regex(glob: str) -> str:
+    """For a glob from the root that names files, and covers nothing below them."""
+    *folders, last = _segments(glob) or ["*"]
+    if last == "**":
+        folders, last = [*folders, last], "*"
+    regex = ""
+    for folder in folders:
+        regex += "(?:.+/)?" if folder == "**" else _segment(folder) + "/"
+    return regex + _segment(last)
+
+
+def package_regex(name: str) -> str:
+    """For that package alone. Rust's `::` is a dot."""
+    parts = name.replace("::", ".").rstrip("/").split("/")
+    return "/".join(_segment(part).replace("[^/]+", "[^/.]+") for part in parts)  # a capture stops at a dot too
 
 
 @cache
@@ -203,7 +214,7 @@ def compiled(text: str, home: str = _NO_HOME) -> re.Pattern[str]:
     regexes = []
     for choice in alternatives(unicodedata.normalize("NFC", text)):
         if choice.startswith(PACKAGE_PREFIX):
-            regex = _package_regex(choice.removeprefix(PACKAGE_PREFIX))
+            regex = PACKAGE_PREFIX + package_regex(choice.removeprefix(PACKAGE_PREFIX)) + "(?:[/.].*)?"
         else:
             regex = _FILE + _path_regex(choice, home)
         regexes.append(f"(?:{regex})")

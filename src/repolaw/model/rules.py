@@ -192,6 +192,7 @@ class Policy(NamedTuple):
     patterns: tuple[tuple[str, Place], ...]  # every path pattern that the team wrote
     faults: tuple[Fault, ...] = ()
     programs: tuple[Row, ...] = ()  # the team's own
+    aliases: dict[str, tuple[str, ...]] = {}  # noqa: RUF012  # for the imports of TypeScript and JavaScript
 
     def rules_in_force(self) -> list[Rule]:
         return [rule for rule in self.rules if rule.in_force]

@@ -98,6 +98,9 @@ def _fact_call(context: CheckContext, tree: Tree, scope: Scope) -> tuple[Node, .
     fact = context.names.fact(tree.text)
     if fact.valued and len(tree.children) < len(fact.parameters):
         raise _not_a_condition(tree, "compare it")
+    if fact.told == "import" and context.kinds != ("import",):
+        hint = 'write `forbid: import`, or use `imports(target, "pkg:MODULE.NAME")`'
+        raise ConditionError(f"`{fact.name}` is about one import, so the rule must be about `import` alone", hint)
     before: list[Node] = []
     lookup = terms.lookup(context, fact, tree.children, scope, before)
     return (*before, lookup)

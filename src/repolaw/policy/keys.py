@@ -232,6 +232,7 @@ STAKES: Choice[Literal["throwaway", "product"]] = Choice("stakes", ("throwaway",
 GROUPS = Shape("`groups`")
 ORDERS = Shape("`orders`")
 TABLES = Shape("`tables`")
+ALIASES = Shape("`aliases`")
 EXCEPTION = Shape(
     "an exception",
     {**_plain_keys("rule", "file", "target", "reason", "until"), "only": ONLY},
@@ -250,6 +251,7 @@ PROJECT = Shape(
         "groups": GROUPS,
         "orders": ORDERS,
         "tables": TABLES,
+        "aliases": ALIASES,
         "exceptions": ListOf(EXCEPTION),
         "adjust": ADJUST,
         **_plain_keys("actions", "ignore", "roots"),

@@ -7,7 +7,7 @@ from repolaw.model.rules import BASELINE, FOLDER, PROGRAMS, PROJECT, Exemption, 
 from repolaw.model.values import decode
 from repolaw.policy import baseline, faults, programs, references, rule_files, settings, unread_names
 from repolaw.policy.fields import Fields
-from repolaw.policy.project import Project, read_project
+from repolaw.policy.project import Project, read_aliases, read_project
 
 _RULES_FOLDER = f"{FOLDER}/rules/"
 _LONGEST_EXCERPT = 200
@@ -56,6 +56,7 @@ def _read_policy(fields: Fields, project: Project, files: dict[str, bytes]) -> P
         baseline=baseline.read(fields, baseline_documents),
         patterns=tuple(dict.fromkeys(fields.patterns)),
         faults=tuple(sorted(set(fields.faults))),
+        aliases=read_aliases(fields, project.top.get("aliases")),
         programs=programs.read_own(fields, _below(PROGRAMS, files), project.kinds),
     )
 

@@ -12,6 +12,7 @@ from repolaw.policy.check_context import NO_CHOICE, CheckContext, InertError, Na
 from repolaw.policy.syntax import ConditionError, Tree
 
 _CONSTANT_TYPES = ("flag", "kind", "group", "code")
+_NO_NAME = r"[()\s<>=]|^pkg:|^\.(?!\.?/)|^$"
 _PLAIN_NAME = r"[\w-]+"
 
 
@@ -69,6 +70,9 @@ def checked_argument(
         return Constant(_code_rule(text, context.syntax))
     if parameter.type in ("number", "duration", "date") and argument.type != parameter.type:
         raise ConditionError(f"the {parameter.name} of `{fact.name}` is a {parameter.type}, and `{text}` is not")
+    if fact.told == "sought" and not parameter.given and re.search(_NO_NAME, text):
+        hint = "write only the name, as in `time.sleep`; `code.matches` takes a piece of code"
+        raise ConditionError(f"`{text}` is not a name, so `{fact.name}` would never find it", hint)
     if parameter.type in ("path", "pattern"):
         context.fields.pattern(text, context.place)
     if parameter.type == "group" and text in context.names.expected and text not in context.names.groups:

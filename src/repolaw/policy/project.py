@@ -18,6 +18,7 @@ from repolaw.policy.fields import Fields, Mapping
 
 _RESERVED = ("target", "file", "count", "not", "and", "or", "where", "any", "all")
 _FACT_NAME = r"[a-z](?:[\w.]|-(?=\w))*"
+_NOT_FROM_THE_ROOT = r"^/|(^|/)\.\.(/|$)|\\"
 _KIND_NAME = r"[a-z][\w.-]*"
 
 
@@ -100,6 +101,25 @@ def _read_kinds(fields: Fields, node: Node | None) -> tuple[str, ...]:
         else:
             kinds.append(str(kind))
     return tuple(kinds)
+
+
+def read_aliases(fields: Fields, node: Node | None) -> dict[str, tuple[str, ...]]:
+    aliases = {}
+    for alias, value in fields.mapping(node, keys.ALIASES).items():
+        places = fields.texts(value, f"the alias `{alias}`")
+        if not alias.strip("/") or re.match(r"\.\.?(/|$)", alias) or alias.count("*") > 1:
+            fields.refuse(
+                value.place, f"`{alias}` cannot be an alias", 'write how the imports start, as in `"~/": app/`'
+            )
+        elif not places:
+            fields.refuse(value.place, f"the alias `{alias}` leads nowhere", "give a path from the root, or `pkg:NAME`")
+        for place in places:
+            if re.search(_NOT_FROM_THE_ROOT, place) or ("*" in place and "*" not in alias):
+                fields.refuse(
+                    place.place, f"`{place}` is no path from the root", "write it as in `app/` or `src/db.ts`"
+                )
+        aliases[str(alias)] = tuple(map(str, places))
+    return aliases
 
 
 def _read_group(fields: Fields, name: str, node: Node) -> Group:

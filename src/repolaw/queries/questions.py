@@ -145,8 +145,8 @@ def _import(context: FactContext, action: Action, question: Question) -> Action:
     require_existing(context, action, file)
     target = _as_imported(context, action.target)
     for real in context.view.graph.imports(file):
-        if real.target == target:
-            return Action("import", target, action.flags or real.flags, file, real.line)
+        if target == real.target or target in real.full_names:
+            return real.action(file)._replace(flags=action.flags or real.flags)
     return Action("import", target, action.flags, file)
 
 

@@ -94,7 +94,7 @@ def _report_stands(surveyor: Surveyor, earlier: Survey, marks: dict[str, str], r
     if len(marks) < len(earlier.marks) or surveyor.changed_files(earlier.reads):
         return False
     apart = Surveyor(surveyor.unwatched)
-    return apart.snapshot.confirms(report_reads) and not apart.changed_files(report_reads)
+    return apart.confirms(report_reads) and not apart.changed_files(report_reads)
 
 
 def _record(evaluation: Evaluation, report: Report, survey: Survey, report_reads: Reads) -> dict[str, Any] | None:

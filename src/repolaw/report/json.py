@@ -70,6 +70,8 @@ def _action(action: Action) -> Fields:
     if action.file:
         fields["file"] = action.file
         fields["line"] = action.line
+    if action.names:
+        fields["names"] = list(action.names)
     fields["target"] = action.target
     fields["flags"] = sorted(action.flags)
     return fields

@@ -25,12 +25,13 @@ from repolaw.model.facts import Reads
 from repolaw.model.rules import VERBS, Policy, Rule
 from repolaw.model.targets import PACKAGE_PREFIX
 from repolaw.solve import comparisons, families, guards, terms
-from repolaw.solve.program import Compiled, Program, Query, behind_gap, by_unread_package
+from repolaw.solve.program import Compiled, Program, Query, behind_gap, by_names, by_unread_package
 from repolaw.solve.steps import DOUBT, MORE, SURE, VAGUE, Output, State, Way, atom_over, plain_term, variable
 from repolaw.solve.terms import ANYTHING, UNKNOWN, Term, atom, comparison, negation
 
 _ACTION = variable("action")
 _KIND = variable("kind")
+_TOLD_APART = atom("told_apart", _ACTION)
 _ENGINE_PREDICATES = {"is": "flag", "instructed": "instructed"}  # the facts about an action that the engine has
 _SAME_IN_ANY_CONTEXT: tuple[Reads, ...] = ("action", "arguments", "clock", "decisions", "name")
 
@@ -148,6 +149,8 @@ class _Compiler:
                 found.add("action")
             elif reads not in _SAME_IN_ANY_CONTEXT:
                 found.add("context")
+            if self.policy.facts[lookup.fact].told == "import":
+                found.update(("action", "target"))
         return found
 
     def _body(self, nodes: Sequence[Node], state: State, keep: set[str]) -> State:
@@ -174,7 +177,7 @@ class _Compiler:
             return comparisons.equality(node, state.bound)
 
         used = self._uses(node)
-        if isinstance(node, Lookup):
+        if isinstance(node, Lookup) and not self._goes_by_names(node):
             used.discard("action")  # a fact is given its arguments, so that many actions share one answer
         keys = tuple(name for name in state.bound if name in used)
         outputs = tuple(sorted((binds(node) & wanted_later) - set(state.bound)))
@@ -266,14 +269,17 @@ class _Compiler:
     def _outside(self, lookup: Lookup, predicate: str, subject: str, member: Term) -> list[Way]:
         path = variable(subject)
         outside = [negation(atom(predicate, path, member)), comparison(path, "!=", UNKNOWN)]
-        unknown = Way(VAGUE, [comparison(path, "=", UNKNOWN)])
+        others = [Way(VAGUE, [comparison(path, "=", UNKNOWN)])]
+        if self._goes_by_names(lookup):
+            outside.append(negation(_TOLD_APART))
+            others.append(Way(SURE, [_TOLD_APART, negation(atom(by_names(predicate), _ACTION, member))]))
         if not self._picks_by_package(lookup):
-            return [Way(SURE, outside), unknown]
+            return [Way(SURE, outside), *others]
         unread = by_unread_package(predicate)
         return [
             Way(SURE, [*outside, negation(atom(unread, path, member, ANYTHING))]),
             Way(MORE, [*outside, atom(unread, path, member, MORE)]),
-            unknown,
+            *others,
         ]
 
     def _inside(
@@ -293,6 +299,8 @@ class _Compiler:
             inside = few
 
         ways = [Way(SURE, [inside])]
+        if self._goes_by_names(lookup):
+            ways = [Way(SURE, [inside, negation(_TOLD_APART)]), Way(SURE, [atom(by_names(predicate), _ACTION, member)])]
         if self._picks_by_package(lookup):
             ways.append(Way(MORE, [atom(by_unread_package(predicate), path, member, MORE)]))
         if not self.meets_gaps:
@@ -305,11 +313,20 @@ class _Compiler:
 
     def _picks_by_package(self, lookup: Lookup) -> bool:
         """Whether a group or a pattern picks the file that is acted on by a `pkg:` name."""
-        if self.rule.kinds == ("import",):
-            return False
+        return self.rule.kinds != ("import",) and self._may_name_a_package(lookup)
+
+    def _goes_by_names(self, lookup: Lookup) -> bool:
+        """Whether the names that an import takes can bear on it."""
+        fact = self.policy.facts[lookup.fact]
+        if "import" not in self.rule.kinds or fact.reads != "name":
+            return fact.told == "import"
+        return lookup.arguments[0] == Variable("target") and self._may_name_a_package(lookup)
+
+    def _may_name_a_package(self, lookup: Lookup) -> bool:
         if lookup.fact in self.policy.groups:
             return any(PACKAGE_PREFIX in pattern for pattern in self.policy.groups[lookup.fact].patterns)
-        return PACKAGE_PREFIX in str(lookup.constant(1))
+        _, pattern = lookup.arguments
+        return not isinstance(pattern, Constant) or PACKAGE_PREFIX in str(pattern.value)
 
 
 def _about_the_action(lookup: Lookup) -> Term:

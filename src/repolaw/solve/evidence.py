@@ -58,7 +58,8 @@ class Evidence:
             return [terms.term((*unknowns, Weight.VAGUE))]
         known = dict(zip(query.keys, values, strict=True))
         context = self.table.contexts[known.pop("context", 0)]
-        matches, doubts = self.answers.answer(query.lookup, known, context, rule)
+        action = self.table.actions[known.pop("action", 0)]
+        matches, doubts = self.answers.answer(query.lookup, known, context, rule, action)
         if not query.outputs and any(not hit.doubts for _, hit in matches):
             return [terms.term((0,))]
 

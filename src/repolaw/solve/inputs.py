@@ -12,7 +12,7 @@ from repolaw.model.targets import UNKNOWN
 from repolaw.solve import solver, terms
 from repolaw.solve.evidence import Evidence
 from repolaw.solve.numbering import ActionTable
-from repolaw.solve.program import behind_gap, by_unread_package
+from repolaw.solve.program import behind_gap, by_names, by_unread_package
 from repolaw.solve.terms import fact, value
 
 Subjects = list[tuple[View, list[str]]]
@@ -24,6 +24,7 @@ def for_judging(evidence: Evidence, engine_files: Iterable[str], more: Iterable[
     subjects = _subjects(evidence)
     lines += _action_facts(evidence.table)
     lines += _membership_facts(evidence, subjects)
+    lines += _name_facts(evidence)
     lines += _gap_facts(evidence)
     lines += _unread_package_facts(evidence, subjects)
     return solver.assemble(engine_files, [*lines, *more], rules)
@@ -36,6 +37,7 @@ def for_screening(evidence: Evidence, engine_files: Iterable[str], more: Iterabl
     subjects = _subjects(evidence)
     lines = list(_action_facts(evidence.table))
     lines += _membership_facts(evidence, subjects)
+    lines += _name_facts(evidence)
     lines += _unread_package_facts(evidence, subjects)
     return solver.assemble(engine_files, [*lines, *more], rules)
 
@@ -82,6 +84,19 @@ def _membership_facts(evidence: Evidence, subjects: Subjects) -> Iterator[str]:
         for view, names in subjects:
             for path, member in bulk.memberships(lookup, names, view):
                 yield fact(predicate, value(path), value(member))
+
+
+def _name_facts(evidence: Evidence) -> Iterator[str]:
+    """For each import that the policy tells apart by its names: what it is in."""
+    lookups = _bulk_lookups(evidence, (rule for rule in evidence.rules.values() if "import" in rule.kinds))
+    for number, action in enumerate(evidence.table.actions):
+        if not action.full_names:
+            continue
+        view = evidence.table.context(number).view
+        yield fact("told_apart", number)
+        for predicate, lookup in lookups.items():
+            for member in bulk.memberships_by_name(lookup, action, view):
+                yield fact(by_names(predicate), number, value(member))
 
 
 def _gap_facts(evidence: Evidence) -> Iterator[str]:

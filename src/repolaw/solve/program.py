@@ -39,6 +39,11 @@ def behind_gap(predicate: str) -> str:
     return f"{predicate}_may"
 
 
+def by_names(predicate: str) -> str:
+    """For a bulk predicate: the one for the imports that are in it by the names that they take."""
+    return f"{predicate}_named"
+
+
 def by_unread_package(predicate: str) -> str:
     """For a bulk predicate: the one for the files that may be in it by a package that is not read."""
     return f"{predicate}_unread"

@@ -91,8 +91,8 @@ def prove(ruling: Ruling, evidence: Evidence, rules: dict[str, Rule]) -> Proof:
     def of_ruling(ruling: Ruling) -> Proof:
         because = []
         for bearing in ruling.circle:
-            prover = _Prover(evidence, rules[bearing.rule], contexts[ruling.action])
-            because.append(prover.bearing(ruling.action, bearing))
+            prover = _Prover(evidence, rules[bearing.rule], contexts[ruling.action], ruling.action)
+            because.append(prover.bearing(bearing))
         because = because or [Proof("no rule bears on it")]
         notable = [part for part in ruling.parts if not _is_plainly_permitted(part)]
         because += map(of_ruling, notable)
@@ -114,18 +114,20 @@ def _is_plainly_permitted(ruling: Ruling) -> bool:
 class _Prover:
     """Goes through one rule's conditions again. `known` gains each variable as a fact binds it."""
 
-    def __init__(self, evidence: Evidence, rule: Rule, context: FactContext) -> None:
+    def __init__(self, evidence: Evidence, rule: Rule, context: FactContext, action: Action) -> None:
         self.answers = evidence.answers
         self.policy = evidence.program.policy
         self.rule = rule
         self.context = context
+        self.action = action
 
-    def bearing(self, action: Action, bearing: Bearing) -> Proof:
+    def bearing(self, bearing: Bearing) -> Proof:
+        action = self.action
         because = []
         if bearing.reason:
             because.append(Proof(bearing.reason))
         if action.kind == "import" and self.rule.steps:
-            because.append(Proof(f"{action.file} imports {action.target}  ({action.file}:{action.line})"))
+            because.append(Proof(f"{action.file} imports {action.imported}  ({action.file}:{action.line})"))
         if bearing.outcome != "undecided":
             for match in bearing.matches[:_MOST] or [None]:
                 known = self._known_from(action, match)
@@ -209,7 +211,7 @@ class _Prover:
             is_needed = isinstance(term, Template) or (parameter.given and parameter.type != "path")
             if is_needed and not variables(term) <= known.keys():
                 return []
-        answer = self.answers.answer(lookup, known, self.context, self.rule)
+        answer = self.answers.answer(lookup, known, self.context, self.rule, self.action)
         return [(bindings, hit) for bindings, hit in answer.matches if not hit.doubts]
 
     def _sentence(self, lookup: Lookup, known: Bindings) -> str:
@@ -223,8 +225,9 @@ class _Prover:
         if lookup.fact in self.policy.tables:
             return f"  ({self.policy.tables[lookup.fact].place})"
         if lookup.fact in self.policy.groups and isinstance(subject := lookup.arguments[0], Variable):
+            full_names = self.action.full_names if subject.name == "target" else ()
             for member in self.policy.groups[lookup.fact].members:
-                if found := self.context.view.matches(str(known[subject.name]), member.patterns):
+                if found := self.context.view.matches(str(known[subject.name]), member.patterns, full_names):
                     pattern, _ = found
                     return f", by the pattern {pattern}  ({member.place})"
         if hit.line and hit.path:

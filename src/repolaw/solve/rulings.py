@@ -123,7 +123,7 @@ def _link(place: tuple[str, int]) -> str:
 
 def _plain_message(action: Action, text: str) -> str:
     if action.kind == "import":
-        return f"{action.file} imports {action.target}"
+        return f"{action.file} imports {action.imported}"
     subject = str(action)
     if action.kind == "keep":
         subject = action.target

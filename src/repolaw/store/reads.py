@@ -53,17 +53,18 @@ class Reads:
         self.contents: dict[str, str] = {}  # the id of each file that was looked into
         self.shared: set[str] = set()  # those whose content was read for another file's sake
         self.followed: set[str] = set()  # those whose imports were
+        self.declarations: dict[str, list[str]] = {}  # for each that a resolver went by: its id, and a digest of those
         self.above: Reads | None = None  # what was read from git's top level, if that is not the root
         self.is_repeatable = True  # nothing else went into the work
 
     def to_json(self) -> list[Any]:
         above = self.above and self.above.to_json()
-        return [self.probes, self.contents, list(self.shared), list(self.followed), above]
+        return [self.probes, self.contents, list(self.shared), list(self.followed), self.declarations, above]
 
     @staticmethod
     def from_json(fields: list[Any]) -> Reads:
         reads = Reads()
-        reads.probes, reads.contents, shared, followed, above = fields
+        reads.probes, reads.contents, shared, followed, reads.declarations, above = fields
         reads.shared = set(shared)
         reads.followed = set(followed)
         if above:
@@ -84,7 +85,9 @@ class Watched(Snapshot):
         self._probe("place_in_git")
 
     def confirms(self, earlier: Reads) -> bool:
-        """Whether the shared reads of some earlier work find the same here. If so, they count as made."""
+        """Whether the shared reads of some earlier work find the same here. If so, they count as made.
+
+        Its `declarations` are left to `facts/declarations.py`."""
         try:
             if not self._agrees_with(earlier):
                 return False
@@ -257,3 +260,9 @@ def note_unrepeatable(snapshot: Snapshot) -> None:
     """The work has gone by something that no snapshot holds, such as the time."""
     if isinstance(snapshot, Watched):
         snapshot.reads.is_repeatable = False
+
+
+def note_declarations(snapshot: Snapshot, declarations: dict[str, list[str]]) -> None:
+    while isinstance(snapshot, Watched):
+        snapshot.reads.declarations.update(declarations)
+        snapshot = snapshot.base

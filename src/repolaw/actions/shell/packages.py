@@ -19,9 +19,9 @@ def _package_name(registry: str, word: str) -> str:
     if word.startswith((".", "/")):
         return ""
     if registry == "pypi":
-        from repolaw.languages.python.manifests import distribution_name
+        from repolaw.languages.python.requirements import requirement
 
-        return distribution_name(word)
+        return next((each.name for each in requirement(word)), "")
     return re.sub(_VERSION_SUFFIX, "", word)
 
 

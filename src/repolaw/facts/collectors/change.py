@@ -15,31 +15,31 @@ _TRAILER = r"(?m)^([\w-]+)[ \t]*:[ \t]*(.*\S)"
 _REVERT = r'(?:Revert|Reapply) "(.*)"(?: \(#\d+\))?'  # GitHub adds the number when it squashes
 
 
-def _change(context: FactContext) -> Change:
+def change_in(context: FactContext) -> Change:
     if context.change is None:
         raise DeferredError("it is about a change, and here there is none")
     return context.change
 
 
 def changed(context: FactContext) -> list[str]:
-    return _change(context).paths
+    return change_in(context).paths
 
 
 def change_adds(context: FactContext) -> list[str]:
-    return _change(context).added
+    return change_in(context).added
 
 
 def change_deletes(context: FactContext) -> list[str]:
-    return _change(context).deleted
+    return change_in(context).deleted
 
 
 def change_files(context: FactContext) -> int:
-    change = _change(context)
+    change = change_in(context)
     return len(change.paths) - len(change.renamed)
 
 
 def change_lines(context: FactContext) -> int:
-    change = _change(context)
+    change = change_in(context)
     total = 0
     for path in change.paths:
         removed, added = change.lines(path)
@@ -51,17 +51,17 @@ def _on_lines(context: FactContext, view: View, path: str, regex: str, lines: se
     if lines:
         if text := view.text(path):
             yield from search(context.view, regex, text, path, lines)
-    elif _change(context).touches(path) and view.snapshot.link(path) is None:
+    elif change_in(context).touches(path) and view.snapshot.link(path) is None:
         view.text(path)  # raises if the file shows no lines only because they cannot be read
 
 
 def text_added(context: FactContext, path: str, regex: str) -> Matches:
-    return _on_lines(context, context.view, path, regex, _change(context).lines(path).added)
+    return _on_lines(context, context.view, path, regex, change_in(context).lines(path).added)
 
 
 def text_removed(context: FactContext, path: str, regex: str) -> Matches:
     """The line is gone, so the finding points at the file alone."""
-    change = _change(context)
+    change = change_in(context)
     for row in _on_lines(context, context.before, change.old_name(path), regex, change.lines(path).removed):
         if isinstance(row, Hit):
             row = row._replace(path=path, line=0)

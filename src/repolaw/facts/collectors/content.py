@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Iterator
-from typing import Any
 
+from repolaw.facts import data_queries
 from repolaw.facts.context import FactContext
 from repolaw.facts.rows import Hit, Unread
 from repolaw.facts.searching import Matches, search
@@ -16,7 +15,6 @@ from repolaw.model.targets import Target, is_within
 from repolaw.policy import quotes
 
 _ENFORCERS = r"^\.(pre-commit-config|gitlab-ci)\.ya?ml$|^\.github/workflows/|(^|/)(pre-commit|commit-msg|pre-push)$"
-_QUERY_STEP = r"(?:[^.\\]|\\.)+"
 
 
 def text_matches(context: FactContext, path: str, regex: str) -> Matches:
@@ -33,56 +31,18 @@ def code_matches(context: FactContext, path: str, pattern: str) -> Iterator[Hit 
         yield from search_code(pattern, text, path)
 
 
-def _children(value: Any) -> list[tuple[str, Any]]:
-    if isinstance(value, list):
-        return [(str(index), item) for index, item in enumerate(value)]
-    if isinstance(value, dict):
-        return list(value.items())
-    return []
-
-
-def _with_descendants(values: list[Any]) -> list[Any]:
-    found = list(values)
-    for value in found:  # the list is its own queue
-        found += [child for _, child in _children(value)]
-    return found
-
-
-def _select(context: FactContext, path: str, query: str) -> list[Any]:
-    values = context.view.documents(path)
-    for step in re.findall(_QUERY_STEP, query):
-        if step == "**":
-            values = _with_descendants(values)
-        else:
-            key = step.replace("\\", "")
-            values = [child for value in values for name, child in _children(value) if step == "*" or name == key]
-    return values
-
-
-def _hit(path: str, value: Any) -> Hit:
-    if isinstance(value, dict | list):
-        return Hit(("",), path)
-    text = str(value)
-    if value is None or isinstance(value, bool):
-        text = json.dumps(value)
-    line = 0
-    if hasattr(value, "place"):  # only YAML's values know their line
-        line = value.place.line
-    return Hit((text,), path, line, text)
-
-
 def data_value(context: FactContext, path: str, query: str) -> Iterator[Hit]:
-    for value in _select(context, path, query):
-        if isinstance(value, list) and value:
-            yield from (_hit(path, item) for item in value)
-        else:
-            yield _hit(path, value)
+    return data_queries.values(context.view, path, query)
 
 
 def data_key(context: FactContext, path: str, query: str) -> Iterator[Hit]:
-    for value in _select(context, path, query):
-        if isinstance(value, dict):
-            yield from (_hit(path, key) for key in value)
+    return data_queries.keys(context.view, path, query)
+
+
+def data_before(context: FactContext, path: str, query: str) -> Iterator[Hit]:
+    if context.change:
+        path = context.change.old_name(path)
+    return (Hit(hit.values) for hit in data_queries.values(context.before, path, query))
 
 
 def policy_breaks_quote(context: FactContext, path: str) -> bool:

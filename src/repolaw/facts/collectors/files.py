@@ -14,13 +14,13 @@ from repolaw.model.targets import Target
 from repolaw.repo import placeholders
 
 
-def path_matches(context: FactContext, path: str, wanted: tuple[str, ...]) -> bool:
+def path_matches(context: FactContext, path: str, wanted: tuple[str, ...], full_names: tuple[str, ...] = ()) -> bool:
     view = context.view
     for pattern in wanted:  # one from a table's cell was not checked at load time
         if fault := view.once(("fault", pattern), partial(patterns.fault, pattern)):
             message, _ = fault
             raise UndecidedError(f"the pattern `{pattern}` {message}")
-    if view.matches(path, wanted):
+    if view.matches(path, wanted, full_names):
         return True
     if any(view.gap_reach.packages(as_group(wanted), [path])):
         raise package_gap(path)

@@ -19,7 +19,7 @@ def imports(context: FactContext, file: str, wanted: tuple[str, ...] = ()) -> It
     view = context.view
     for source in view.graph.files_of(Target.parse(file)):
         for each in view.graph.imports(source):
-            yield Hit((each.target,), source, each.line, each.target)
+            yield Hit((each.target,), source, each.line, each.target, full_names=each.full_names)
         for gap in view.graph.gaps(source):
             if not wanted or view.gap_reach.targets(as_group(wanted), source, gap):
                 yield gap.doubt(source)
@@ -30,7 +30,7 @@ def imports_times(context: FactContext, file: str, target: str) -> int:
     for gap in graph.gaps(file):
         if not gap.line:
             raise GapError(gap.reason)
-    return len([each for each in graph.imports(file) if each.target == target])
+    return len({(each.line, each.flags) for each in graph.imports(file) if each.target == target})
 
 
 def imports_standard(context: FactContext, file: str, imported: str) -> bool:

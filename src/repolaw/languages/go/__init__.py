@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from repolaw.languages.go.names import TEST_ENDING, is_standard
+from repolaw.languages.go.names import TEST_ENDING, is_standard, usual_name
 from repolaw.languages.language import ANY_PATTERN, Grammar, Language
-from repolaw.model.targets import Target, is_within
+from repolaw.model.targets import Target, ancestors, is_within
 
 if TYPE_CHECKING:
-    from repolaw.languages.statements import Resolver, Scan
+    from repolaw.languages.dependencies import Dependency
+    from repolaw.languages.statements import Project, Resolver, Scan
+    from repolaw.languages.symbols import Symbols
+    from repolaw.languages.trees import Parsed
     from repolaw.repo.snapshots import Snapshot
-
-_INDIRECT = r"(?m)^.*//\s*indirect\b.*$"
 
 
 class Go(Language):
@@ -32,10 +32,22 @@ class Go(Language):
 
         return scan(content)
 
-    def resolver(self, snapshot: Snapshot, named: frozenset[str]) -> Resolver:
+    def resolver(self, project: Project) -> Resolver:
         from repolaw.languages.go.resolver import GoResolver
 
-        return GoResolver(snapshot)
+        return GoResolver(project.snapshot)
+
+    def symbols(self, parsed: Parsed) -> Symbols:
+        from repolaw.languages.go.symbols import GoSymbols
+
+        return GoSymbols(parsed)
+
+    def spellings(self, full_name: str) -> list[str]:
+        """`net/http.Get` is `http.Get` too."""
+        package, _, function = full_name.rpartition(".")
+        if "/" in package:
+            return [full_name, f"{usual_name(package)}.{function}"]
+        return [full_name]
 
     def is_standard(self, package: str) -> bool:
         return is_standard(package)
@@ -56,13 +68,26 @@ class Go(Language):
         return any(other.endswith(TEST_ENDING) for other in beside)
 
     def is_manifest(self, path: str) -> bool:
-        return posixpath.basename(path) == "go.mod"
+        return posixpath.basename(path) in ("go.mod", "go.work")
 
-    def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[str]:
-        from repolaw.languages.go.modules import directives
+    def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[Dependency]:
+        from repolaw.languages.go.manifests import dependencies
 
-        direct = re.sub(_INDIRECT, "", snapshot.text(manifest) or "")
-        return [module for module, *_ in directives(direct, "require")]
+        return dependencies(snapshot, manifest)
+
+    def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
+        from repolaw.languages.go.resolver import GoResolver
+
+        return set(GoResolver(snapshot).local_modules(posixpath.dirname(manifest)))
+
+    def manifest_with_indirect(self, snapshot: Snapshot, path: str) -> str | None:
+        manifests = (posixpath.join(folder, "go.mod") for folder in ancestors(posixpath.dirname(path)))
+        return next(filter(snapshot.is_file, manifests), None)
+
+    def required(self, snapshot: Snapshot, manifest: str) -> dict[str, bool]:
+        from repolaw.languages.go.manifests import required
+
+        return required(snapshot, manifest)
 
     def is_part_of(self, package: str, dependency: str) -> bool:
         return is_within(package, dependency)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from repolaw.languages.go.modules import directives
 from repolaw.languages.go.names import TEST_ENDING, is_standard
-from repolaw.languages.statements import Resolution, Resolver
+from repolaw.languages.statements import Resolution, Resolver, Statement
 from repolaw.model.errors import UndecidedError
-from repolaw.model.targets import Target, ancestors
+from repolaw.model.targets import Target, ancestors, folder_of
 from repolaw.repo.snapshots import Snapshot
 
 _NOT_OUR_MODULES = {"vendor", "testdata"}
@@ -26,14 +26,22 @@ class GoResolver(Resolver):
         self.file_text = cache(self._file_text)
         self.nearest_module = cache(self._nearest_module)
         self.local_modules = cache(self._local_modules)
+        self.resolve_from = cache(self._resolve_from)
         self.cached_sources = cache(self._sources)
 
-    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Resolution]:
+    def resolve(self, path: str, statement: Statement) -> list[Resolution]:
+        module, _, _, names = statement
+        resolution = self.resolve_from(folder_of(path), module)
+        if names:
+            resolution = resolution._replace(names=tuple(names))
+        return [resolution]
+
+    def _resolve_from(self, folder: str, module: str) -> Resolution:
         if module.startswith("."):
-            return [self._package_target(_join_in_root(folder, module))]
+            return self._package_target(_join_in_root(folder, module))
         if own_module := self.nearest_module(folder):
-            return [self._resolve_in_module(own_module, module)]
-        return [self._resolve_without_module(module)]
+            return self._resolve_in_module(own_module, module)
+        return self._resolve_without_module(module)
 
     def sources(self, folder: str) -> list[str]:
         return self.cached_sources(folder)

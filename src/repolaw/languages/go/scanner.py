@@ -3,13 +3,15 @@ a file that is built only sometimes still imports what it imports."""
 
 import re
 
-from repolaw.languages.statements import Scan, Statement
+from repolaw.languages.statements import EVERY_NAME, Scan, Statement
 from repolaw.model.values import decode
 
 _GAP = r"(?:[\s;]++|//[^\n]*+|/\*.*?\*/)*+"  # spaces, semicolons and comments
 _PACKAGE_CLAUSE = re.compile(rf"{_GAP}package{_GAP}\w+", re.DOTALL)
 _IMPORT_KEYWORD = re.compile(rf"{_GAP}import\b{_GAP}(?P<bracket>\()?", re.DOTALL)
-_IMPORT_SPEC = re.compile(rf"{_GAP}(?:[\w.]+{_GAP})?(?:\"(?P<quoted>[^\"\n]+)\"|`(?P<raw>[^`\n]+)`)", re.DOTALL)
+_IMPORT_SPEC = re.compile(
+    rf"{_GAP}(?:(?P<alias>[\w.]+){_GAP})?(?:\"(?P<quoted>[^\"\n]+)\"|`(?P<raw>[^`\n]+)`)", re.DOTALL
+)
 _CLOSING_BRACKET = re.compile(rf"{_GAP}\)", re.DOTALL)
 _DECLARATION_OR_END = re.compile(rf"{_GAP}(?:\Z|(?:func|type|var|const)\b)", re.DOTALL)
 _STRAY_IMPORT = re.compile(r"^\s*import\b", re.MULTILINE)
@@ -47,6 +49,8 @@ def scan(data: bytes) -> Scan:
 def _statement(text: str, spec: re.Match[str]) -> Statement:
     module = spec["quoted"] or spec["raw"]
     line = text.count("\n", 0, spec.end()) + 1
+    if spec["alias"] == ".":
+        return (module, line, 0, [EVERY_NAME])
     return (module, line, 0, ())
 
 

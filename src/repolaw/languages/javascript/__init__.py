@@ -1,17 +1,20 @@
-"""TypeScript and JavaScript, and the scripts in Vue and Svelte files. They import each other."""
+"""TypeScript and JavaScript, and the code in Vue, Svelte, Astro and MDX files. They import each other."""
 
 from __future__ import annotations
 
 import posixpath
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from repolaw.languages.javascript.standard import is_standard
 from repolaw.languages.language import CATCH_CLAUSE, Grammar, Language, Listed
 
 if TYPE_CHECKING:
-    from repolaw.languages.statements import Resolver, Scan
+    from repolaw.languages.dependencies import Dependency
+    from repolaw.languages.javascript.components import Component
+    from repolaw.languages.statements import Project, Resolver, Scan
+    from repolaw.languages.symbols import Symbols
+    from repolaw.languages.trees import Parsed
     from repolaw.repo.snapshots import Snapshot
 
 _SURROUNDINGS = (
@@ -22,39 +25,60 @@ _SURROUNDINGS = (
     (r"^[\w$]+\??:", "function _f(%s) {}"),
     (r"^[\w$-]+=[{\"']", "<a %s />"),
 )
+_TYPESCRIPT = Grammar("typescript", *_SURROUNDINGS)
 _TSX = Grammar("tsx", *_SURROUNDINGS)
 
 
 class Script(Language):
-    """What the four have in common."""
+    """What they all have in common."""
 
     family = "javascript"
     reads_imports = True
-    unresolved_help = "declare the alias under `paths` in tsconfig.json, or write a relative path"
+    unresolved_help = "declare the alias under `aliases` in project.yaml, or under `paths` in tsconfig.json"
     scan_cost = 50
     scans_one_by_one = 40
 
     def scan(self, path: str, content: bytes) -> Scan:
         from repolaw.languages.javascript.scanner import scan
 
-        return scan(content, self.grammar_for(path))
+        code, grammar = self.code_in(path, self.text(content), _has_an_import)
+        assert grammar is not None
+        return scan(code, grammar, reads_jsdoc=not isinstance(self, TypeScript))
 
-    def resolver(self, snapshot: Snapshot, named: frozenset[str]) -> Resolver:
+    def resolver(self, project: Project) -> Resolver:
         from repolaw.languages.javascript.resolver import JavaScriptResolver
 
-        return JavaScriptResolver(snapshot)
+        return JavaScriptResolver(project)
+
+    def symbols(self, parsed: Parsed) -> Symbols:
+        from repolaw.languages.javascript.symbols import JavaScriptSymbols, TypeScriptSymbols
+
+        if parsed.grammar.name == "javascript":
+            return JavaScriptSymbols(parsed)
+        return TypeScriptSymbols(parsed)
+
+    def spellings(self, full_name: str) -> list[str]:
+        if is_standard(full_name.partition(".")[0]):
+            return [full_name.removeprefix("node:"), "node:" + full_name.removeprefix("node:")]
+        return [full_name]
 
     def is_standard(self, package: str) -> bool:
         return is_standard(package)
 
     def import_stem(self, path: str) -> str:
-        return re.sub(r"(/index)?(\.d)?(\.\w+)?$", "", path, count=1)
+        from repolaw.languages.javascript.mappings import stem_of
+
+        return stem_of(path)
+
+
+def _has_an_import(code: str) -> bool:
+    return "import" in code or "require" in code
 
 
 class TypeScript(Script):
     name = "typescript"
     endings = (".ts", ".mts", ".cts", ".tsx")
-    grammar = Grammar("typescript", *_SURROUNDINGS)
+    grammar = _TYPESCRIPT
 
     def grammar_for(self, path: str) -> Grammar | None:
         """TSX and TypeScript each misread the other, so the ending chooses."""
@@ -77,29 +101,42 @@ class JavaScript(Script):
         return [f"node:{package}"]
 
     def is_manifest(self, path: str) -> bool:
-        return posixpath.basename(path) == "package.json"
+        return posixpath.basename(path) in ("package.json", "pnpm-workspace.yaml")
 
-    def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[str]:
+    def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[Dependency]:
         from repolaw.languages.javascript.manifests import dependencies
 
         return dependencies(snapshot, manifest)
 
+    def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
+        from repolaw.languages.config_files import ConfigFiles
+        from repolaw.languages.javascript.packages import Packages
 
-class Vue(Script):
-    name = "vue"
-    endings = (".vue",)
+        return set(Packages(ConfigFiles(snapshot)).workspaces(posixpath.dirname(manifest)))
 
 
-class Svelte(Script):
-    name = "svelte"
-    endings = (".svelte",)
+class Markup(Script):
+    """A file of markup with code in it. `components.py` has a function of each one's name."""
+
+    grammar = _TYPESCRIPT
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.endings = (f".{name}",)
+
+    def code_in(self, path: str, text: str, is_wanted: Callable[[str], bool]) -> tuple[str, Grammar]:
+        from repolaw.languages.javascript import components
+
+        component: Component = getattr(components, self.name)(text)
+        code = components.code_of(text, component, is_wanted)
+        if component.has_jsx:
+            return code, _TSX
+        return code, _TYPESCRIPT
 
 
 LANGUAGES = (
     TypeScript(),
     JavaScript(),
-    Vue(),
-    Svelte(),
-    Listed("", ".astro .coffee .gjs .gts .marko", family="javascript"),
-    Listed("", ".mdx", family="javascript", import_keyword=rb"(?m)^(import|export)\b"),
+    *map(Markup, ("vue", "svelte", "astro", "mdx")),
+    Listed("", ".coffee .gjs .gts .marko", family="javascript"),
 )

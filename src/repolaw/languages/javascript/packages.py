@@ -4,8 +4,9 @@ import posixpath
 from functools import cache
 from typing import Any
 
-from repolaw.languages.javascript.config_files import ConfigFiles, as_list, join, look_up, paths_in
+from repolaw.languages.config_files import ConfigFiles, as_list, join, table_at
 from repolaw.languages.javascript.manifests import SECTIONS
+from repolaw.languages.javascript.mappings import look_up, paths_in
 from repolaw.model import limits, patterns
 from repolaw.model.targets import ancestors
 
@@ -55,13 +56,10 @@ class Packages:
 
     def is_dependency(self, home: str, name: str) -> bool:
         """Whether this package, or one around it, declares a dependency of this name."""
-        for ancestor in ancestors(home):
-            manifest = self.manifest(ancestor)
-            for section in SECTIONS:
-                declared = manifest.get(section)
-                if isinstance(declared, dict) and name in declared:
-                    return True
-        return False
+        return any(self.declares(ancestor, name) for ancestor in ancestors(home))
+
+    def declares(self, home: str, name: str) -> bool:
+        return any(name in table_at(self.manifest(home), section) for section in SECTIONS)
 
     def entry_points(self, home: str, subpath: str) -> list[str]:
         """The paths in a package that an import of it may mean, likeliest first."""
@@ -72,10 +70,13 @@ class Packages:
             exports = {".": exports}
 
         _, paths = look_up(exports, f"./{subpath}".rstrip("/"))
+        plain_path = subpath or "index"
+        if paths:  # `main` and a file at the plain path are then for older tools, and may be stubs
+            sources = [] if subpath else paths_in(manifest.get("source"))
+            return [*sources, *paths, f"src/{plain_path}"]
         if not subpath:
             for field in _ENTRY_FIELDS:
                 paths += paths_in(manifest.get(field))
-        plain_path = subpath or "index"
         return [*paths, plain_path, f"src/{plain_path}"]
 
     def _home(self, folder: str) -> str:

@@ -3,15 +3,19 @@ A stem is a path that may still lack its ending or its `/index`."""
 
 import posixpath
 import re
+from collections.abc import Sequence
 from functools import cache
 
-from repolaw.languages.javascript.config_files import ConfigFiles, join, look_up
+from repolaw.languages.config_files import ConfigFiles, is_outside, join
+from repolaw.languages.javascript.frameworks import Frameworks
+from repolaw.languages.javascript.globs import matching
+from repolaw.languages.javascript.mappings import as_paths, look_up, stem_of
 from repolaw.languages.javascript.packages import Packages, split_package_name
 from repolaw.languages.javascript.standard import is_standard
 from repolaw.languages.javascript.tsconfig import TsConfigs
-from repolaw.languages.statements import Resolution, Resolver
-from repolaw.model.targets import Target
-from repolaw.repo.snapshots import Snapshot
+from repolaw.languages.statements import GLOB, OWN_MODULE, PATH, Project, Resolution, Resolver, Statement, dotted
+from repolaw.model.patterns import escape
+from repolaw.model.targets import PACKAGE_PREFIX, Target, folder_of, is_within
 
 _ENDINGS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".json", ".vue", ".svelte")
 _SOURCE_ENDINGS = {
@@ -20,7 +24,9 @@ _SOURCE_ENDINGS = {
     ".mjs": (".mts", ".d.mts"),
     ".cjs": (".cts", ".d.cts"),
 }
-_OUTSIDE_THE_ROOT = ("../", "/")
+_DECLARATIONS = r"^(?!(\./)?(dist|build|lib|out)/).*\.d\.[cm]?ts$"
+_SCRIPT = r"\.[cm]?[jt]sx?$"
+_ROUTE_TYPES = r"\./\$types(\.js)?"  # SvelteKit makes them for each route
 _LOADER_QUERY_OR_FRAGMENT = r"^.*!|\?.*|(?<=.)#.*"
 _RELATIVE_PATH = r"\.\.?(/|$)"
 _PACKAGE_NAME_START = r"@[\w.-]+/|\w"
@@ -31,21 +37,42 @@ _BUILD_OUTPUT = re.compile(
 
 
 class JavaScriptResolver(Resolver):
-    def __init__(self, snapshot: Snapshot) -> None:
-        files = ConfigFiles(snapshot)
+    def __init__(self, project: Project) -> None:
+        files = ConfigFiles(project.snapshot)
         self.faults = files.faults
-        self.snapshot = snapshot
+        self.snapshot = project.snapshot
+        self.aliases = as_paths(project.aliases)
         self.packages = Packages(files)
+        self.frameworks = Frameworks(self.packages)
         self.tsconfigs = TsConfigs(files, self.packages)
         self.find_file = cache(self._find_file)
+        self.resolve_from = cache(self._resolve_from)
 
-    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Resolution]:
-        module = re.sub(_LOADER_QUERY_OR_FRAGMENT, "", module)
-        if re.match(_RELATIVE_PATH, module):
-            return [self._resolve_relative(folder, module)]
-        if module.startswith("node:"):
-            return [Resolution(Target.package(module))]
-        return [self._resolve_bare(folder, module)]
+    def resolve(self, path: str, statement: Statement) -> list[Resolution]:
+        module, _, flags, names = statement
+        folder = folder_of(path)
+        if flags & GLOB:
+            return self._resolve_globs(folder, [module, *names])
+        if flags & PATH:
+            return self._resolve_address(folder, module)
+        resolution = self.resolve_from(folder, module)
+        if names:
+            resolution = resolution._replace(names=tuple(names))
+        return [resolution]
+
+    def full_names(self, path: str, module: str, rest: Sequence[str]) -> list[str]:
+        """A function of the repository also goes by the path of its file, as in `src/db.connect`."""
+        if not module:
+            return [dotted(*rest)]
+        modules = []
+        file = path
+        if module != OWN_MODULE:
+            modules = [module]
+            target = self.resolve_from(folder_of(path), module).target
+            file = target.text if target and not target.is_package else ""
+        if file:
+            modules += [stem_of(file), *self.names(file)]
+        return [dotted(each, *rest) for each in modules]
 
     def below(self, folder: str, start: str) -> str:
         if joined := join(folder, start):
@@ -58,11 +85,90 @@ class JavaScriptResolver(Resolver):
         if not name:
             return []
         subpath = path[len(home) :].lstrip("/")
-        return [f"{name}/{subpath}"]
+        return [f"{name}/{subpath}", stem_of(f"{name}/{subpath}")]
 
     def package(self, path: str) -> str | None:
         home = self.packages.home(posixpath.dirname(path))
         return self.packages.name(home)
+
+    def _resolve_from(self, folder: str, module: str) -> Resolution:
+        module = re.sub(_LOADER_QUERY_OR_FRAGMENT, "", module)
+        if re.fullmatch(_ROUTE_TYPES, module):
+            return Resolution(Target.package("$types"))
+        if re.match(_RELATIVE_PATH, module):
+            return self._resolve_relative(folder, module)
+        if module.startswith("node:"):
+            return Resolution(Target.package(module))
+        found = self._resolve_declared(folder, module) or self._resolve_bare(folder, module)
+        if found.target and not found.target.is_package:
+            return found._replace(modules=(module, *self.names(found.target.text)))
+        return found
+
+    def _resolve_address(self, folder: str, address: str) -> list[Resolution]:
+        """`new URL` often names a folder, or a file that is made later. Neither is an import."""
+        address = re.sub(_LOADER_QUERY_OR_FRAGMENT, "", address)
+        stem = join(folder, address)
+        is_folder = address.endswith(("/", ".")) or self.find_file(f"{stem}/") == self.find_file(stem)
+        if re.search(_SCRIPT, address) or (self.find_file(stem) and not is_folder):
+            return [self._first_existing([stem])]
+        return []
+
+    def _resolve_globs(self, folder: str, globs: list[str]) -> list[Resolution]:
+        from_root = []
+        for glob in globs:
+            negation = "!" if glob.startswith("!") else ""
+            places = self._places_of_glob(folder, glob.removeprefix("!"))
+            if not places and not negation:
+                return [Resolution(None, missing=True)]
+            from_root += [negation + place for place in places]
+        return [Resolution(Target.file(path)) for path in matching(self.snapshot, from_root)]
+
+    def _places_of_glob(self, folder: str, glob: str) -> list[str]:
+        if re.match(_RELATIVE_PATH, glob):
+            return [join(escape(folder), glob)]
+        if glob.startswith("**"):
+            return [glob]
+        _, by_tsconfig = self.tsconfigs.for_folder(folder).aliases(glob)
+        return self._declared_places(folder, glob) or by_tsconfig or self._usual_places(folder, glob)
+
+    def _declared_places(self, folder: str, module: str) -> list[str]:
+        """By `aliases` in project.yaml. Where several projects use one alias, the importer's own comes first."""
+        _, places = look_up(self.aliases, module)
+        places = [place if place.startswith(PACKAGE_PREFIX) else join(place) for place in places]
+        return sorted(places, key=lambda place: -_shared_folders(place, folder))
+
+    def _resolve_declared(self, folder: str, module: str) -> Resolution | None:
+        places = self._declared_places(folder, module)
+        if not places:
+            return None
+        if places[0].startswith(PACKAGE_PREFIX):
+            return Resolution(Target.parse(places[0]))
+        return self._first_existing(places)
+
+    def _usual_places(self, folder: str, module: str) -> list[str]:
+        """By a framework's convention, or from the project's top as in Vite."""
+        if module.startswith("/"):
+            return [join(self.packages.home(folder), module.lstrip("/"))]
+        if project := self.frameworks.around(folder):
+            framework, home = project
+            _, places = look_up(framework.aliases, module)
+            return [join(home, place) for place in places]
+        return []
+
+    def _resolve_by_convention(self, folder: str, module: str) -> Resolution | None:
+        """A setting can move what the convention points at, so a file is missing only from a folder that is there."""
+        project = self.frameworks.around(folder)
+        if project and re.fullmatch(project[0].virtual, module):
+            return Resolution(Target.package(module))
+        places = self._usual_places(folder, module)
+        found = self._first_existing(places)
+        if not found.missing:
+            return found
+        is_in_a_folder = module.count("/") > 1 and not module.startswith("/")
+        for place in places:
+            if is_in_a_folder and self.snapshot.children(folder_of(place), folders=False):
+                return self._first_existing([place])
+        return None
 
     def _resolve_relative(self, folder: str, module: str) -> Resolution:
         stem = join(folder, module)
@@ -80,8 +186,8 @@ class JavaScriptResolver(Resolver):
             return aliased
         if is_standard(module):
             return Resolution(Target.package(module))
-        if target := self._resolve_by_manifests(folder, module):
-            return target
+        if found := self._resolve_by_manifests(folder, module) or self._resolve_by_convention(folder, module):
+            return found
 
         # The catch-all alias `*` matches packages too, so only a narrower one shows that a file of ours is missing.
         if alias.strip("*") and not any("node_modules" in stem for stem in stems):
@@ -101,13 +207,27 @@ class JavaScriptResolver(Resolver):
                 _, paths = look_up(imports, module)
                 if paths and not paths[0].startswith("."):
                     return Resolution(Target.package(paths[0]))
-                return self._first_in_package(own_home, paths)
+                if paths:
+                    return self._first_in_package(own_home, paths)
 
         name, subpath = split_package_name(module)
         home = self.packages.find(folder, name)
         if home is None:
             return None
-        return self._first_in_package(home, self.packages.entry_points(home, subpath))
+        return self._resolve_in_package(home, module, self.packages.entry_points(home, subpath))
+
+    def _resolve_in_package(self, home: str, module: str, entries: list[str]) -> Resolution:
+        """A package's own tsconfig.json may know the source of a build. If nothing does, it could be any."""
+        if not any(map(_BUILD_OUTPUT.match, entries)):
+            return self._first_in_package(home, entries)
+        _, stems = self.tsconfigs.for_folder(home).aliases(module)
+        found = self._first_existing([stem for stem in stems if is_within(stem, home)])
+        if found.missing:  # a declaration file beside a build only points at that build
+            found = self._first_in_package(home, [entry for entry in entries if not re.search(_DECLARATIONS, entry)])
+        sources = join(home, "src")
+        if found.missing and self.snapshot.is_folder(sources):
+            return found._replace(may_be=f"{sources}/")
+        return found
 
     def _lookalike(self, folder: str, module: str) -> str:
         """The file that a bundler's alias may make of a name which no package.json declares."""
@@ -140,12 +260,12 @@ class JavaScriptResolver(Resolver):
         for stem in stems:
             if path := self.find_file(stem):
                 return Resolution(Target.file(path))
-        if not stems or not stems[0] or stems[0].startswith(_OUTSIDE_THE_ROOT):
+        if not stems or not stems[0] or is_outside(stems[0]):
             return Resolution(None, missing=True)
         return Resolution(Target.file(stems[0].rstrip("/")), missing=True)
 
     def _find_file(self, stem: str) -> str | None:
-        if stem.startswith(_OUTSIDE_THE_ROOT):
+        if is_outside(stem):
             return None
         without_ending, ending = posixpath.splitext(stem)
         candidates = [stem]
@@ -169,3 +289,7 @@ class JavaScriptResolver(Resolver):
                 if self.snapshot.is_file(stem + ending):
                     return stem + ending
         return None
+
+
+def _shared_folders(one: str, other: str) -> int:
+    return len(posixpath.commonprefix([one.split("/"), other.split("/")]))

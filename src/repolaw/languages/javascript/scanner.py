@@ -1,24 +1,21 @@
-"""The imports of TypeScript and JavaScript, and of the scripts in Vue and Svelte files."""
+"""The imports of TypeScript and JavaScript, from a syntax tree."""
 
 import re
 
 from ast_grep_py import SgNode
 
 from repolaw.languages import trees
+from repolaw.languages.javascript.clauses import names_in_clause, names_in_pattern
+from repolaw.languages.javascript.references import SIGNS, computed, items_of, statements_in, written_out
 from repolaw.languages.language import Grammar
-from repolaw.languages.statements import DYNAMIC, TYPE_ONLY, Scan, Statement
-from repolaw.model.values import decode
+from repolaw.languages.statements import DYNAMIC, EVERY_NAME, TYPE_ONLY, Scan, Statement
 
-_IMPORTS_AND_ERRORS = trees.matcher(
-    {
-        "any": [
-            {"kind": "import_statement"},
-            {"kind": "export_statement", "has": {"field": "source", "kind": "string"}},
-            {"kind": "call_expression", "has": {"field": "function", "regex": "^(import|require)$"}},
-            {"kind": "ERROR"},
-        ]
-    }
-)
+_IMPORTS_AND_ERRORS = [
+    {"kind": "import_statement"},
+    {"kind": "export_statement", "has": {"field": "source", "kind": "string"}},
+    {"kind": "call_expression", "has": {"field": "function", "regex": "^(import|require)$"}},
+    {"kind": "ERROR"},
+]
 _TYPE_PLACES = (
     "type_annotation",
     "type_alias_declaration",
@@ -29,15 +26,7 @@ _TYPE_PLACES = (
 )
 # A file with none of these has no imports, and is not parsed.
 _SIGNS_OF_IMPORTS = (r"import\b", r"require\s*[(/?]", r"""from\s*["'/]""")
-_SCRIPT_ELEMENT = re.compile(r"<script\b[^>]*>(?P<code>.*?)</script>", re.DOTALL)
 _AMD_DEFINE = r"""define(?<![\w.]define)\s*\([^()\[]*\[\s*["']"""
-_WRITTEN_FOLDER = r"""["'`](?P<folder>\.[^"'`$\\]*/)"""
-
-_GLOB_IMPORT = re.compile(
-    r"(?P<function>import\.meta\.glob\w*|require\.context)(?:<[^(\n]*>)?"
-    r"""\(\s*["'`]?(?P<glob>[^"'`\n]*)"""
-)
-_FOLDER_BEFORE_WILDCARD = r"\.[^*{?\[]*/"
 
 # Valid code that the grammar does not know yet still has this shape.
 _IMPORT_SHAPE = re.compile(
@@ -52,42 +41,17 @@ _COMMENT_LINE = r"(?m)^[ \t]*(?://.*|/?\*(?:(?!\*/).)*)"
 _FROM_CLAUSE_OR_STRING = r"""\bfrom\s*(["']).+?\1|(["']).*?\2"""
 
 
-def scan(data: bytes, grammar: Grammar | None) -> Scan:
-    """A file that has no grammar of its own has its code between `<script>` tags."""
-    text = decode(data)
-    found = _scan_code(text, grammar)
-    if glob_imports := _glob_imports(text):
-        found = found._replace(statements=[*found.statements, *glob_imports])
+def scan(text: str, grammar: Grammar, *, reads_jsdoc: bool) -> Scan:
+    found = _scan_code(text, grammar, reads_jsdoc=reads_jsdoc)
     if not found.fault and re.search(_AMD_DEFINE, text):
         return found._replace(fault="it is an AMD module, whose imports are not read", skips=True)
     return found
 
 
-def _glob_imports(text: str) -> list[Statement]:
-    """A bundler's import of every file that matches, as a computed name below the folder that is written out."""
-    if "glob" not in text and "require.context" not in text:
-        return []
-    statements: list[Statement] = []
-    for call in _GLOB_IMPORT.finditer(text):
-        glob = call["glob"]
-        if call["function"] == "require.context":
-            glob += "/"
-        written_out = []
-        if folder := re.match(_FOLDER_BEFORE_WILDCARD, glob):
-            written_out.append(folder.group())
-        line = text.count("\n", 0, call.start()) + 1
-        statements.append(("", line, DYNAMIC, written_out))
-    return statements
-
-
-def _scan_code(text: str, grammar: Grammar | None) -> Scan:
-    if not any(re.search(sign, text) for sign in _SIGNS_OF_IMPORTS):
+def _scan_code(text: str, grammar: Grammar, *, reads_jsdoc: bool) -> Scan:
+    has_references = any(re.search(sign, text) for sign in SIGNS)
+    if not has_references and not any(re.search(sign, text) for sign in _SIGNS_OF_IMPORTS):
         return Scan([])
-    if grammar:
-        grammar_name = grammar.name
-    else:
-        grammar_name = "typescript"
-        text = _scripts(text)
     if trees.too_large(text):
         by_shape, rest = _imports_by_shape(text, first_line=1, known=set())
         has_more = bool(_IMPORT_KEYWORD.search(rest))
@@ -95,28 +59,21 @@ def _scan_code(text: str, grammar: Grammar | None) -> Scan:
 
     statements: list[Statement] = []
     errors: list[SgNode] = []
-    for node in trees.parse(text, grammar_name).find_all(_IMPORTS_AND_ERRORS):
+    root = trees.parse(text, grammar.name)
+    for node in root.find_all(trees.matcher({"any": _IMPORTS_AND_ERRORS})):
         if node.kind() == "ERROR":
             errors.append(node)
         elif statement := _statement(node):
             statements.append(statement)
+    if has_references:
+        statements = sorted([*statements, *statements_in(root, reads_jsdoc=reads_jsdoc)], key=_line_of)
     if errors:
         return _scan_around_errors(text, statements, errors)
     return Scan(statements)
 
 
-def _scripts(text: str) -> str:
-    """The code of a component's `<script>` elements, each on its original lines."""
-    code = ""
-    for script in _SCRIPT_ELEMENT.finditer(text):
-        lines_before = text.count("\n", 0, script.start("code"))
-        padding = "\n" * (lines_before - code.count("\n"))
-        code += padding + script["code"] + ";"
-    return code
-
-
 def _statement(node: SgNode) -> Statement | None:
-    line = node.range().start.line + 1
+    line = trees.line_of(node)
     if node.kind() == "call_expression":
         return _call_statement(node, line)
     source = node.field("source") or node.find(kind="string")
@@ -125,21 +82,37 @@ def _statement(node: SgNode) -> Statement | None:
     flags = 0
     if _is_type_only(node):
         flags = TYPE_ONLY
-    return (_unquoted(source), line, flags, ())
+    return (_unquoted(source), line, flags, _taken(names_in_clause(node.text())))
 
 
 def _call_statement(call: SgNode, line: int) -> Statement | None:
-    arguments = _children_without_comments(call.field("arguments") or call)
+    arguments = items_of(call.field("arguments") or call)
     if not arguments:
         return None
     name = arguments[0]
     flags = _call_flags(call)
-    if name.kind() in ("string", "template_string") and "${" not in name.text():
-        return (_unquoted(name), line, flags, ())
-    written_out = []
-    if start := re.match(_WRITTEN_FOLDER, name.text()):
-        written_out.append(start["folder"])
-    return ("", line, flags, written_out)
+    module = written_out(name)
+    if module is None:
+        return computed(name, line, flags)
+    return (module, line, flags, _taken_by_call(call))
+
+
+def _taken(names: list[tuple[str, str]]) -> list[str]:
+    """A name for the whole module takes nothing yet, while `export *` takes everything."""
+    return [name for name, local in names if name != EVERY_NAME or not local]
+
+
+def _taken_by_call(call: SgNode) -> list[str]:
+    """As in `require("a").b` and `const { b } = await import("a")`."""
+    around = call.parent()
+    while around and around.kind() in ("await_expression", "parenthesized_expression"):
+        around = around.parent()
+    if around and around.kind() == "variable_declarator":
+        return _taken(names_in_pattern((around.field("name") or around).text()))
+    member = around and around.kind() == "member_expression" and around.field("property")
+    if member and member.text() not in ("then", "catch", "finally"):
+        return [member.text()]
+    return []
 
 
 def _call_flags(call: SgNode) -> int:
@@ -167,11 +140,11 @@ def _names_in_braces(statement: SgNode) -> list[SgNode]:
     """Empty if the statement takes anything else as well, such as a default import."""
     for clause in statement.children():
         if clause.kind() == "export_clause":
-            return _children_without_comments(clause)
+            return items_of(clause)
         if clause.kind() == "import_clause":
             parts = clause.named_children()
             if len(parts) == 1 and parts[0].kind() == "named_imports":
-                return _children_without_comments(parts[0])
+                return items_of(parts[0])
             return []
     return []
 
@@ -179,10 +152,6 @@ def _names_in_braces(statement: SgNode) -> list[SgNode]:
 def _starts_with_type(name: SgNode) -> bool:
     first_word = name.children()[0]
     return first_word.kind() == "type"
-
-
-def _children_without_comments(node: SgNode) -> list[SgNode]:
-    return [child for child in node.named_children() if child.kind() != "comment"]
 
 
 def _unquoted(string: SgNode) -> str:

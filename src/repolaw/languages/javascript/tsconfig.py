@@ -4,7 +4,9 @@ import posixpath
 from functools import cache
 from typing import Any, NamedTuple
 
-from repolaw.languages.javascript.config_files import ConfigFiles, as_list, join, look_up
+from repolaw.languages.config_files import ConfigFiles, as_list, join, table_at
+from repolaw.languages.javascript.frameworks import is_generated
+from repolaw.languages.javascript.mappings import look_up
 from repolaw.languages.javascript.packages import Packages, split_package_name
 
 _FILE_NAMES = ("tsconfig.json", "jsconfig.json")
@@ -47,10 +49,8 @@ class TsConfigs:
         """The first that sets anything, of this file and the files in its `references`."""
         paths = [path]
         for reference in as_list(self.files.read(path).get("references")):
-            if not isinstance(reference, dict):
-                continue
-            referenced = str(reference.get("path"))
-            if referenced.endswith(".json"):
+            referenced = str(table_at(reference).get("path"))
+            if referenced.endswith(".json") and not is_generated(referenced):
                 paths.append(join(folder, referenced))
 
         configs = [self._load([each]) for each in paths]
@@ -68,6 +68,8 @@ class TsConfigs:
 
         config = TsConfig(broken=is_unreadable)
         for parent in as_list(settings.get("extends")):
+            if is_generated(str(parent)):
+                continue
             parent_path = self._find_parent(folder, str(parent))
             if parent_path is None or parent_path in chain:
                 self.files.faults[path] = f"it extends `{parent}`, which is not in the repository or extends it back"

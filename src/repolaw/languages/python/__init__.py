@@ -7,15 +7,18 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from repolaw.languages.language import Grammar, Language, Listed
-from repolaw.languages.python.standard import is_standard
+from repolaw.languages.language import Grammar, Language, Listed, is_borrowed
+from repolaw.languages.python.names import REQUIREMENTS_NAME, is_standard
 from repolaw.model.targets import Target
 
 if TYPE_CHECKING:
-    from repolaw.languages.statements import Resolver, Scan
+    from repolaw.languages.dependencies import Dependency
+    from repolaw.languages.statements import Project, Resolver, Scan
+    from repolaw.languages.symbols import Symbols
+    from repolaw.languages.trees import Parsed
     from repolaw.repo.snapshots import Snapshot
 
-_REQUIREMENTS = r"(^|/)([\w.-]*requirements[\w.-]*|requirements/[^/]+)\.(txt|in)$"
+_MANIFESTS = ("pyproject.toml", "Pipfile", "setup.cfg")
 
 
 class Python(Language):
@@ -34,7 +37,7 @@ class Python(Language):
     names_follow_paths = True
     unresolved_help = "import it by its full name"
     entry_names = ("__init__", "index")
-    unread_manifests = r"Pipfile|setup\.(py|cfg)|environment\.ya?ml"
+    unread_manifests = r"setup\.py|environment\.ya?ml"
 
     def text(self, content: bytes) -> str:
         from repolaw.languages.python.encoding import source
@@ -46,10 +49,15 @@ class Python(Language):
 
         return scan(content)
 
-    def resolver(self, snapshot: Snapshot, named: frozenset[str]) -> Resolver:
+    def resolver(self, project: Project) -> Resolver:
         from repolaw.languages.python.resolver import PythonResolver
 
-        return PythonResolver(snapshot, named)
+        return PythonResolver(project.snapshot, project.packages)
+
+    def symbols(self, parsed: Parsed) -> Symbols:
+        from repolaw.languages.python.symbols import PythonSymbols
+
+        return PythonSymbols(parsed)
 
     def is_standard(self, package: str) -> bool:
         return is_standard(package)
@@ -65,13 +73,29 @@ class Python(Language):
 
     def is_manifest(self, path: str) -> bool:
         if path.endswith((".txt", ".in")):
-            return re.search(_REQUIREMENTS, path) is not None
-        return posixpath.basename(path) == "pyproject.toml"
+            return re.search(REQUIREMENTS_NAME, path) is not None
+        return posixpath.basename(path) in _MANIFESTS
 
-    def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[str]:
+    def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[Dependency]:
         from repolaw.languages.python.manifests import dependencies
 
         return dependencies(snapshot, manifest)
+
+    def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
+        from repolaw.languages.python.manifests import project_names
+
+        others = [path for path in self._manifests(snapshot) if not self.is_test(path)]
+        return project_names(snapshot, [manifest, *others])
+
+    def is_included(self, snapshot: Snapshot, path: str) -> bool:
+        if not path.endswith((".txt", ".in", ".pip")):
+            return False
+        from repolaw.languages.python.manifests import is_included
+
+        return is_included(snapshot, path, self._manifests(snapshot))
+
+    def _manifests(self, snapshot: Snapshot) -> list[str]:
+        return [path for path in snapshot.files if self.is_manifest(path) and not is_borrowed(path)]
 
     def may_declare_dependencies(self, manifest: str, text: str) -> bool:
         return not posixpath.basename(manifest).startswith("setup.") or "_require" in text

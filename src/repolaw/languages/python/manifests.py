@@ -1,53 +1,155 @@
-"""The dependencies in pyproject.toml and in requirements files."""
+"""The dependencies in pyproject.toml, Pipfile, setup.cfg and requirements files."""
 
+import configparser
+import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from repolaw.formats import data
+from repolaw.languages.config_files import as_list, is_outside, join, table_at
+from repolaw.languages.dependencies import Dependency, computed, from_source
+from repolaw.languages.python.names import REQUIREMENTS_NAME
+from repolaw.languages.python.requirements import included, is_prose, normalised, requirement, requirements
+from repolaw.model.errors import UndecidedError
+from repolaw.model.targets import folder_of
 from repolaw.repo.snapshots import Snapshot
 
+_USUAL_NAME = r"(^|/)requirements[^/]*(/[^/]+)?$"
 _LISTS = (
     "project dependencies",
     "project optional-dependencies *",
     "dependency-groups *",
     "build-system requires",
-    "tool poetry dependencies",
-    "tool poetry dev-dependencies",
-    "tool poetry group * dependencies",
     "tool pdm dev-dependencies *",
     "tool uv dev-dependencies",
+    "tool hatch envs * dependencies",
+    "tool hatch envs * extra-dependencies",
 )
-_LOCAL_PATH = r"([\w.-]+\s*@\s*)?file:"
-_ADDRESS = r"([\w+]+://|git\+)\S+"
-_NAME = r"([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@,#\\-])"
+_TABLES = ("tool poetry dependencies", "tool poetry dev-dependencies", "tool poetry group * dependencies")
+_OVERRIDES = ("tool uv override-dependencies", "tool uv constraint-dependencies")
+_FILE_LISTS = ("tool setuptools dynamic dependencies", "tool setuptools dynamic optional-dependencies *")
+_NOT_PACKAGES_IN_PIPFILE = ("source", "requires", "scripts", "pipenv")
+_SETUP_KEYS = ("install_requires", "setup_requires", "tests_require")
+_SOURCE_KEYS = ("git", "hg", "svn", "url", "file", "source", "index")
 
 
-def distribution_name(requirement: str) -> str:
-    """The distribution that a requirement names, spelt as its registry compares it. Empty for a local path."""
-    text = re.sub(r"^(-e|--editable)[ =]*", "", requirement.strip())
-    if re.match(_LOCAL_PATH, text):
-        return ""
-    if address := re.match(_ADDRESS, text):
-        if egg := re.search(r"#egg=([\w.-]+)", text):
-            return distribution_name(egg[1])
-        return address[0]
-    if name := re.match(_NAME, text):
-        return re.sub(r"[-_.]+", "-", name[1]).lower()
-    return ""
+def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
+    """An included file that is a manifest by its own name answers for itself."""
+    yield from _own(snapshot, manifest)
+    for path in included_files(snapshot, manifest):
+        if is_outside(path) or ":/" in path:
+            yield computed(path)
+        elif not re.search(REQUIREMENTS_NAME, path):
+            yield from (each._replace(file=path) for each in requirements(snapshot.text(path) or ""))
 
 
-def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[str]:
-    if manifest.endswith(".toml"):
-        return _in_pyproject(snapshot, manifest)
-    return map(distribution_name, (snapshot.text(manifest) or "").split("\n"))
+def is_included(snapshot: Snapshot, path: str, manifests: list[str]) -> bool:
+    for manifest in manifests:
+        with suppress(UndecidedError):  # it is reported when it is written
+            if path in included_files(snapshot, manifest):
+                return True
+    return False
 
 
-def _in_pyproject(snapshot: Snapshot, manifest: str) -> Iterator[str]:
-    top = data.settings(snapshot, manifest)
-    own = {"python"}
-    if isinstance(project := top.get("project"), dict):
-        own.add(distribution_name(str(project.get("name", ""))))
-    for keys in _LISTS:
-        for listed in data.collections_at(top, *keys.split()):
-            names = [distribution_name(item) for item in listed if isinstance(item, str)]
-            yield from (name for name in names if name not in own)
+def included_files(snapshot: Snapshot, manifest: str) -> list[str]:
+    """At any depth."""
+    found = [manifest]
+    for path in found:  # the list is its own queue
+        if not is_outside(path):
+            named = (name if "://" in name else join(folder_of(path), name) for name in _includes(snapshot, path))
+            found += [each for each in dict.fromkeys(named) if each not in found]
+    return found[1:]
+
+
+def project_names(snapshot: Snapshot, manifests: list[str]) -> set[str]:
+    names = []
+    for manifest in manifests:
+        with suppress(UndecidedError):
+            if manifest.endswith(".toml"):
+                top = data.settings(snapshot, manifest)
+                names += [table_at(top, "project").get("name"), table_at(top, "tool", "poetry").get("name")]
+            elif manifest.endswith(".cfg"):
+                names.append(_setup(snapshot, manifest).get("metadata", "name", fallback=""))
+    return {normalised(str(name)) for name in names if name}
+
+
+def _own(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
+    name = posixpath.basename(manifest)
+    if name == "pyproject.toml":
+        yield from _in_pyproject(data.settings(snapshot, manifest))
+    elif name == "Pipfile":
+        for section, table in data.settings(snapshot, manifest).items():
+            if section not in _NOT_PACKAGES_IN_PIPFILE:
+                yield from _in_table(table_at(table))
+    elif name == "setup.cfg":
+        for listed in _setup_lists(snapshot, manifest):
+            lines = listed.split("\n" if "\n" in listed else ";")
+            yield from (each for line in lines for each in requirement(line))
+    else:
+        text = snapshot.text(manifest) or ""
+        if not is_prose(text, has_usual_name=re.search(_USUAL_NAME, manifest) is not None):
+            yield from requirements(text)
+
+
+def _includes(snapshot: Snapshot, manifest: str) -> list[str]:
+    name = posixpath.basename(manifest)
+    if name == "pyproject.toml":
+        tables = _at(data.settings(snapshot, manifest), _FILE_LISTS)
+        return [str(path) for table in tables for path in as_list(table_at(table).get("file"))]
+    if name == "setup.cfg":
+        lists = [each.strip() for each in _setup_lists(snapshot, manifest)]
+        return [path for each in lists if each.startswith("file:") for path in re.findall(r"[^\s,]+", each[5:])]
+    return included(snapshot.text(manifest) or "")
+
+
+def _at(top: dict[str, Any], places: tuple[str, ...]) -> list[Any]:
+    return [found for keys in places for found in data.collections_at(top, *keys.split())]
+
+
+def _in_pyproject(top: dict[str, Any]) -> Iterator[Dependency]:
+    sources = {normalised(name): as_list(each) for name, each in table_at(top, "tool", "uv", "sources").items()}
+    local = {name for name, entries in sources.items() if all(map(_is_local, entries))}
+    for listed in _at(top, _LISTS):
+        for line in listed:
+            if isinstance(line, str):
+                yield from (each for each in requirement(line) if each.name not in local)
+    for listed in _at(top, _OVERRIDES):
+        yield from (each for line in listed for each in requirement(str(line)) if each.written)
+    for table in (*_at(top, _TABLES), sources):
+        yield from _in_table(table_at(table))
+
+
+def _in_table(table: dict[str, Any]) -> Iterator[Dependency]:
+    """As Poetry, Pipenv and uv's sources have it: for each name a version, an entry, or a list of entries."""
+    for name, entries in table.items():
+        for entry in map(table_at, as_list(entries) or [{}]):
+            if name == "python" or _is_local(entry):
+                continue
+            source = next((str(entry[key]) for key in _SOURCE_KEYS if key in entry), "")
+            yield from from_source(normalised(name), "" if source.lower() == "pypi" else source)
+
+
+def _is_local(entry: object) -> bool:
+    return "path" in table_at(entry) or bool(table_at(entry).get("workspace"))
+
+
+def _setup(snapshot: Snapshot, manifest: str) -> configparser.ConfigParser:
+    parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
+    try:
+        parser.read_string(snapshot.text(manifest) or "", manifest)
+    except (configparser.Error, AttributeError) as error:  # the second, for an indented line under a key with no value
+        raise UndecidedError("it is not a valid INI file: " + " ".join(str(error).split())) from None
+    return parser
+
+
+def _setup_lists(snapshot: Snapshot, manifest: str) -> list[str]:
+    parser = _setup(snapshot, manifest)
+    found = []
+    for section in parser.sections():
+        for key, value in parser[section].items():
+            is_list = section == "options" and key.replace("-", "_") in _SETUP_KEYS
+            if value and (is_list or section == "options.extras_require"):
+                found.append(value)
+    return found

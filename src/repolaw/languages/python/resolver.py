@@ -5,9 +5,9 @@ import posixpath
 from collections.abc import Sequence
 from functools import cache, cached_property
 
-from repolaw.languages.python.standard import is_standard
-from repolaw.languages.statements import Resolution, Resolver
-from repolaw.model.targets import Target, ancestors
+from repolaw.languages.python.names import is_standard
+from repolaw.languages.statements import EVERY_NAME, OWN_MODULE, Resolution, Resolver, Statement, dotted
+from repolaw.model.targets import Target, ancestors, folder_of
 from repolaw.repo.snapshots import Snapshot
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -26,7 +26,10 @@ class PythonResolver(Resolver):
         self.roots = cache(self._roots)
         self.resolve_in_roots = cache(self._resolve_in_roots)
 
-    def resolve(self, folder: str, module: str, members: tuple[str, ...]) -> list[Resolution]:
+    def resolve(self, path: str, statement: Statement) -> list[Resolution]:
+        module, _, _, listed = statement
+        members = tuple(listed)
+        folder = folder_of(path)
         if module.startswith("."):
             return self._resolve_relative(folder, module, members)
         if self._root_package and f"{module}.".startswith(self._root_package):
@@ -38,6 +41,23 @@ class PythonResolver(Resolver):
             lookalike = self._lookalike(folder, module, members)
             return [first._replace(may_be=lookalike), *targets[1:]]
         return targets
+
+    def full_names(self, path: str, module: str, rest: Sequence[str]) -> list[str]:
+        if module == OWN_MODULE:
+            return [dotted(name, *rest) for name in self.names(path)[:1]]
+        name = module.lstrip(".")
+        if name == module:
+            return [dotted(module, *rest)]
+        package = (self.package(path) or "").split(".")
+        levels_up = len(module) - len(name) - 1
+        return [dotted(*package[: len(package) - levels_up], name, *rest)]
+
+    def has_submodule(self, path: str, name: str) -> bool:
+        folder, _, file_name = path.rpartition("/")
+        if file_name and not file_name.startswith("__init__."):
+            return False
+        stem = posixpath.join(folder, name)
+        return name == EVERY_NAME or self.module_file(stem) is not None or self.snapshot.is_folder(stem)
 
     def below(self, folder: str, start: str) -> str:
         for root in self.roots(folder):
@@ -109,11 +129,16 @@ class PythonResolver(Resolver):
 
     def _existing(self, stem: str, members: tuple[str, ...]) -> list[Resolution]:
         """`from a import b` is an import of the module `a.b` if there is one, and of `a` if not."""
-        if members:
-            paths = [self.module_file(f"{stem}/{member}") or self.module_file(stem) for member in members]
-        else:
-            paths = [self.module_file(stem)]
-        return [Resolution(Target.file(path)) for path in dict.fromkeys(paths) if path]
+        taken: dict[str | None, tuple[str, ...]] = {}
+        for member in members:
+            if submodule := self.module_file(f"{stem}/{member}"):
+                taken.setdefault(submodule, ())
+            else:
+                own = self.module_file(stem)
+                taken[own] = (*taken.get(own, ()), member)
+        if not members:
+            taken[self.module_file(stem)] = ()
+        return [Resolution(Target.file(path), names=names) for path, names in taken.items() if path]
 
     def _namespace_or_missing(self, stem: str) -> list[Resolution]:
         if self.snapshot.is_folder(stem) and self.snapshot.children(stem, folders=False):
@@ -122,14 +147,15 @@ class PythonResolver(Resolver):
 
     def _external(self, module: str, members: tuple[str, ...]) -> list[Resolution]:
         """`from google.cloud import storage` can be told from `google.cloud` only if the policy names it."""
-        names = []
+        taken: dict[str, tuple[str, ...]] = {}
         for member in members:
-            submodule = f"{module}.{member}"
-            if submodule in self.named:
-                names.append(submodule)
-            else:
-                names.append(module)
-        return [Resolution(Target.package(name)) for name in dict.fromkeys(names or [module])]
+            name = f"{module}.{member}"
+            if name not in self.named:
+                name = module
+            taken[name] = (*taken.get(name, ()), member)
+        if not members:
+            return [Resolution(Target.package(module))]
+        return [Resolution(Target.package(name), names=names) for name, names in taken.items()]
 
     def _lookalike(self, folder: str, module: str, members: tuple[str, ...]) -> str:
         """The file that this import would mean if a folder above the importer were put on `sys.path`."""

@@ -1,0 +1,81 @@
+"""A module that a manifest lists only for another's sake becomes a dependency once the repository imports it.
+
+`go get` marks a new module indirect until `go mod tidy` runs, so the mark says nothing of who needs it.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from repolaw.actions.tree import ActionTree
+from repolaw.facts.context import FactContext
+from repolaw.facts.view import View
+from repolaw.languages.language import Language
+from repolaw.languages.registry import manifest_reader, scanner_of
+from repolaw.model.actions import Action
+from repolaw.model.errors import UndecidedError
+from repolaw.model.targets import Target, folder_of, is_within
+
+Use = tuple[str, int]  # a file, and the line of its import
+
+
+def added(context: FactContext, path: str) -> list[ActionTree]:
+    """For a file that the change writes, which is code or a manifest."""
+    language = scanner_of(path) or manifest_reader(path)
+    manifest = language and language.manifest_with_indirect(context.snapshot, path)
+    if not language or not manifest:
+        return []
+    with suppress(UndecidedError):  # the manifest's own write reports that
+        return [
+            ActionTree(Action("add-dependency", Target.package(module).text, (), file, line))
+            for module, (file, line) in _newly_imported(context, language, manifest, path)
+        ]
+    return []
+
+
+def _newly_imported(context: FactContext, language: Language, manifest: str, path: str) -> Iterator[tuple[str, Use]]:
+    assert context.change is not None
+    after = _Module(context.view, language, manifest)
+    before = _Module(context.before, language, context.change.old_name(manifest))
+    indirect = {module for module, is_indirect in after.required.items() if is_indirect}
+    importers = [path]
+    if path == manifest:
+        indirect -= before.required.keys()
+        importers = [file for file in after.files() if file not in context.change.written] if indirect else []
+    used = {module: use for module, use in after.uses(importers).items() if module in indirect}
+    if used.keys() & before.required.keys():
+        used_before = before.uses(before.files())
+        known = [module for module, is_indirect in before.required.items() if module in used_before or not is_indirect]
+        used = {module: use for module, use in used.items() if module not in known}
+    yield from used.items()
+
+
+class _Module:
+    """A manifest and the code below it, on one side of a change."""
+
+    def __init__(self, view: View, language: Language, manifest: str) -> None:
+        self.view = view
+        self.language = language
+        self.manifest = manifest
+        self.required = language.required(view.snapshot, manifest)
+
+    def files(self) -> list[str]:
+        snapshot = self.view.snapshot
+        folder = folder_of(self.manifest)
+        code = [path for path in snapshot.files if scanner_of(path) is self.language and self.view.judges(path)]
+        below = [path for path in code if not folder or is_within(path, folder)]
+        return [path for path in below if self.language.manifest_with_indirect(snapshot, path) == self.manifest]
+
+    def uses(self, files: list[str]) -> dict[str, Use]:
+        """The first import of each required module."""
+        self.view.graph.scan(files)
+        first: dict[str, Use] = {}
+        for file in files:
+            for each in self.view.graph.imports(file):
+                first.setdefault(each.target, (file, each.line))
+        found: dict[str, Use] = {}
+        for target, use in first.items():
+            package = Target.parse(target)
+            modules = [module for module in self.required if package.is_package and is_within(package.name, module)]
+            if modules:
+                found.setdefault(max(modules, key=len), use)
+        return found

@@ -1,0 +1,147 @@
+"""What code imports, calls and defines, by name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from repolaw.facts import symbols
+from repolaw.facts.code_search import syntax_errors, unparsed_places
+from repolaw.facts.collectors.change import change_in
+from repolaw.facts.context import FactContext
+from repolaw.facts.rows import Hit, Unread
+from repolaw.facts.searching import too_many_matches
+from repolaw.languages.registry import language_of
+from repolaw.languages.statements import dotted
+from repolaw.languages.trees import line_of
+from repolaw.model import limits, patterns
+from repolaw.model.actions import Action
+from repolaw.model.errors import UndecidedError
+
+if TYPE_CHECKING:
+    from repolaw.languages.symbols import Definition, Symbols
+
+Found = Iterator[Hit | Unread | UndecidedError]
+
+_STRING = r'(?s)"(?:[^"\\]|\\.)*"'
+_ALIAS = r"(?<!\w)(\w++)\s+as\s+(\w+)"
+_DECLARING_WORD = r"\b(fn|struct|enum|union|trait|type|const|static|macro_rules)\b"
+
+
+def imports_name(context: FactContext, action: Action) -> list[Hit]:
+    names = action.names or context.view.graph.names_used(action.file, action.target, action.line)
+    return [Hit((name,), action.file, action.line, name) for name in names]
+
+
+class _Sought:
+    """The names that a rule asks about. It asks about all if it gives none."""
+
+    def __init__(self, globs: tuple[str, ...]) -> None:
+        self.globs = globs
+        self.words = symbols.last_words(globs or ["*"])
+
+    def may_be_in(self, code: str) -> bool:
+        return symbols.holds_one_of(self.words, code)
+
+    def may_be_called_in(self, code: str) -> bool:
+        code = re.sub(_STRING, " ", code)
+        return self.may_be_in(code) and re.search(r"\w\s*[(<!:]", code) is not None
+
+    def may_be_defined_in(self, macro: str) -> bool:
+        return self.may_be_in(macro) and re.search(_DECLARING_WORD, re.sub(_STRING, " ", macro)) is not None
+
+    def first_of(self, spellings: Iterable[str]) -> str | None:
+        return next((name for name in spellings if not self.globs or patterns.matches_name(self.globs, name)), None)
+
+
+def code_calls(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> Found:
+    sought = _Sought(globs)
+    text = context.view.text(path)
+    if not text or not sought.may_be_in(text):
+        return
+    language = language_of(path)
+    resolver = context.view.graph.resolver(language)
+    sought.words |= {alias for name, alias in re.findall(_ALIAS, text) if sought.may_be_in(name)}
+    code = symbols.symbols_of(path, text, sought.may_be_called_in)
+    for binding in code.imports:
+        if binding.meaning and sought.may_be_in(dotted(binding.meaning.module, *binding.meaning.rest)):
+            sought.words.add(binding.name)
+    hits = []
+    for written, node in code.calls:
+        if not sought.may_be_in(".".join(written)):
+            continue
+        names = list(symbols.full_names(resolver, path, code.meanings(written, node)))
+        spellings = [spelling for name in names for spelling in language.spellings(name)]
+        if len(written) > 1:
+            spellings.append(f"*.{written[-1]}")
+        if name := sought.first_of(spellings):
+            hits.append(Hit((name,), path, line_of(node), name))
+    yield from _bounded(hits)
+    yield from unparsed_places(code.parsed, path, sought.may_be_called_in)
+    yield from syntax_errors(code.parsed, path, sought.may_be_in if all(sought.words) else None)
+
+
+def code_defines(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> Found:
+    sought = _Sought(globs)
+    if code := _symbols(path, context.view.text(path), sought):
+        yield from _bounded([_hit(path, name, each) for name, each in _definitions(code, sought)])
+        yield from _hidden_definitions(code, path, sought)
+
+
+def change_alters(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> Found:
+    change = change_in(context)
+    if not change.touches(path) or path in change.renamed.values():
+        return
+    sought = _Sought(globs)
+    old_path = change.old_name(path)
+    before = _symbols(old_path, context.before.text(old_path), sought)
+    after = _symbols(path, context.view.on(change.after).text(path), sought)
+    old = _by_full_name(before, sought)
+    new = _by_full_name(after, sought)
+    for full_name in dict.fromkeys([*new, *old]):
+        old_texts, new_texts = ([each.text for _, each in side.get(full_name, ())] for side in (old, new))
+        if sorted(old_texts) == sorted(new_texts):
+            continue
+        name, definition = (new.get(full_name) or old[full_name])[0]
+        hit = _hit(path, name, definition)
+        yield hit if full_name in new else hit._replace(line=0)
+    for code in filter(None, (before, after)):
+        yield from _hidden_definitions(code, path, sought)
+
+
+def _symbols(path: str, text: str | None, sought: _Sought) -> Symbols | None:
+    if not text or not sought.may_be_in(text) or not language_of(path).reads_imports:
+        return None
+    return symbols.symbols_of(path, text, sought.may_be_defined_in)
+
+
+def _definitions(code: Symbols, sought: _Sought) -> Iterator[tuple[str, Definition]]:
+    for definition in code.definitions:
+        spellings = (definition.name, definition.full_name, definition.full_name.replace(".", "::"))
+        if name := sought.first_of(spellings):
+            yield name, definition
+
+
+def _by_full_name(code: Symbols | None, sought: _Sought) -> dict[str, list[tuple[str, Definition]]]:
+    """Overloads have one name."""
+    found: dict[str, list[tuple[str, Definition]]] = {}
+    if code:
+        for name, definition in _definitions(code, sought):
+            found.setdefault(definition.full_name, []).append((name, definition))
+    return found
+
+
+def _hit(path: str, name: str, definition: Definition) -> Hit:
+    return Hit((name,), path, definition.line, definition.full_name)
+
+
+def _hidden_definitions(code: Symbols, path: str, sought: _Sought) -> Iterator[Unread | UndecidedError]:
+    yield from unparsed_places(code.parsed, path, sought.may_be_defined_in)
+    yield from syntax_errors(code.parsed, path, sought.may_be_in if all(sought.words) else None)
+
+
+def _bounded(hits: list[Hit]) -> Found:
+    yield from hits[: limits.MATCHES_PER_FILE]
+    if len(hits) > limits.MATCHES_PER_FILE:
+        yield too_many_matches()

@@ -1,0 +1,111 @@
+"""The repository's Java and Kotlin files, by the package and the top-level names that they declare."""
+
+import posixpath
+import re
+from collections import Counter
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import Any
+
+from repolaw.languages.statements import Project
+from repolaw.model.errors import UndecidedError
+from repolaw.model.targets import folder_of
+
+_SOURCES = (".java", ".kt")
+_NOT_READ = (".scala", ".groovy", ".clj")
+_BUILD_FILES = ("build.gradle.kts", "build.gradle", "pom.xml")
+_ANDROID_MANIFEST = "src/main/AndroidManifest.xml"
+_ANDROID_NAMESPACE = r"""\b(?:namespace\s*=?|package\s*=)\s*["']([\w.]+)["']"""
+_OWN_SHARE = 0.02
+_TEST_SOURCES = r"(^|/)src/(test|\w+Test)(?!Fixtures)\w*/"
+
+
+def is_test_source(path: str) -> bool:
+    return re.search(_TEST_SOURCES, path) is not None
+
+
+class Index:
+    """A module is given by the folder of its build file."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.snapshot = project.snapshot
+        self.module = cache(self._module)
+
+    def declared(self, path: str) -> dict[str, Any]:
+        """Empty for a file that is not there, or cannot be read."""
+        if not self.snapshot.is_file(path):
+            return {}
+        found: dict[str, Any] = self.project.declarations([path])[path] or {}
+        return found
+
+    @cached_property
+    def packages(self) -> dict[str, dict[str, list[str]]]:
+        """For each package: the files that declare each name. An extension is there with a dot before it too."""
+        found: dict[str, dict[str, list[str]]] = {}
+        sources = [path for path in self.snapshot.files if path.endswith(_SOURCES)]
+        for path, declared in self.project.declarations(sources).items():
+            if not declared:
+                continue
+            package = found.setdefault(declared["package"], {})
+            for name in dict.fromkeys([*names_in(path, declared), *declared["names"]]):
+                package.setdefault(name, []).append(path)
+        return found
+
+    def is_own(self, package: str) -> bool:
+        """A stray file may put an extension into someone else's package, as into `androidx.test`."""
+        first, _, _ = package.partition(".")
+        share = self._files_by_first_word[first] / max(self._files_by_first_word.total(), 1)
+        return bool(package) and package in self.packages and share >= _OWN_SHARE
+
+    @cached_property
+    def _files_by_first_word(self) -> Counter[str]:
+        found: Counter[str] = Counter()
+        for package, declared in self.packages.items():
+            found[package.partition(".")[0]] += len({file for files in declared.values() for file in files})
+        return found
+
+    def nearest(self, importer: str, paths: list[str]) -> list[str]:
+        """Of the files that declare one name: those of the importer's own module, if there are any."""
+        if len(paths) > 1 and not is_test_source(importer):
+            paths = [path for path in paths if not is_test_source(path)] or paths
+        if len(paths) > 1:
+            paths = [path for path in paths if self.share_a_module(importer, path)] or paths
+        return paths
+
+    def share_a_module(self, one: str, other: str) -> bool:
+        return self.module(folder_of(one)) == self.module(folder_of(other))
+
+    def _module(self, folder: str) -> str:
+        if not folder or any(self.snapshot.is_file(f"{folder}/{name}") for name in _BUILD_FILES):
+            return folder
+        return self.module(folder_of(folder))
+
+    @cached_property
+    def android_modules(self) -> dict[str, str]:
+        """For each namespace, the file that names it. Android's build makes `R` and `BuildConfig` there."""
+        found: dict[str, str] = {}
+        for path in self.snapshot.files:
+            if path.endswith(("build.gradle.kts", "build.gradle", _ANDROID_MANIFEST)):
+                with suppress(UndecidedError):
+                    for namespace in re.findall(_ANDROID_NAMESPACE, self.snapshot.text(path) or ""):
+                        found.setdefault(namespace, path)
+        return found
+
+    def unread_folder(self, package: str) -> str:
+        """A folder of Scala, Groovy or Clojure that is named for this package."""
+        ending = "/" + package.replace(".", "/") + "/"
+        return next((folder for folder in self._unread_folders if f"/{folder}".endswith(ending)), "")
+
+    @cached_property
+    def _unread_folders(self) -> list[str]:
+        return list(dict.fromkeys(f"{folder_of(path)}/" for path in self.snapshot.files if path.endswith(_NOT_READ)))
+
+
+def names_in(path: str, declared: dict[str, Any]) -> list[str]:
+    """Java knows the functions of `shop.kt` as those of a class `ShopKt`."""
+    names = [name.removeprefix(".") for name in declared["names"]]
+    if path.endswith(".kt"):
+        stem, _ = posixpath.splitext(posixpath.basename(path))
+        names.append(declared["class"] or f"{stem[:1].upper()}{stem[1:]}Kt")
+    return names

@@ -1,0 +1,140 @@
+"""Where a Java or Kotlin name leads: to the files that declare its top-level name, or out of the repository."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from repolaw.languages.jvm.index import Index, is_test_source, names_in
+from repolaw.languages.statements import EVERY_NAME, Project, Resolution, Resolver, Scan, Statement
+from repolaw.model.targets import Target, folder_of
+
+# In code, a name outside the repository can be told from a chain of fields only by its shape.
+_QUALIFIED_NAME = re.compile(
+    r"(?:[a-z]\w*\.)+[A-Z]\w*[a-z]\w*"
+    r"|(?:javax?|jakarta|jdk|sun|kotlinx?|androidx?|com|org|net|io)\.[\w.]+\.\w+"
+)
+_MADE_BY_ANDROID = re.compile(r"(?P<namespace>[a-z0-9_.]+)\.(?P<name>R|BuildConfig|databinding\.\w+)(?:\..*)?")
+
+
+class JvmResolver(Resolver):
+    def __init__(self, project: Project) -> None:
+        self.faults = {}
+        self.index = Index(project)
+        self.declared = cache(self.index.declared)
+        self.find = cache(self._find)
+        self.undeclared = cache(self._undeclared)
+
+    def resolve(self, path: str, statement: Statement) -> list[Resolution]:
+        name, _, _, words = statement
+        module, _, last = name.rpartition(".")
+        if last == EVERY_NAME and module in self.index.packages:
+            return self._resolve_wildcard(path, module, words)
+        found = [self._in_file(file, name) for file in self.index.nearest(path, self.find(name))]
+        found = found or [self._resolve_undeclared(path, name)]
+        if last == EVERY_NAME:
+            return [each._replace(offered=[word.removeprefix(".") for word in words]) for each in found]
+        return found
+
+    def mentioned(self, path: str, scan: Scan) -> Iterator[tuple[str, int, Resolution]]:
+        if not scan.mentions:
+            return
+        package = scan.declares["package"]
+        in_package = self.index.packages.get(package, {})
+        for mention, line in scan.mentions.items():
+            if mention in in_package:
+                name = f"{package}.{mention.removeprefix('.')}".removeprefix(".")
+                for file in self._visible(path, package, in_package[mention]):
+                    yield mention, line, self._in_file(file, name)
+            elif "." in mention[1:]:
+                yield from ((mention, line, each) for each in self._resolve_qualified(path, mention))
+
+    def names(self, path: str) -> list[str]:
+        declared = self.declared(path)
+        if not declared:
+            return []
+        names = [f"{declared['package']}.{name}".removeprefix(".") for name in names_in(path, declared)]
+        return names or list(filter(None, [declared["package"]]))
+
+    def package(self, path: str) -> str | None:
+        return self.declared(path).get("package") or None
+
+    def _find(self, name: str) -> list[str]:
+        """The files that declare a qualified name, or the top-level name that it lies in."""
+        package, _, last = name.rpartition(".")
+        while last:
+            if files := self.index.packages.get(package, {}).get(last):
+                return files
+            package, _, last = package.rpartition(".")
+        return []
+
+    def _in_file(self, file: str, name: str) -> Resolution:
+        module, _, last = name.rpartition(".")
+        return Resolution(Target.file(file), names=(last,), modules=(module,))
+
+    def _visible(self, path: str, package: str, files: list[str]) -> list[str]:
+        """With no import to go by: other code cannot see tests, and the unnamed package stays within its module."""
+        if path in files:
+            return []
+        if not is_test_source(path):
+            files = [file for file in files if not is_test_source(file)]
+        if not package:
+            files = [file for file in files if self.index.share_a_module(path, file)]
+        return self.index.nearest(path, files)
+
+    def _resolve_wildcard(self, path: str, package: str, words: Sequence[str]) -> list[Resolution]:
+        """The files whose names are used. If none is, one file of each folder stands for the package."""
+        declared = self.index.packages[package]
+        own = self.index.packages.get(self.package(path) or "", {})
+        found = []
+        for word in words:
+            if word in declared and word not in own:
+                name = f"{package}.{word.removeprefix('.')}"
+                found += [self._in_file(file, name) for file in self.index.nearest(path, declared[word])]
+        if found:
+            return found
+        by_folder = {folder_of(file): file for file in reversed(self._files_of(path, package))}
+        return [Resolution(Target.file(file), modules=(package,)) for file in sorted(by_folder.values())]
+
+    def _files_of(self, importer: str, package: str) -> list[str]:
+        files = {file for listed in self.index.packages.get(package, {}).values() for file in listed}
+        return self.index.nearest(importer, sorted(files))
+
+    def _resolve_qualified(self, path: str, name: str) -> list[Resolution]:
+        if self.find(name) and name.partition(".")[0] not in self.index.packages.get("", ()):
+            return [self._in_file(file, name) for file in self.index.nearest(path, self.find(name))]
+        if _QUALIFIED_NAME.fullmatch(name):
+            return [self._resolve_undeclared(path, name)]
+        return []
+
+    def _resolve_undeclared(self, path: str, name: str) -> Resolution:
+        """A name that a package of the repository lacks is generated, or not written yet."""
+        found = self.undeclared(name)
+        package, last = _package_and_top_name(name)
+        if found.target and found.target.is_package and not found.may_be and self.index.is_own(package):
+            for beside in self._files_of(path, package)[:1]:
+                _, ending = posixpath.splitext(beside)
+                place = posixpath.join(folder_of(beside), last + ending)
+                return found._replace(target=Target.file(place), missing=True)
+        return found
+
+    def _undeclared(self, name: str) -> Resolution:
+        module, _, last = name.rpartition(".")
+        target = Target.package(name.removesuffix(".*"))
+        if (made := _MADE_BY_ANDROID.fullmatch(name)) and made["namespace"] in self.index.android_modules:
+            build_file = self.index.android_modules[made["namespace"]]
+            target = Target.file(build_file)
+            if made["name"] != "BuildConfig":
+                target = Target.folder(posixpath.join(self.index.module(folder_of(build_file)), "src/main/res"))
+            return Resolution(target, names=(last,), modules=(module,))
+        package, _ = _package_and_top_name(name)
+        return Resolution(target, may_be=self.index.unread_folder(package), names=(last,), modules=(module,))
+
+
+def _package_and_top_name(name: str) -> tuple[str, str]:
+    """By custom, a package's name has no capitals."""
+    *before, last = name.split(".")
+    for index, segment in enumerate(before):
+        if segment[0].isupper():
+            return ".".join(before[:index]), segment
+    return ".".join(before), last

@@ -1,0 +1,9 @@
+"""What Rust's compiler can tell from a name alone."""
+
+STANDARD_CRATES = frozenset(("std", "core", "alloc", "proc_macro"))
+
+# A path may start with a primitive type, or with a tool in an attribute.
+NOT_CRATES = frozenset(
+    """bool char str f16 f32 f64 f128 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize
+    clippy diagnostic miri rust_analyzer rustdoc rustfmt""".split()  # noqa: SIM905
+)

@@ -1,0 +1,212 @@
+"""Rust's `use`, `mod` and `extern crate`, and the qualified paths in its code.
+
+It reads words and needs no syntax tree, so it sees into macros too. Like Go's, it ignores `cfg`.
+A scope is the path of an inline module within its file, as in `tests::cases`.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from repolaw.languages import literals
+from repolaw.languages.statements import EVERY_NAME, MOD, PATH, Scan, Statement
+from repolaw.model import limits
+from repolaw.model.values import decode
+
+_MOST_HASHES = 8
+_RAW_STRINGS = [rf'"(?<=r{"#" * count}").*?(?:"{"#" * count}|\Z)' for count in range(_MOST_HASHES + 1)]
+_LITERALS = literals.any_of(
+    literals.LINE_COMMENT,
+    literals.nested_comment(),
+    *_RAW_STRINGS,
+    r'"(?:[^"\\]++|\\.)*+(?:"|\Z)',
+    literals.CHARACTER,
+)
+
+# Each starts with its keyword, and only then looks behind, which is many times quicker.
+_MOD = re.compile(r"mod(?<![\w$#]mod)\s+(?:r#)?(?P<name>\w+)\s*(?P<end>[;{])")
+_USE = re.compile(r"use(?<![\w$#.]use)(?=[\s{:])(?P<tree>[\w\s:{},*$#()]*+)(?P<end>;?)")
+_EXTERN_CRATE = re.compile(r"extern\s+crate\s+(?P<name>\w+)(?:\s+as\s+(?P<alias>\w+))?")
+_INCLUDE = re.compile(r"include!(?<!\winclude!)")
+
+_BRACE = re.compile(r"[{}]")
+_PLAIN_TREE = re.compile(r"\w++(?:::\w++)*+")
+_TREE_TOKEN = re.compile(r"\w+|::|\S")
+_PATH_IN_CODE = re.compile(r"(?<![\w$])(?<![\w>]::)[a-z_]\w*+(?:::\w++)++")
+_VISIBILITY = re.compile(r"\bpub\s*(?:\([^()]*\)\s*)?\Z")
+_VISIBILITY_LENGTH = 60
+_PATH_ATTRIBUTE = r'(?P<conditional>cfg_attr\b[^\]]*?)?\bpath\s*=\s*r?#*"(?P<path>[^"]*)"'
+_INCLUDED_FILE = r'include!\s*[(\[{]\s*"([^"]+)"'
+
+
+def scan(data: bytes) -> Scan:
+    text = decode(data)
+    code, unclosed_line = literals.without(_LITERALS, text)
+    scanner = _Scanner(text)
+    for scope, part, line in scanner.parts(code.replace("$crate", "crate").replace("r#", "")):
+        scanner.read(scope, part, line)
+    found = Scan(
+        sorted(scanner.statements, key=_line_of),
+        scanner.fault,
+        hides=bool(scanner.fault),
+        mentions=scanner.mentions,
+        declares={"modules": scanner.modules, "uses": scanner.uses},
+    )
+    return literals.with_unclosed(found, unclosed_line)
+
+
+def _line_of(statement: Statement) -> int:
+    _, line, _, _ = statement
+    return line
+
+
+def inner_scope(scope: str, name: str) -> str:
+    if scope:
+        return f"{scope}::{name}"
+    return name
+
+
+class _Scanner:
+    """A statement's one name is its scope. A mention is a scope, a space and a path."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.statements: list[Statement] = []
+        self.mentions: dict[str, int] = {}
+        self.modules: list[tuple[str, str, bool, bool, list[str]]] = []  # scope, name, is public, is inline, `#[path]`s
+        self.uses: list[tuple[str, str, bool, str]] = []  # scope, the name that it binds, is public, path
+        self.fault = ""
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def parts(self, code: str, scope: str = "", line: int = 1) -> Iterator[tuple[str, str, int]]:
+        """Reads each `mod`, and gives the code between them with its scope and its first line."""
+        start = 0
+        while module := _MOD.search(code, start):
+            before = code[start : module.start()]
+            yield scope, before, line
+            line += before.count("\n")
+            is_inline = module["end"] == "{"
+            self.modules.append(
+                (scope, module["name"], _is_public(before, len(before)), is_inline, self._paths(before, line))
+            )
+            start = module.end()
+            if not is_inline:
+                self.statements.append((module["name"], line, MOD, [scope]))
+            elif scope.count("::") < limits.NESTING:
+                start = _end_of_block(code, start)
+                body_line = line + module[0].count("\n")
+                yield from self.parts(code[module.end() : start], inner_scope(scope, module["name"]), body_line)
+            else:
+                self.fault = f"the modules on line {line} are nested too deeply"
+            line += code.count("\n", module.start(), start)
+        yield scope, code[start:], line
+
+    def _paths(self, before: str, line: int) -> list[str]:
+        """Of the attributes that this code ends with. An empty path stands for the usual place."""
+        attributes = before[max(before.rfind(";"), before.rfind("}")) + 1 :].lstrip()
+        if "path" not in attributes:
+            return []
+        written = "\n".join(self._lines[line - 1 - attributes.count("\n") : line])
+        count = len(re.findall(r"\bpath\s*=", attributes))
+        found = list(re.finditer(_PATH_ATTRIBUTE, re.sub(r"(?m)^\s*//.*", "", written)))[:count]
+        paths = [each["path"] for each in found]
+        if all(each["conditional"] for each in found):
+            paths.append("")
+        return paths
+
+    def read(self, scope: str, code: str, first_line: int) -> None:
+        for crate in _EXTERN_CRATE.finditer(code):
+            line = first_line + code.count("\n", 0, crate.start())
+            path = "crate" if crate["name"] == "self" else f"::{crate['name']}"
+            self.statements.append((path, line, 0, [scope]))
+            self.uses.append((scope, crate["alias"] or crate["name"], True, path))
+        for include in _INCLUDE.finditer(code):
+            line = first_line + code.count("\n", 0, include.start())
+            if file := re.search(_INCLUDED_FILE, self._lines[line - 1]):
+                self.statements.append((file[1], line, PATH, [scope]))
+
+        line = first_line
+        start = 0
+        for use in _USE.finditer(code):
+            line = self._read_mentions(scope, code[start : use.start()], line)
+            self._read_use(scope, use, line)
+            line += use[0].count("\n")
+            start = use.end()
+        self._read_mentions(scope, code[start:], line)
+
+    def _read_mentions(self, scope: str, code: str, first_line: int) -> int:
+        """Returns the line that the code ends on."""
+        if "::" in code:
+            for number, line in enumerate(code.split("\n"), first_line):
+                if "::" in line:
+                    for path in _PATH_IN_CODE.findall(line):
+                        self.mentions.setdefault(f"{scope} {path}", number)
+        return first_line + code.count("\n")
+
+    def _read_use(self, scope: str, use: re.Match[str], line: int) -> None:
+        tree = use["tree"].strip()
+        if "$" in tree or "#" in tree or tree.startswith("("):  # a macro's template, or a word of its own language
+            return
+        leaves = leaves_of(tree)
+        if leaves is None or not use["end"]:
+            self.fault = self.fault or f"the `use` on line {line} is not valid Rust"
+        is_public = _is_public(use.string, use.start())
+        for path, name in leaves or ():
+            if "::" not in path and re.search(rf"macro_rules!\s*{re.escape(path)}\b", self.text):
+                continue  # it gives a macro of this file a path
+            self.statements.append((path, line, 0, [scope]))
+            self.uses.append((scope, name, is_public, path))
+
+
+def _is_public(code: str, position: int) -> bool:
+    before = code[max(position - _VISIBILITY_LENGTH, 0) : position]
+    return "pub" in before and _VISIBILITY.search(before) is not None
+
+
+def _end_of_block(code: str, start: int) -> int:
+    depth = 1
+    for brace in _BRACE.finditer(code, start):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth:
+            return brace.start()
+    return len(code)
+
+
+def leaves_of(tree: str) -> list[tuple[str, str]] | None:
+    """Each path of a `use` tree, with the name that it binds. None if the tree is not valid."""
+    if _PLAIN_TREE.fullmatch(tree):
+        return [(tree, tree.rpartition(":")[2])]
+    leaves = []
+    prefixes: list[list[str]] = [[]]
+    tokens: list[str] = []
+    for token in [*_TREE_TOKEN.findall(tree), ","]:
+        if token == "{":
+            prefixes.append([*prefixes[-1], *tokens])
+        elif token not in ",}":
+            tokens.append(token)
+            continue
+        elif tokens:
+            leaves.append(_leaf([*prefixes[-1], *tokens]))
+        tokens = []
+        if token == "}":
+            prefixes.pop()
+        if not 0 < len(prefixes) <= limits.NESTING:
+            return None
+    if len(prefixes) > 1 or None in leaves:
+        return None
+    return list(filter(None, leaves))
+
+
+def _leaf(tokens: list[str]) -> tuple[str, str] | None:
+    alias = ""
+    if tokens[-2:-1] == ["as"]:
+        *tokens, _, alias = tokens
+    if not re.fullmatch(r"(:: )?(\w+ :: )*(\w+|\*)", " ".join(tokens)):
+        return None
+    path = "".join(tokens).removesuffix("::self")
+    if path.endswith(EVERY_NAME):
+        return path, EVERY_NAME
+    return path, alias or path.rpartition(":")[2]
