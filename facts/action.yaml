@@ -8,6 +8,7 @@
 #   can_read       for a fact about what is in a file: its reader. It is undecided for any file outside that
 #   consults       for a fact that reads the machine: what a report says was looked at
 #   undecided      when it cannot be told. A fact that has this is asked after those that do not
+#   since          the release that added it. A team may have had its own fact of that name, and keeps it
 #   note           more for the manual
 #   located        true if it gives a finding its file and line
 #   told           what its collector is told of the rule that asks

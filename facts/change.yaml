@@ -73,12 +73,14 @@ facts:
     says: the commit's author is called ${value}
     reads: commit
     known: in-a-commit
+    since: "0.2"
   commit.reverts:
     finds: {subject: text}
     says: the commit reverts "${subject}"
     note: What is quoted in a subject such as `Revert "…"` or `Reapply "…"`, at every depth.
     reads: commit
     known: in-a-commit
+    since: "0.2"
   commit.trailer:
     finds: {key: caseless, value: any}
     says: "the commit has the trailer ${key}: ${value}"
@@ -90,3 +92,4 @@ facts:
     says: ${name} <${address}> signed the commit off
     reads: commit
     known: in-a-commit
+    since: "0.2"

@@ -21,6 +21,7 @@ facts:
     reads: command
     known: in-a-command
     undecided: a word that it needs cannot be known
+    since: "0.2"
   command.folder:
     value: text
     says: the command runs in ${value}
@@ -28,6 +29,7 @@ facts:
     reads: command
     known: in-a-command
     undecided: the folder cannot be known
+    since: "0.2"
   command.redirects:
     finds: {stream: {type: text, choices: [stdin, stdout, stderr]}, file: {type: glob, default: _}}
     says: the command's ${stream} is redirected to or from ${file}
@@ -35,6 +37,7 @@ facts:
     reads: command
     known: in-a-command
     undecided: the file cannot be known
+    since: "0.2"
   command.pipes_into:
     given: {words: words}
     says: the command's output goes on to ${words}
@@ -42,6 +45,7 @@ facts:
     reads: command
     known: in-a-command
     undecided: a word that it needs cannot be known
+    since: "0.2"
   command.matches:
     given: {pattern: regex}
     says: the command matches ${pattern}

@@ -42,6 +42,7 @@ facts:
     reads: old-content
     can_read: data
     undecided: the file could not be parsed
+    since: "0.2"
   policy.breaks_quote:
     given: {path: path}
     says: the change to ${path} removes a sentence that a rule quotes

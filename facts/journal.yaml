@@ -16,12 +16,14 @@ facts:
     reads: journal
     known: in-a-conversation
     undecided: the host did not say how the command ended
+    since: "0.2"
   journal.called:
     finds: {tool: glob}
     says: the agent called the tool ${tool}
     note: Any tool that succeeded and is not a command or a call on files, by the host's name for it.
     reads: journal
     known: in-a-conversation
+    since: "0.2"
   journal.command:
     finds: {command: text}
     says: the agent ran ${command}

@@ -89,6 +89,7 @@ facts:
       tracked file that has changed. False where there is no journal.
     reads: machine
     consults: the path
+    since: "0.2"
   path.shared_resource:
     given: {path: path}
     says: ${path} is in a place that others use

@@ -8,6 +8,7 @@ facts:
     reads: names
     told: import
     undecided: the import is a gap
+    since: "0.2"
   code.calls:
     given: {path: path}
     finds: {function: glob}
@@ -18,6 +19,7 @@ facts:
     told: sought
     can_read: names
     undecided: a syntax error or a macro could hide such a call
+    since: "0.2"
   code.defines:
     given: {path: path}
     finds: {name: glob}
@@ -28,6 +30,7 @@ facts:
     told: sought
     can_read: names
     undecided: a syntax error or a macro could hide such a definition
+    since: "0.2"
   change.alters:
     given: {path: path}
     finds: {name: glob}
@@ -39,3 +42,4 @@ facts:
     told: sought
     can_read: names
     undecided: a syntax error or a macro could hide such a definition
+    since: "0.2"

@@ -32,6 +32,7 @@ facts:
     note: It has owners, and only in GitLab's optional sections.
     reads: owners
     told: standing
+    since: "0.2"
   codeowner:
     finds: {who: person}
     says: CODEOWNERS names ${who}

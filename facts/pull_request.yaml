@@ -81,6 +81,7 @@ facts:
     reads: pull-request
     known: in-a-pull-request
     undecided: the file shows neither the reviewer's access nor a membership, which may be private
+    since: "0.2"
   pr.changes_requested_by:
     finds: {who: person}
     says: ${who} asked for changes
@@ -107,6 +108,7 @@ facts:
     note: For a message, as in `2 of ada, lin or sam, and of kim`. It has the owners who are not known to have approved.
     reads: pull-request
     known: in-a-pull-request
+    since: "0.2"
   pr.check:
     finds: {name: glob, state: {type: text, choices: [success, failure, pending, skipped, neutral, cancelled]}}
     says: the check ${name} is in the state ${state}

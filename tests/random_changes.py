@@ -26,6 +26,9 @@ RULES = [
     "{id: readme, forbid: keep, target: ['*.py'], when: ['F == path.folder(target)'],"
     " unless: ['path.exists(\"${F}/README.md\")']}",
     "{id: settings, forbid: repo, when: ['data.value(\"conf/*.yaml\", debug, true)']}",
+    "{id: secret, forbid: import, target: ['pkg:top.a.secret', 'pkg:top.secret', 'pkg:m::top::secret']}",
+    "{id: secret-name, forbid: import, when: ['layer(target, top)', 'imports.name(secret)']}",
+    "{id: secret-call, forbid: keep, when: ['code.calls(target, \"*.a.secret\")']}",
     "{id: fine, permit: import, when: ['text.matches(file, \"ALLOWED\")'], overrides: [layers-point-down]}",
 ]
 GROUPS = {
@@ -40,7 +43,8 @@ SOURCES = {
         "top/a top/b mid/c mid/test_c low/d low/e low/__init__ top/__init__ svc/top/f svc/low/g vendor/h",
         "#",
         "import top.a|from top import b|import mid.c|import low.d|from . import e|import top.f|import low.g|import db"
-        "|import_module(name)|import_module(f'top.{name}')|from x import (a|print(1)|print( 2 )",
+        "|import_module(name)|import_module(f'top.{name}')|from x import (a|print(1)|print( 2 )"
+        "|from top.a import secret|from top import a; a.secret()|from top import a; a.public()",
     ),
     ".ts": (
         "top/a top/a.test mid/index low/d low/e",
@@ -49,10 +53,25 @@ SOURCES = {
         "|import 'db'|require(name)|import(`../top/${name}`)|import type {A} from '../top/a'|print(1)",
     ),
     ".go": ("top/a top/z mid/c mid/c_test low/d", "//", 'import "m/top"|import "m/mid"|import "m/low"'),
-    ".kt": ("top/A low/B", "//", "import top.A|import db.Client|val a = print(1)"),
+    ".kt": (
+        "top/A top/C mid/D low/B low/E",
+        "//",
+        "package top|package low|package low|import top.A|import top.*|import low.B|import db.Client|val a = print(1)"
+        "|class A|class B|class B(val a: A)|fun secret() = top.A()|val c = secret()",
+    ),
+    ".rs": (
+        "lib top/mod top/a low/mod low/d mid/c",
+        "//",
+        'mod top; mod low;|pub mod a;|mod d;|#[path = "../mid/c.rs"] pub mod a;|pub use crate::top::a as b;'
+        "|use super::*;|use crate::top::secret;|use crate::low::b::X;|fn f() { a::secret(); b::g() }"
+        "|use db::Client;|use m::low;",
+    ),
+    ".scala": ("top/A low/B", "//", "import top.A|import db.Client|val a = print(1)"),
     ".md": ("low/README top/README mid/notes conf/README", "", "Some words.|print(1)"),
 }
+DECLARING = (".kt", ".rs")  # what one file declares decides where another's imports lead
 SETTINGS = {
+    "Cargo.toml": [f"[package]\nname = '{name}'\n[lib]\npath = 'lib.rs'\n" for name in ("m", "other")],
     "go.mod": ["module m\n", "module other\n"],
     "tsconfig.json": [json.dumps({"compilerOptions": {"paths": {"@/*": [f"./{to}/*"]}}}) for to in ("top", "low")],
     "package.json": ['{"name": "low"}', '{"dependencies": {"top": "1"}}', "{"],
@@ -83,7 +102,7 @@ def policy(chance):
         "adjust": {id: {"status": "deprecated"} for id in off},
     }
     if chance.random() < 0.2:
-        project["ignore"] = [chance.choice(["mid/", "*.kt", "low/d.*"])]
+        project["ignore"] = [chance.choice(["mid/", "*.scala", "low/d.*"])]
     if chance.random() < 0.2:
         project["exceptions"] = [{"rule": "no-cycles", "file": "mid/", "reason": "a cut"}]
     return "".join(f"- {rule}\n" for rule in rules), json.dumps(project)
@@ -91,8 +110,10 @@ def policy(chance):
 
 def _head(chance, ending):
     _, comment, lines = SOURCES[ending]
-    head = chance.sample(lines.split("|"), chance.randint(0, 2))
+    head = chance.sample(lines.split("|"), chance.randint(0, 4 if ending in DECLARING else 2))
     head += [f"{comment} {word}" for word in ("TODO", "TODO", "ALLOWED") if chance.random() < 0.2]
+    if ending == ".kt":
+        head.sort(key=lambda line: (not line.startswith("package"), not line.startswith("import")))
     if ending == ".go":
         head.insert(0, "package p")
     if comment and chance.random() < 0.08:

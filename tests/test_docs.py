@@ -17,7 +17,7 @@ DOCS = TOP / "docs"
 PAGES = [TOP / "README.md", *sorted(DOCS.glob("*.md"))]
 WITH_POLICIES = (
     "promises",
-    *("README", "tutorial", "rules", "facts", "imports", "semantics", "commands"),
+    *("README", "tutorial", "rules", "facts", "imports", "names", "dependencies", "semantics", "commands"),
     *("review", "limits", "comparison", "architecture", "judgement"),
 )
 PROJECT = ".repolaw/project.yaml"

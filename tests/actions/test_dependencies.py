@@ -55,7 +55,12 @@ version = "1"
     ("path", "old", "new", "names"),
     [
         ("go.mod", "module m\nrequire x.io/old v1", GO, "x.io/a"),
-        ("requirements/dev.in", "old-one", REQUIREMENTS, "a-b c d e f"),
+        (
+            "requirements/dev.in",
+            "old-one",
+            REQUIREMENTS,
+            "a-b c d d@git+https://example.com/d.git e e@git+git@example.com:e.git f f@https://example.com/f.zip",
+        ),
         ("pyproject.toml", 'project.dependencies = ["old"]', PYPROJECT, "a b c d"),
         ("web/package.json", '{"dependencies": {"old": "1"}}', json.dumps(PACKAGE), "@s/a b"),
         ("Cargo.toml", 'dependencies.old = "1"', CARGO, "a b"),
@@ -83,3 +88,163 @@ def test_a_moved_manifest_adds_nothing(repo):
     repo.policy("- {id: none, forbid: add-dependency}").commit({"requirements.txt": "a\nb\n"})
     repo.git("mv", "requirements.txt", "requirements-dev.txt")
     assert repo.load().check(staged=True).verdict == "permitted"
+
+
+def names_added(repo, files):
+    """By a commit of these files."""
+    repo.policy("- {id: none, forbid: add-dependency}")
+    if not (repo.root / ".git").exists():
+        repo.commit()
+    repo.write(files).git("add", "-A")
+    actions = [action for ruling in repo.load().check(staged=True).rulings for action in ruling.walk()]
+    return sorted(each.action.target.removeprefix("pkg:") for each in actions if each.action.kind == "add-dependency")
+
+
+KOTLIN_SCRIPT = """
+plugins { id("a.plugin") version "1"; kotlin("jvm") version "2"; id("our.own"); `java-library` }
+dependencies {
+    implementation(platform("g:bom:1"))  // implementation("g:no:1")
+    "debugImplementation"("g:b") { exclude(group = "g", module = "no") }
+    testImplementation(kotlin("test"))
+    api(
+        group = "g", name = "c", version = "$v"
+    )
+    add("kapt", "g:d:${versions["d"]}")
+    implementation(project(":core"))
+    implementation(projects.core.data)
+}
+val url = "jdbc:h2:mem"
+"""
+GROOVY_SCRIPT = """
+ext.deps = [a: 'g:a:1']
+dependencies {
+    implementation 'g:b:1',
+        "g:c:$version"
+    runtimeOnly group: 'g', name: 'd'
+    compileOnly files('x.jar')
+}
+"""
+CATALOG = """
+[libraries]
+a-core = "g:a:1"
+b = {module = "g:b", version.ref = "b"}
+c = {group = "g", name = "c"}
+[bundles]
+both = ["b", "c"]
+[plugins]
+p = {id = "g.p", version = "1"}
+own = {id = "our.own"}
+"""
+POM = """<project><groupId>us</groupId><artifactId>app</artifactId><properties><g>g</g></properties>
+<dependencies>
+  <dependency><groupId>${g}</groupId><artifactId>a</artifactId>
+    <exclusions><exclusion><groupId>g</groupId><artifactId>no</artifactId></exclusion></exclusions></dependency>
+  <dependency><groupId>${project.groupId}</groupId><artifactId>core</artifactId></dependency>
+</dependencies>
+<build><plugins><plugin><artifactId>p</artifactId></plugin></plugins></build></project>"""
+CORE = (
+    "<project><parent><groupId>us</groupId><artifactId>app</artifactId></parent><artifactId>core</artifactId></project>"
+)
+SETUP = "[metadata]\nname = me\n[options]\ninstall_requires =\n  A>=1  # why\n  b; os_name == 'nt'\n"
+SETUP += "[options.extras_require]\nall = me[x]\nx = file: more.txt\n[flake8]\nselect = E"
+COMPILED = (
+    "a==1 \\\n    --hash=sha256:0\n    # via\n    #   -c c.txt\n    #   b\nb==1\n    # via -r requirements.in\nc==1"
+)
+UV = """project.dependencies = ["a", "b", "c"]
+[tool.uv.sources]
+a = {git = "https://me:password@x.io/a", tag = "1"}
+b = {workspace = true}
+c = [{index = "mirror", marker = "x"}]"""
+
+MANIFESTS = {
+    "Gradle in Kotlin": (
+        {"build.gradle.kts": KOTLIN_SCRIPT},
+        "a.plugin g:b g:bom g:c g:d org.jetbrains.kotlin.jvm org.jetbrains.kotlin:kotlin-test",
+    ),
+    "Gradle in Groovy": ({"build.gradle": GROOVY_SCRIPT}, "g:a g:b g:c g:d"),
+    "a name that Gradle computes": ({"build.gradle": 'dependencies { api Deps.a\n api "$g:b:1" }'}, "? ?"),
+    "a version catalog": ({"gradle/libs.versions.toml": CATALOG}, "g.p g:a g:b g:c"),
+    "Maven": ({"pom.xml": POM, "core/pom.xml": CORE}, "g:a org.apache.maven.plugins:p"),
+    "Pipfile": (
+        {"Pipfile": '[requires]\npython_version = "3"\n[packages]\nA = "*"\nm.path = "."\n[docs]\nb = {git = "u"}'},
+        "a b b@u",
+    ),
+    "setup.cfg": ({"setup.cfg": SETUP, "more.txt": "c"}, "a b c"),
+    "a broken setup.cfg": ({"setup.cfg": "install_requires = a"}, "?"),
+    "included files": ({"requirements.txt": "-r d/x.txt", "d/x.txt": "a\n-r y.pip", "d/y.pip": "b\n-r x.txt"}, "a b"),
+    "an included address": ({"requirements.txt": "-r https://x.io/r.txt"}, "?"),
+    "compiled pins": ({"requirements.txt": COMPILED}, "b c"),
+    "prose": ({"system-requirements.txt": "Linux\nGit\nA recent browser"}, ""),
+    "requirements under such a name": ({"dev-requirements.txt": "a\nb[c]  # d"}, "a b"),
+    "requirements with one slip": ({"requirements.txt": "a\nb\nc d"}, "a b"),
+    "uv's sources": ({"pyproject.toml": UV}, "a a@https://x.io/a c c@mirror"),
+    "Poetry's sources": ({"pyproject.toml": 'tool.poetry.dependencies.a = {git = "u"}'}, "a a@u"),
+    "a project of the repository": (
+        {"pyproject.toml": 'project.dependencies = ["my-lib"]', "lib/pyproject.toml": 'project.name = "my_lib"'},
+        "",
+    ),
+    "Cargo's sources": (
+        {"Cargo.toml": '[dependencies]\na = {git = "u"}\n[patch.crates-io]\nb = {git = "v"}\nc = {path = "c"}'},
+        "a a@u b b@v",
+    ),
+    "npm's sources": (
+        {"package.json": '{"dependencies": {"a": "x/a#1", "b": "https://x.io/b.tgz", "c": "catalog:", "d": "npm:^1"}}'},
+        "a a@x/a b b@https://x.io/b.tgz c d",
+    ),
+    "npm's overrides": (
+        {
+            "package.json": '{"overrides": {"a": {".": "1", "b": "npm:c@1"}}, '
+            '"resolutions": {"a/**/@s/d": "github:x/d"}}'
+        },
+        "@s/d @s/d@github:x/d c",
+    ),
+    "pnpm's catalog": ({"pnpm-workspace.yaml": "catalog: {a: '1', b: 'github:x/b'}"}, "b b@github:x/b"),
+    "Go's replace": (
+        {"go.work": "replace (\n x.io/a v1 => x.io/b v2\n x.io/c => ../c\n)"},
+        "x.io/b x.io/c x.io/c@../c",
+    ),
+    "Go's tools": ({"go.mod": "module m\nrequire x.io/a v1 // indirect\ntool (\nx.io/a/cmd\nm/cmd\n)"}, "x.io/a"),
+    "a Go module of the repository": (
+        {"go.mod": "module m\nrequire x.io/a v1\nreplace x.io/a => ./a", "a/go.mod": "module x.io/a"},
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "names"), MANIFESTS.values(), ids=MANIFESTS)
+def test_manifests(repo, files, names):
+    assert names_added(repo, files) == names.split()
+
+
+INDIRECT = "module m\nrequire x.io/a v1 // indirect\n"
+IMPORTER = 'package m\nimport "x.io/a/b"\n'
+CHANGES = {
+    "a catalog's entries are used": (
+        {"gradle/libs.versions.toml": CATALOG},
+        {"a/build.gradle.kts": "dependencies { api(libs.a.core); api(libs.bundles.both) }"},
+        "g:a g:b g:c",
+    ),
+    "a new version": ({"build.gradle": "api 'g:a:1'\napi Deps.b"}, {"build.gradle": "api 'g:a:2'\napi Deps.b"}, ""),
+    "a new revision": (
+        {"requirements.txt": "a @ git+https://x.io/a@v1"},
+        {"requirements.txt": "a @ git+https://x.io/a@v2"},
+        "",
+    ),
+    "an old name from a new place": (
+        {"package.json": '{"dependencies": {"a": "1"}}'},
+        {"package.json": '{"dependencies": {"a": "github:x/a"}}'},
+        "a@github:x/a",
+    ),
+    "only the included file": ({"requirements.txt": "-r x.txt", "x.txt": "a"}, {"x.txt": "a\nb"}, "b"),
+    "an old file is included": ({"requirements.txt": "", "x.txt": "a"}, {"requirements.txt": "-r x.txt"}, "a"),
+    "an indirect module is listed": ({"go.mod": "module m"}, {"go.mod": INDIRECT}, ""),
+    "an indirect module is imported": ({"go.mod": INDIRECT}, {"a/a.go": IMPORTER}, "x.io/a"),
+    "an imported module is listed": ({"go.mod": "module m", "a.go": IMPORTER}, {"go.mod": INDIRECT}, "x.io/a"),
+    "it is imported once more": ({"go.mod": INDIRECT, "a.go": IMPORTER}, {"b.go": IMPORTER}, ""),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "names"), CHANGES.values(), ids=CHANGES)
+def test_changes(repo, before, after, names):
+    repo.policy("- {id: none, forbid: add-dependency}").commit(before)
+    assert names_added(repo, after) == names.split()

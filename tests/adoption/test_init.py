@@ -180,6 +180,6 @@ def test_what_is_not_translated_is_listed(bare, settings, word):
 
 
 def test_a_rule_that_could_read_nothing_is_not_switched_on(bare):
-    bare.commit({"src/main.rs": "fn main() {}"})
+    bare.commit({"src/main.zig": "pub fn main() void {}"})
     assert "no-cycles is switched off" in bare.run("init").stdout
     assert bare.run("check").returncode == 0

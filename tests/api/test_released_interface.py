@@ -150,3 +150,12 @@ def test_the_words_in_a_result_are_plain_text(example):
     ruling, bearing = next(pair for pair in example.load().check().bearings() if pair[1].objects)
     words = (ruling.verdict, ruling.action.kind, ruling.action.target, bearing.outcome, bearing.matches[0].path)
     assert {type(word) for word in words} == {str}
+
+
+def test_a_team_keeps_its_own_fact_when_a_release_adds_one_of_that_name(repo):
+    rules = """
+        - {define: "code.calls(File, Name)", when: ['text.matches(File, "${Name}")']}
+        - {id: r, forbid: keep, when: ["data.before(Name)", "code.calls(target, Name)"]}
+        """
+    repo.policy(rules, "tables: {data.before: [word]}").write({"a.txt": "a word"})
+    assert repo.load().check().verdict == "forbidden"

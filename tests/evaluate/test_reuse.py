@@ -11,7 +11,7 @@ import time
 import pytest
 import random_changes
 from conftest import Repo
-from reference_checks import assert_agrees, exhaustive
+from reference_checks import assert_agrees, exhaustive, told
 from serving import hook, server_for
 
 import repolaw
@@ -74,6 +74,29 @@ def test_a_warm_check_finds_what_the_reference_does(repo, as_if_large, seed):
         warm = repo.load().check(every_gap=every_gap)
         assert_agrees("a warm check", warm, exhaustive(repo))
         assert warm == repolaw.load(repo.root, cache=False).check(every_gap=every_gap)
+
+
+@pytest.mark.parametrize("ending", random_changes.DECLARING)
+@pytest.mark.parametrize("seed", range(SEEDS // 3))
+def test_reuse_follows_what_other_files_declare(repo, as_if_large, ending, seed):
+    chance = random.Random(seed)
+    rules, _ = random_changes.policy(chance)
+    project = {"use": "codebase", "groups": random_changes.GROUPS, "orders": {"layer_above": ["top", "mid", "low"]}}
+    repo.policy(rules, json.dumps(project)).write({"Cargo.toml": random_changes.SETTINGS["Cargo.toml"][0]})
+    for _ in range(10):
+        repo.write(random_changes.step(chance, repo.root, [ending], 6).files)
+    before = exhaustive(repo)
+    for _ in range(EDITS // 2):
+        repo.commit()
+        step = random_changes.step(chance, repo.root, [ending], 1)
+        repo.write(step.files).git("add", "-A")
+        after = exhaustive(repo)
+        assert_agrees("a warm check", repo.load().check(), after)
+        if not step.moves:
+            new = {finding for finding in after - before if finding.rule == "layers-point-down" and not finding.is_gap}
+            found, _, _ = told(repo.load().check(staged=True))
+            assert {finding for finding in found if finding.rule == "layers-point-down"} == new
+        before = after
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

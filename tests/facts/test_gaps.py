@@ -33,12 +33,12 @@ def fate(report):
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        pytest.param({"app/A.kt": "", "core/B.kt": ""}, "fails", id="Kotlin"),
-        pytest.param({"app/A.java": "", "core/B.kt": ""}, "fails", id="Kotlin and Java"),
+        pytest.param({"app/A.scala": "", "core/B.scala": ""}, "fails", id="Scala"),
+        pytest.param({"app/A.java": "", "core/B.scala": ""}, "fails", id="Scala and Java"),
         pytest.param({"app/a.dart": "", "core/b.dart": ""}, "fails", id="a language with no grammar"),
         pytest.param({"app/a.xyz": "", "core/b.xyz": "import app.a"}, "fails", id="an unknown language"),
         pytest.param({"app/a.py": "", "core/tool": "#!/usr/bin/env python3\n"}, "fails", id="a script with no ending"),
-        pytest.param({"app/a.ts": "", "core/B.astro": ""}, "fails", id="Astro"),
+        pytest.param({"app/a.ts": "", "core/B.marko": ""}, "fails", id="Marko"),
         pytest.param({"app/a.py": "", "core/b.py": "import_module(name)"}, "fails", id="a computed name"),
         pytest.param({"app/a.ts": "", "core/b.ts": "import '~/a'"}, "fails", id="an alias"),
         pytest.param({"app/a.ts": "", "core/b.ts": "import '@app/a'"}, "fails", id="an alias like a package"),
@@ -46,16 +46,16 @@ def fate(report):
         pytest.param({"app/a.go": "package a", "core/b.go": 'package b\nimport "x.io/app"'}, "fails", id="no go.mod"),
         pytest.param({"app/a.scss": "", "core/b.scss": "@use '../app/a';"}, "fails", id="a style sheet"),
         pytest.param({"app/a.js": "", "core/b.html": '<script type="module">'}, "fails", id="a page's module"),
-        pytest.param({"app/a.ts": "", "core/b.ts": "import.meta.glob('../app/*.ts')"}, "fails", id="a glob"),
-        pytest.param({"app/a.ts": "", "core/b.ts": "import.meta.glob('./c/*.ts')"}, "quiet", id="a glob that stays"),
+        pytest.param({"app/a.ts": "", "core/b.ts": "require.context('../app')"}, "fails", id="a folder"),
+        pytest.param({"app/a.ts": "", "core/b.ts": "require.context('./c')"}, "quiet", id="a folder within"),
         pytest.param(
             {"app/a.css": "", "core/b.css": "a {}", "core/c.html": "<p>", "core/d.mdx": "# A", "app/a.ts": ""},
             "quiet",
             id="plain styles",
         ),
-        pytest.param({"app/A.kt": "", "core/b.py": ""}, "quiet", id="Kotlin in the top layer"),
-        pytest.param({"app/a.py": "", "core/B.kt": ""}, "quiet", id="nothing above that it could import"),
-        pytest.param({"app/a.py": "", "other/B.kt": "", "app/A.kt": ""}, "quiet", id="Kotlin in no layer"),
+        pytest.param({"app/A.scala": "", "core/b.py": ""}, "quiet", id="Scala in the top layer"),
+        pytest.param({"app/a.py": "", "core/B.scala": ""}, "quiet", id="nothing above that it could import"),
+        pytest.param({"app/a.py": "", "other/B.scala": "", "app/A.scala": ""}, "quiet", id="Scala in no layer"),
         pytest.param(
             {"app/a.golden": "1", "core/b.golden": "2", "core/c.sh": "", "app/d.sh": ""}, "quiet", id="no code"
         ),
@@ -70,18 +70,18 @@ def test_a_layer_rule(repo, files, expected):
     assert fate(repo.policy(project=layers()).write(files).load().check()) == expected
 
 
-def test_layers_named_by_package_do_not_pass_over_kotlin(repo):
-    files = {"a/A.kt": "package shop.app", "b/B.kt": "package shop.core\nimport shop.app.A", "tool.py": ""}
+def test_layers_named_by_package_do_not_pass_over_scala(repo):
+    files = {"a/A.scala": "package shop.app", "b/B.scala": "package shop.core\nimport shop.app.A", "tool.py": ""}
     assert fate(repo.policy(project=layers("pkg:shop.app", "pkg:shop.core")).write(files).load().check()) == "fails"
 
 
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ({"A.kt": "import android.util.Log", "a.py": ""}, "fails"),
-        ({"A.kt": "import java.io.File", "a.py": ""}, "counted"),
-        ({"A.kt": "package shop.util // for android", "a.py": ""}, "counted"),
-        ({"A.kt": "import java.io.File"}, "fails"),
+        ({"A.scala": "import android.util.Log", "a.py": ""}, "fails"),
+        ({"A.scala": "import java.io.File", "a.py": ""}, "counted"),
+        ({"A.scala": "package shop.util // for android", "a.py": ""}, "counted"),
+        ({"A.scala": "import java.io.File"}, "fails"),
         ({"a.py": "import_module(name)"}, "counted"),
     ],
     ids=["named in the file", "not named", "only its words", "nothing can be read", "computed"],
@@ -93,7 +93,7 @@ def test_a_ban_on_a_package_anywhere(repo, files, expected):
 
 def test_a_file_that_is_picked_out_and_does_not_name_the_package_is_counted(repo):
     repo.policy("""{id: r, forbid: import, target: ['pkg:@angular/core'], when: 'path.matches(file, "lib/")'}""")
-    assert fate(repo.write({"lib/a.ts": "", "lib/B.kt": "package com.acme.core"}).load().check()) == "counted"
+    assert fate(repo.write({"lib/a.ts": "", "lib/B.scala": "package com.acme.core"}).load().check()) == "counted"
 
 
 TODO = "text.matches(target, 'TODO')"
@@ -105,7 +105,7 @@ TODO = "text.matches(target, 'TODO')"
         {"target": ["pkg:com.acme.core"], "when": [TODO]},
         {"when": ["core(target)", TODO]},
         {"when": ["part(target, P)", "P != other", TODO]},
-        {"when": [TODO, "not part(target, inner)"], "target": ["*.kt", "!*Import.kt"]},
+        {"when": [TODO, "not part(target, inner)"], "target": ["*.scala", "!*Import.scala"]},
         {"when": ["F == target", "core(F)", TODO]},
         {"when": ["F == target", "path.matches(F, 'pkg:com.acme.core')", TODO]},
     ],
@@ -114,10 +114,10 @@ TODO = "text.matches(target, 'TODO')"
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        pytest.param({"src/com/acme/core/A.kt": "// TODO"}, "fails", id="by its path"),
-        pytest.param({"A.kt": "package com.acme.core.db // TODO"}, "fails", id="by its declaration"),
-        pytest.param({"src/com/acme/core/A.kt": "// done"}, "quiet", id="no match either way"),
-        pytest.param({"AnImport.kt": "import com.acme.core.A // TODO"}, "quiet", id="it only imports the package"),
+        pytest.param({"src/com/acme/core/A.scala": "// TODO"}, "fails", id="by its path"),
+        pytest.param({"A.scala": "package com.acme.core.db // TODO"}, "fails", id="by its declaration"),
+        pytest.param({"src/com/acme/core/A.scala": "// done"}, "quiet", id="no match either way"),
+        pytest.param({"AnImport.scala": "import com.acme.core.A // TODO"}, "quiet", id="it only imports the package"),
     ],
 )
 def test_a_file_that_is_picked_by_a_package_that_is_not_read(repo, rule, files, expected):
@@ -128,11 +128,11 @@ def test_a_file_that_is_picked_by_a_package_that_is_not_read(repo, rule, files, 
 
 def test_the_hook_asks_about_a_write_to_a_package_that_is_not_read(repo):
     repo.policy("{id: r, forbid: write, target: ['pkg:com.acme.core']}").commit({"a.md": ""})
-    reply = Agent(repo.root).propose(write("src/com/acme/core/A.kt", "class A"))
+    reply = Agent(repo.root).propose(write("src/com/acme/core/A.scala", "class A"))
     assert reply.decision == "ask"
-    assert "the packages of kotlin files are not read" in reply.reason
-    assert not Agent(repo.root).propose(write("src/com/acme/ui/B.kt", "class B")).decision
-    assert not Agent(repo.root).propose(bash("make > src/com/acme/ui/B.kt")).decision
+    assert "the packages of scala files are not read" in reply.reason
+    assert not Agent(repo.root).propose(write("src/com/acme/ui/B.scala", "class B")).decision
+    assert not Agent(repo.root).propose(bash("make > src/com/acme/ui/B.scala")).decision
 
 
 def test_a_rule_about_the_repository_s_own_package_is_about_its_language(repo):
@@ -143,30 +143,30 @@ def test_a_rule_about_the_repository_s_own_package_is_about_its_language(repo):
 
 
 def test_a_sweeping_rule_counts_what_it_left_out_in_one_line(repo):
-    done = repo.policy(project=NO_CYCLES).write({"a.py": "", "A.kt": "", "B.kt": ""}).run("check")
+    done = repo.policy(project=NO_CYCLES).write({"a.py": "", "A.scala": "", "B.scala": ""}).run("check")
     assert done.returncode == 0
     assert done.stdout.splitlines() == [
-        "left out: no-cycles could not fully read 2 files: the imports of kotlin files are not read (2 files)",
+        "left out: no-cycles could not fully read 2 files: the imports of scala files are not read (2 files)",
         "",
         "3 files, 1 rule: all permitted. 2 files not fully read.",
     ]
 
 
 def test_a_sweeping_rule_that_can_read_nothing_fails(repo):
-    assert fate(repo.policy(project=NO_CYCLES).write({"A.kt": "", "a.md": ""}).load().check()) == "fails"
+    assert fate(repo.policy(project=NO_CYCLES).write({"A.scala": "", "a.md": ""}).load().check()) == "fails"
 
 
-def test_a_commit_of_kotlin_alone_is_counted_where_the_rule_reads_other_files(repo):
-    repo.policy(project=NO_CYCLES).commit({"a.py": "", "Old.kt": ""})
-    repo.write({"A.kt": ""}).git("add", "-A")
-    assert [note.path for note in repo.load().check(staged=True).coverage.left_out] == ["A.kt"]
+def test_a_commit_of_scala_alone_is_counted_where_the_rule_reads_other_files(repo):
+    repo.policy(project=NO_CYCLES).commit({"a.py": "", "Old.scala": ""})
+    repo.write({"A.scala": ""}).git("add", "-A")
+    assert [note.path for note in repo.load().check(staged=True).coverage.left_out] == ["A.scala"]
 
 
 def test_many_files_with_one_gap_are_told_once_with_a_way_out_that_works(repo):
-    repo.policy(project=layers()).write({"app/A.kt": "", **{f"core/x/B{n}.kt": "" for n in range(20)}})
+    repo.policy(project=layers()).write({"app/A.scala": "", **{f"core/x/B{n}.scala": "" for n in range(20)}})
     said = repo.run("check").stdout
     assert said.count("undetermined  layers-point-down") == 1
-    exception = '{rule: layers-point-down, file: "core/x/**/*.kt", only: gaps, reason: …}'
+    exception = '{rule: layers-point-down, file: "core/x/**/*.scala", only: gaps, reason: …}'
     assert f"add {exception} to `exceptions`" in said
     repo.write({PROJECT: layers()[:-1] + f', "exceptions": [{exception}]}}'})
     assert repo.run("check").stdout.endswith("all permitted. 20 files with an accepted gap.\n")
@@ -180,14 +180,14 @@ def test_an_exception_for_gaps_covers_nothing_that_was_seen(repo):
 
 
 def test_ignore_accepts_a_gap(repo):
-    repo.policy(project=layers(ignore=["*.kt"])).write({"app/A.kt": "", "core/B.kt": "", "core/b.py": ""})
+    repo.policy(project=layers(ignore=["*.scala"])).write({"app/A.scala": "", "core/B.scala": "", "core/b.py": ""})
     assert fate(repo.load().check()) == "quiet"
 
 
 def test_the_hook_asks_about_a_gap(repo):
-    repo.policy(project=layers()).commit({"app/A.kt": "", "core/B.kt": ""})
-    assert Agent(repo.root).propose(write(repo.root / "core/B.kt", "import app.A")).decision == "ask"
-    assert Agent(repo.root).propose(write(repo.root / "app/A.kt", "import core.B")).decision == ""
+    repo.policy(project=layers()).commit({"app/A.scala": "", "core/B.scala": ""})
+    assert Agent(repo.root).propose(write(repo.root / "core/B.scala", "import app.A")).decision == "ask"
+    assert Agent(repo.root).propose(write(repo.root / "app/A.scala", "import core.B")).decision == ""
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ DEBUG, PRINT, SSN = "data.key(target, '**', debug)", "code.matches(target, 'prin
 @pytest.mark.parametrize(
     ("condition", "target", "files", "expected"),
     [
-        (DEBUG, "*.xml", {"a.xml": "<a/>"}, "fails"),
+        (DEBUG, "*.ini", {"a.ini": "[a]\nb = 1"}, "fails"),
         (DEBUG, "*.ini", {"a.ini": "[debug]"}, "fails"),
         (DEBUG, "conf/", {"conf/a.yaml": "", "conf/b.properties": "debug=1"}, "fails"),
         (DEBUG, "conf/", {"conf/a.yaml": "", "conf/notes.txt": "See below.", "conf/.gitignore": "a"}, "quiet"),
@@ -215,7 +215,7 @@ DEBUG, PRINT, SSN = "data.key(target, '**', debug)", "code.matches(target, 'prin
         (DEBUG, "*.md", {"a.md": "+++\ndebug = 1\n+++"}, "found"),
         (DEBUG, "conf/", {"conf/a.yaml": "", "conf/b.example": "debug: 1"}, "found"),
         (DEBUG, "*.geojson", {"a.geojson": '{"type": "Point"}'}, "quiet"),
-        (DEBUG, "*.xml", {"a.xml": '<a b="c: d"/>'}, "fails"),
+        (DEBUG, "*.html", {"a.html": '<a b="c: d"/>'}, "fails"),
         (DEBUG, "conf/", {"conf/a.yaml": "", "conf/b.yaml.j2": "{% if a %}\nb: {{ c }}"}, "fails"),
         (PRINT, "*.{py,erb}", {"a.py": "", "a.erb": "<%= print(1) %>"}, "fails"),
         (PRINT, "src/", {"src/README.md": "print(1)", "src/.toolrc": "print", "src/a.sql": "printed"}, "quiet"),
@@ -224,10 +224,10 @@ DEBUG, PRINT, SSN = "data.key(target, '**', debug)", "code.matches(target, 'prin
         (PRINT, "src/", {"src/a.py": "", "src/b.py.in": "print(1)"}, "fails"),
         (DEBUG, "OWNERS", {"OWNERS": "debug: 1"}, "found"),
         (DEBUG, "*.xyz", {"a.xyz": "debug = yes please"}, "fails"),
-        (DEBUG, None, {"a.yaml": "", "a.xml": "<a/>", "a.py": ""}, "counted"),
-        (DEBUG, None, {"a.xml": "<a/>"}, "fails"),
+        (DEBUG, None, {"a.yaml": "", "a.ini": "[a]\nb = 1", "a.py": ""}, "counted"),
+        (DEBUG, None, {"a.ini": "[a]\nb = 1"}, "fails"),
         (PRINT, "*.dart", {"a.dart": "print(1);"}, "fails"),
-        (PRINT, "*.vue", {"a.vue": "<script>print(1)</script>"}, "fails"),
+        (PRINT, "*.marko", {"a.marko": "<script>print(1)</script>"}, "fails"),
         (PRINT, "*.html", {"a.html": "<script>print(1)</script>"}, "fails"),
         (PRINT, "*.md", {"a.md": "print(1)", "a.py": ""}, "fails"),
         (PRINT, "src/", {"src/a.md": "print(1)", "src/a.py": "", "src/a.sql": "select 1"}, "quiet"),
@@ -239,7 +239,7 @@ DEBUG, PRINT, SSN = "data.key(target, '**', debug)", "code.matches(target, 'prin
         (SSN, None, {"a.csv": POINTER, "a.txt": ""}, "fails"),
         (SSN, None, {"a.png": POINTER, "a.txt": ""}, "quiet"),
         ("file.size(target) > 1000", "*.csv", {"a.csv": POINTER}, "found"),
-        ("file.package(target) != shop", "*.kt", {"A.kt": "package other"}, "fails"),
+        ("file.package(target) != shop", "*.scala", {"A.scala": "package other"}, "fails"),
         ("imports(target, 'app/')", "core/", {"app/a.rb": "", "core/b.rb": ""}, "fails"),
         ("imports(target, 'app/')", "core/", {"app/a.py": "", "core/b.rb": ""}, "quiet"),
         ("imports(target, 'dist/')", "core/", {"core/b.ts": "import '../dist/a'"}, "found"),
@@ -251,10 +251,10 @@ def test_a_fact_outside_what_it_can_read(repo, condition, target, files, expecte
 
 
 def test_a_rule_about_the_repository_points_at_the_file_that_it_could_not_read(repo):
-    done = repo.policy(ban("data.value('*.xml', version, 0)", kind="repo")).write({"a/pom.xml": "<a/>"}).run("check")
+    done = repo.policy(ban("data.value('*.ini', version, 0)", kind="repo")).write({"a/b.ini": "[a]\nb=1"}).run("check")
     assert done.stdout.splitlines()[:2] == [
-        "a/pom.xml  undetermined  r",
-        "  this rule cannot tell: the data of .xml files is not read",
+        "a/b.ini  undetermined  r",
+        "  this rule cannot tell: the data of .ini files is not read",
     ]
 
 
@@ -267,7 +267,7 @@ def test_each_of_many_gaps_keeps_its_own_reason(repo):
 @pytest.mark.parametrize(
     ("pattern", "path", "code", "expected"),
     [
-        ("$A.unwrap()", "a.rs", 'fn f() { println!("{}", x.unwrap()); }', "fails"),
+        ("$A.unwrap()", "a.rs", 'fn f() { println!("{}", x.unwrap()); }', "found"),
         ("$A.unwrap()", "a.rs", "macro_rules! m { ($x:expr) => { $x.unwrap() } }", "fails"),
         ("$A.unwrap()", "a.rs", 'fn f() { println!("never unwrap {}", x); }', "quiet"),
         ("exit($A)", "a.c", "#define DIE exit(1)\n", "fails"),
@@ -353,7 +353,7 @@ def test_a_file_that_git_was_told_not_to_miss(repo):
 @pytest.mark.parametrize(
     ("path", "added", "verdict"),
     [
-        ("build.gradle.kts", 'implementation("a:b:1")\n', "undetermined"),
+        ("build.sbt", 'implementation("a:b:1")\n', "undetermined"),
         ("Gemfile", "gem 'b'\n", "undetermined"),
         ("setup.cfg", "[flake8]\n", "permitted"),
     ],
@@ -368,9 +368,9 @@ def test_a_manifest_that_has_no_reader(repo, path, added, verdict):
     ("syntax", "arguments", "expected"),
     [
         ("{any: [{pattern: $A.unwrap()}, {pattern: $A.expect($B)}]}", "x", "quiet"),
-        ("{any: [{pattern: $A.unwrap()}, {pattern: $A.expect($B)}]}", "x.expect(y)", "fails"),
+        ("{any: [{pattern: $A.unwrap()}, {pattern: $A.expect($B)}]}", "x.expect(y)", "found"),
         ("{kind: unsafe_block}", "f(x)", "quiet"),
-        ("{kind: unsafe_block}", "vec![unsafe { x }]", "fails"),
+        ("{kind: unsafe_block}", "vec![unsafe { x }]", "found"),
     ],
 )
 def test_a_syntax_object_and_a_macro(repo, syntax, arguments, expected):

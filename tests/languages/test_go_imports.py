@@ -94,6 +94,8 @@ def test_the_header_scanner_agrees_with_the_syntax_tree():
     for _ in range(300):
         text = pick(["", "// package no\n", "/* a */"]) + "package m" + end()
         text += "".join(declaration() for _ in range(pick(range(4)))) + pick(["", 'var s = `\nimport "no"`\n'])
-        paths = [node.field("path") for node in trees.parse(text, "go").find_all(kind="import_spec")]
-        expected = [(path.text()[1:-1], path.range().start.line + 1, 0, ()) for path in paths]
+        expected = []
+        for node in trees.parse(text, "go").find_all(kind="import_spec"):
+            path = node.field("path")
+            expected.append((path.text()[1:-1], trees.line_of(path), 0, ["*"] if node.find(kind="dot") else ()))
         assert go.scan(text.encode()) == Scan(expected), text

@@ -17,7 +17,8 @@ def test_no_two_languages_claim_an_ending():
     [
         ("a/b.py", "python", "code", True),
         ("a/b.d.ts", "typescript", "code", True),
-        ("a.rs", "rust", "code", False),
+        ("a.rs", "rust", "code", True),
+        ("a.rb", "ruby", "code", False),
         ("a.yaml", "yaml", "data", False),
         ("A.PY", "", "code", False),
         (".gitignore", "", "prose", False),

@@ -40,6 +40,8 @@ class Importing(NamedTuple):
 def package_patterns(policy: Policy) -> frozenset[str]:
     """Without `pkg:`. A rule about imports may take its patterns from a table."""
     written = [text for text, _ in policy.patterns]
+    about_imports = {rule.id for rule in policy.rules if "import" in rule.kinds or "keep" in rule.kinds}
+    written += [text for each in policy.exceptions if each.rule in about_imports for text in each.target]
     for rule in policy.rules_in_force():
         if "import" in rule.kinds and "path.matches" in rule.fact_names:
             tables = (policy.tables[name] for name in rule.fact_names if name in policy.tables)

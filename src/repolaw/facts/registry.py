@@ -17,7 +17,7 @@ Declaration = dict[str, Any]
 
 _WORDS = {"reads": get_args(Reads), "known": get_args(Known), "can_read": get_args(CanRead), "told": get_args(Told)}
 _TRUTHS = ("located", "takes_folders", "from_caller", "is_guess")
-_TEXTS = ("says", "note", "undecided", "consults")
+_TEXTS = ("says", "note", "undecided", "consults", "since")
 _PARAMETERS = ("given", "finds", "value")
 
 # What only some stages have, and what is in a file. A fact that reads one of them must say more.

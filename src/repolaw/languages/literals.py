@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from repolaw.languages.statements import Scan
 
-LINE_COMMENT = r"//[^\n]*+"
+LINE_COMMENT = r"//[^\n]*+(?:\n[ \t]*+//[^\n]*+)*+"  # and those that follow it
 BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)"
 CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
 
-_COMMENT_DEPTH = 8
+_COMMENT_DEPTH = 4
 _END = "\n;"  # a literal that is never closed takes this in
 
 
@@ -21,18 +21,18 @@ def nested_comment() -> str:
     return comment
 
 
-def any_of(*literals: str) -> re.Pattern[str]:
+def any_of(*literals: str) -> str:
     """Each must start with a fixed character, which lets the search pass quickly over the code between them."""
-    return re.compile("(" + "|".join(literals) + ")", re.DOTALL)
+    return "(?s)(" + "|".join(literals) + ")"
 
 
 def line_breaks(literal: str) -> str:
     return "\n" * literal.count("\n") or " "
 
 
-def without(literals: re.Pattern[str], text: str, rest_of: Callable[[str], str] = line_breaks) -> tuple[str, int]:
+def without(literals: str, text: str, rest_of: Callable[[str], str] = line_breaks) -> tuple[str, int]:
     """The code, each part on its own line, and the line of a literal that is never closed, or 0."""
-    pieces = literals.split(text + _END)
+    pieces = re.split(literals, text + _END)
     is_closed = pieces[-1].endswith(_END)
     unclosed_line = 0
     if not is_closed:

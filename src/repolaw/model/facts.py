@@ -141,6 +141,7 @@ class Fact(NamedTuple):
     consults: str = ""  # for live state: what a report says was looked at
     undecided: str = ""
     note: str = ""
+    since: str = ""  # the release that added it, unless that is the first
     module: str = ""  # the file of `facts/` that declares it, and the module that collects it
 
     @property

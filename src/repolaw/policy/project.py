@@ -76,7 +76,7 @@ def is_free_name(fields: Fields, name: Text, facts: dict[str, Fact]) -> bool:
     if not re.fullmatch(_FACT_NAME, name):
         fields.refuse(name.place, f"`{name}` cannot be the name of a fact", "use lower case, digits and `_`")
         return False
-    if name in facts or name in _RESERVED:
+    if (name in facts and not facts[name].since) or name in _RESERVED:
         fields.refuse(name.place, f"the name `{name}` is taken", "choose another")
         return False
     return True

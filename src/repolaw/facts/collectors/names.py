@@ -58,9 +58,9 @@ class _Sought:
 def code_calls(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> Found:
     sought = _Sought(globs)
     text = context.view.text(path)
-    if not text or not sought.may_be_in(text):
-        return
     language = language_of(path)
+    if not text or not sought.may_be_in(text) or not language.reads_imports:
+        return
     resolver = context.view.graph.resolver(language)
     sought.words |= {alias for name, alias in re.findall(_ALIAS, text) if sought.may_be_in(name)}
     code = symbols.symbols_of(path, text, sought.may_be_called_in)

@@ -45,3 +45,8 @@ def names_in_pattern(pattern: str) -> list[tuple[str, str]]:
         if entry := re.match(r"\s*(?P<rest>\.\.\.)?(?P<name>[\w$]+)(?:\s*:\s*(?P<local>[\w$]+))?", item):
             found.append((EVERY_NAME if entry["rest"] else entry["name"], entry["local"] or entry["name"]))
     return found
+
+
+def taken(names: list[tuple[str, str]]) -> list[str]:
+    """A name for the whole module takes nothing yet, while `export *` takes everything."""
+    return [name for name, local in names if name != EVERY_NAME or not local]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 _ATTRIBUTES = r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+"""
 _ELEMENT = re.compile(
     r"<!--.*?(?:-->|\Z)"
-    rf"|<(?P<tag>script|style)(?=[\s>])(?P<attributes>{_ATTRIBUTES})(?:(?<=/)>|>(?P<code>.*?)(?:</(?P=tag)\s*>|\Z))",
+    rf"|<(?P<tag>script|style)(?=[\s>])(?P<attributes>{_ATTRIBUTES})(?:(?<=/)>|>(?P<code>(?:[^<]++|<(?!/(?P=tag)\s*>))*+))",
     re.DOTALL,
 )
 _SOURCE = re.compile(r"""\ssrc\s*=\s*["'](?!/|\w+:)(?P<path>[^"'\n]+)["']""")
@@ -15,9 +15,9 @@ _NOT_CODE = r"""\btype\s*=\s*["']?(?!module|[\w/]*(?:java|type)script)\w"""
 _HAS_JSX = r"""\blang\s*=\s*["']?[jt]sx"""
 _FRONT_MATTER = re.compile(r"(?s)\s*---[ \t]*\n(?P<code>.*?)^---", re.MULTILINE)
 
-_VUE_EXPRESSION = re.compile(
-    r"\{\{(?P<text>(?:[^{}]|\{(?!\{)|\}(?!\}))*+)\}\}"
-    r"""|\s(?P<name>(?:v-|[:@])[^\s=<>]*+)\s*=\s*(?:"(?P<double>[^"]*+)"|'(?P<single>[^']*+)')"""
+_VUE_EXPRESSION = (
+    r"\{\{(?P<text>(?:[^{}]++|\{(?!\{)|\}(?!\}))*+)\}\}"
+    r"""|(?P<name>(?:v-|:|@)(?:(?<=\s.)|(?<=\sv-))[^\s=<>]*+)\s*=\s*(?:"(?P<double>[^"]*+)"|'(?P<single>[^']*+)')"""
 )
 _VUE_LOOP = r"(?s).*?\s(?:in|of)\s"
 _SVELTE_KEYWORD = re.compile(r"\s*(?:[#:@]\w+(?:\s+if\b)?|(?P<closes>/\w+\s*\Z))?")
@@ -58,7 +58,7 @@ def code_of(text: str, component: Component, is_wanted: Callable[[str], bool]) -
 
 def vue(text: str) -> Component:
     component, markup = _elements(text)
-    for found in _VUE_EXPRESSION.finditer(markup):
+    for found in re.finditer(_VUE_EXPRESSION, markup):
         start, end = found.span(found.lastindex or 0)
         name = found["name"] or ""
         if name == "v-for" and (variables := re.match(_VUE_LOOP, markup[start:end])):

@@ -10,9 +10,6 @@ from repolaw.languages.javascript.clauses import names_in_clause
 from repolaw.languages.statements import DYNAMIC, EVERY_NAME, GLOB, PATH, TYPE_ONLY, Statement
 from repolaw.languages.trees import line_of
 
-# A file that holds none of these is not searched.
-SIGNS = (r"\.glob", r"import\.meta\.(url|resolve)", r"require\.\w", r"<reference", r"@import", r"import\(")
-
 _REFERENCES = trees.matcher(
     {
         "any": [

@@ -26,6 +26,7 @@ class JvmLanguage(Language):
     family = "jvm"
     reads_imports = True
     declares = True
+    scan_cost = 8
     unresolved_help = "if it is a class in another language, accept the gap"
 
     def resolver(self, project: Project) -> Resolver:

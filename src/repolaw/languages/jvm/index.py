@@ -54,9 +54,10 @@ class Index:
 
     def is_own(self, package: str) -> bool:
         """A stray file may put an extension into someone else's package, as into `androidx.test`."""
+        if not package or package not in self.packages:
+            return False
         first, _, _ = package.partition(".")
-        share = self._files_by_first_word[first] / max(self._files_by_first_word.total(), 1)
-        return bool(package) and package in self.packages and share >= _OWN_SHARE
+        return self._files_by_first_word[first] >= _OWN_SHARE * self._files_by_first_word.total()
 
     @cached_property
     def _files_by_first_word(self) -> Counter[str]:

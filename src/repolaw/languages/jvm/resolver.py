@@ -3,11 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from repolaw.languages.jvm.index import Index, is_test_source, names_in
 from repolaw.languages.statements import EVERY_NAME, Project, Resolution, Resolver, Scan, Statement
-from repolaw.model.targets import Target, folder_of
+from repolaw.model.targets import REMEMBERED_NAMES, Target, folder_of
 
 # In code, a name outside the repository can be told from a chain of fields only by its shape.
 _QUALIFIED_NAME = re.compile(
@@ -111,7 +111,7 @@ class JvmResolver(Resolver):
         """A name that a package of the repository lacks is generated, or not written yet."""
         found = self.undeclared(name)
         package, last = _package_and_top_name(name)
-        if found.target and found.target.is_package and not found.may_be and self.index.is_own(package):
+        if self.index.is_own(package) and found.target and found.target.is_package and not found.may_be:
             for beside in self._files_of(path, package)[:1]:
                 _, ending = posixpath.splitext(beside)
                 place = posixpath.join(folder_of(beside), last + ending)
@@ -131,6 +131,7 @@ class JvmResolver(Resolver):
         return Resolution(target, may_be=self.index.unread_folder(package), names=(last,), modules=(module,))
 
 
+@lru_cache(REMEMBERED_NAMES)
 def _package_and_top_name(name: str) -> tuple[str, str]:
     """By custom, a package's name has no capitals."""
     *before, last = name.split(".")

@@ -33,13 +33,14 @@ _KOTLIN_DECLARATION = re.compile(
 )
 _KOTLIN_LOCAL = re.compile(r"(?:class|interface|object|fun|val|var) (\w++)(?![.<?])")
 _KOTLIN_PARAMETER = re.compile(r"[(,{]\s*+([a-z]\w*+)(?=:(?!:)| =[ \n]| ->|, \w+ ->| in )")
+_QUALIFIED_NAME = r"^(?:[a-z]\w*\.)+(?:[A-Z]\w*|\w+$)"
 _JVM_NAME = r'@file:\s*JvmName\(\s*"(\w+)"'
 
 
 class Dialect(NamedTuple):
-    literals: re.Pattern[str]
+    literals: str
     rest_of_literal: Callable[[str], str]
-    words: re.Pattern[str]  # finds line breaks, and the names that may be another file's
+    words: str  # finds line breaks, and the names that may be another file's
     top_names: Callable[[str], list[str]]  # from the code outside all braces. An extension has a dot before it
     own_names: Callable[[str], list[str]]  # those declared at any depth
 
@@ -88,7 +89,7 @@ JAVA = Dialect(
         literals.CHARACTER,
     ),
     literals.line_breaks,
-    re.compile(r"\n|(?<![\w.$])(?:[a-z]\w*+\.)*+[A-Z][\w$]*+"),
+    r"\n|(?<![\w.$])(?:[a-z]\w*+\.)*+[A-Z][\w$]*+",
     _JAVA_TYPE.findall,
     _JAVA_TYPE.findall,
 )
@@ -102,7 +103,7 @@ KOTLIN = Dialect(
         r"`\w*+[^\w`\n][^`\n]*+`",  # the name of a test, which may hold quotes and keywords
     ),
     _kotlin_templates,
-    re.compile(r"\n|\.?(?:[a-z]\w*+\.)*+[^\W\d]\w*+"),
+    r"\n|\.?[^\W\d]\w*+(?:\.\w++)*+",
     _kotlin_top_names,
     _kotlin_own_names,
 )
@@ -117,8 +118,8 @@ def scan(data: bytes, dialect: Dialect) -> Scan:
     top_names = set(dialect.top_names(outline))
     own_names = set(dialect.own_names(body))
 
-    mentions = _first_lines(dialect.words.findall(body), code.count("\n", 0, header.end) + 1)
-    outside_their_scope = set(dialect.words.findall(outline)).difference(dialect.own_names(outline))
+    mentions = _first_lines(re.findall(dialect.words, body), code.count("\n", 0, header.end) + 1)
+    outside_their_scope = set(re.findall(dialect.words, outline)).difference(dialect.own_names(outline))
     imported = {each.bound_name for each in header.imports}
     _drop_explained(mentions, {*imported, *(own_names - outside_their_scope), "this", "super", "it"})
 
@@ -180,20 +181,21 @@ def _first_lines(words: list[str], first_line: int) -> dict[str, int]:
 
 
 def _drop_explained(mentions: dict[str, int], explained: set[str]) -> None:
-    """Of `user.profile.show`, where the file declares `user`, only the extensions may be another file's."""
+    """A chain such as `a.b.c` is taken apart. It is a qualified name only if `a` never stands alone."""
     for name in explained:
         mentions.pop(name, None)
         mentions.pop(f".{name}", None)
-    for mention in [each for each in mentions if "." in each[1:]]:
-        first, *rest = mention.split(".")
-        line = mentions[mention]
-        if not first or first in explained or first in mentions:
-            del mentions[mention]
-        elif mention.islower():
-            mentions.setdefault(first, line)
-        for name in rest:
-            if name not in explained and name[0].islower():
-                mentions.setdefault(f".{name}", line)
+    alone = set(mentions)
+    for chain in [each for each in mentions if each.rfind(".") > 0]:
+        line = mentions.pop(chain)
+        first, *rest = chain.split(".")
+        words = [f".{name}" for name in rest if name not in explained and name[0].islower()]
+        if first and first not in explained:
+            words.append(first)
+            if first not in alone and first[0].islower():
+                words += re.findall(_QUALIFIED_NAME, chain)
+        for word in words:
+            mentions[word] = min(line, mentions.get(word, line))
 
 
 def _without(brackets: re.Pattern[str], code: str, filler: str) -> str:

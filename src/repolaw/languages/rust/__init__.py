@@ -33,6 +33,7 @@ class Rust(Language):
     )
     reads_imports = True
     declares = True
+    scan_cost = 3
     folder_file = "mod.rs"
     unresolved_help = "keep the module's file inside the root"
     entry_names = ("mod", "index")

@@ -22,12 +22,16 @@ class Place(NamedTuple):
         return self.module is not None and not self.rest
 
 
-def segments_of(path: str) -> list[str]:
-    """The first keeps its `::`, which marks it as a crate."""
-    if path.startswith("::"):
-        first, *rest = path[2:].split("::")
-        return [f"::{first}", *rest]
-    return path.split("::")
+def first_and_rest(path: str) -> tuple[str, str]:
+    """The first segment keeps a `::` before it, which marks it as a crate."""
+    end = path.find("::", 1)
+    if end < 0:
+        return path, ""
+    return path[:end], path[end + 2 :]
+
+
+def _segments(path: str) -> list[str]:
+    return [segment for segment in path.split("::") if segment]
 
 
 def _walk(places: list[Place], segments: Sequence[str], modules: Callable[[Module, str], list[Place]]) -> list[Place]:
@@ -47,18 +51,15 @@ class Paths:
 
     def __init__(self, tree: ModuleTree) -> None:
         self.tree = tree
-        self.declared = cache(lambda module, name: _Search(tree).declared(module, name))
-        self._undeclared = cache(lambda module, name: _Search(tree).guess(module, name))
+        self.declared = cache(lambda module, name: tuple(_Search(tree).declared(module, name)))
+        self.guessed = cache(lambda module, name: tuple(_Search(tree).guess(module, name)))
         self._modules = cache(lambda module, name: _Search(tree).modules(module, name))
 
-    def follow(self, module: Module, segments: Sequence[str], *, is_use: bool) -> list[Place]:
+    def follow(self, starts: Sequence[Place], rest: str, *, is_use: bool) -> list[Place]:
         """A function may have the name of a module, so only a `use` can end in a module."""
-        first, *rest = segments
-        places = self.declared(module, first)
-        if not places:
-            places = self._undeclared(module, first)
-        places = _walk(places, rest[:-1], self._modules)
-        return _walk(places, rest[-1:], self._last_modules if is_use else lambda module, name: [])
+        segments = _segments(rest)
+        places = _walk(list(starts), segments[:-1], self._modules)
+        return _walk(places, segments[-1:], self._last_modules if is_use else lambda module, name: [])
 
     def _last_modules(self, module: Module, name: str) -> list[Place]:
         """After `mod parse; pub use parse::parse;` others get the function."""
@@ -163,6 +164,6 @@ class _Search:
         return found
 
     def _follow(self, module: Module, path: str) -> list[Place]:
-        first, *rest = segments_of(path)
+        first, rest = first_and_rest(path)
         places = self.declared(module, first) or self.guess(module, first)
-        return _walk(places, rest, self.modules)
+        return _walk(places, _segments(rest), self.modules)

@@ -6,7 +6,7 @@ from functools import cache
 from repolaw.languages.config_files import ConfigFiles, is_outside, join
 from repolaw.languages.rust.cargo import Packages
 from repolaw.languages.rust.modules import Module, ModuleTree
-from repolaw.languages.rust.paths import Paths, Place, segments_of
+from repolaw.languages.rust.paths import Paths, Place, first_and_rest
 from repolaw.languages.statements import MOD, PATH, Project, Resolution, Resolver, Scan, Statement, dotted
 from repolaw.model.targets import Target, folder_of
 
@@ -20,8 +20,7 @@ class RustResolver(Resolver):
         self.tree = ModuleTree(project, self.packages)
         self.paths = Paths(self.tree)
         self.module = cache(self.tree.of_scope)
-        self.resolution = cache(self._resolution)
-        self.broken_manifest = cache(self.packages.broken_manifest)
+        self.resolve_from = cache(self._resolve_from)
 
     def resolve(self, path: str, statement: Statement) -> list[Resolution]:
         written, _, flags, [scope] = statement
@@ -41,12 +40,11 @@ class RustResolver(Resolver):
     def full_names(self, path: str, module: str, rest: Sequence[str]) -> list[str]:
         """`module` is the scope that the path stands in."""
         start = self.module(path, module)
-        first, *_ = rest
-        places = []
-        if len(rest) > 1 or self.paths.declared(start, first):
-            places = self.paths.follow(start, rest, is_use=False)
-        if not self.paths.declared(start, first):
-            places += [Place(None, tuple(rest))]
+        first, *others = rest
+        starts = self.paths.declared(start, first)
+        places = self.paths.follow(starts, "::".join(others), is_use=False)
+        if not starts:
+            places = [Place(None, tuple(rest))]
             places += [Place(glob.module, (*glob.rest, *rest)) for glob in self.paths.globs(start)]
         return [name for place in places for name in self._names_of(place)]
 
@@ -70,12 +68,16 @@ class RustResolver(Resolver):
         return [".".join((name, *place.rest)) for name in self._module_names(place.module)]
 
     def _resolve_path(self, module: Module, written: str, *, is_use: bool) -> list[Resolution]:
-        segments = segments_of(written)
-        places = self.paths.follow(module, segments, is_use=is_use)
-        broken = self.broken_manifest(self.tree.home(module))
-        if places and broken and not self.paths.declared(module, segments[0]):
-            return [Resolution(None, missing=True, broken_settings=broken)]
-        return [self.resolution(place) for place in places]
+        first, rest = first_and_rest(written)
+        starts = self.paths.declared(module, first)
+        if not starts:
+            starts = self.paths.guessed(module, first)
+            if starts and (broken := self.packages.broken_manifest(self.tree.home(module))):
+                return [Resolution(None, missing=True, broken_settings=broken)]
+        return self.resolve_from(starts, rest, is_use)
+
+    def _resolve_from(self, starts: tuple[Place, ...], rest: str, is_use: bool) -> list[Resolution]:
+        return [self._resolution(place) for place in self.paths.follow(starts, rest, is_use=is_use)]
 
     def _resolution(self, place: Place) -> Resolution:
         if place.module is None:

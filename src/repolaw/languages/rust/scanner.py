@@ -5,6 +5,7 @@ A scope is the path of an inline module within its file, as in `tests::cases`.
 """
 
 import re
+import string
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from repolaw.languages.statements import EVERY_NAME, MOD, PATH, Scan, Statement
 from repolaw.model import limits
 from repolaw.model.values import decode
 
-_MOST_HASHES = 8
+_MOST_HASHES = 6
 _RAW_STRINGS = [rf'"(?<=r{"#" * count}").*?(?:"{"#" * count}|\Z)' for count in range(_MOST_HASHES + 1)]
 _LITERALS = literals.any_of(
     literals.LINE_COMMENT,
@@ -32,7 +33,9 @@ _INCLUDE = re.compile(r"include!(?<!\winclude!)")
 _BRACE = re.compile(r"[{}]")
 _PLAIN_TREE = re.compile(r"\w++(?:::\w++)*+")
 _TREE_TOKEN = re.compile(r"\w+|::|\S")
-_PATH_IN_CODE = re.compile(r"(?<![\w$])(?<![\w>]::)[a-z_]\w*+(?:::\w++)++")
+_PATH_TAIL = re.compile(r"::(?<=\w::)\w++(?:::\w++)*+")  # what follows a path's first word
+_WORD_CHARACTERS = string.ascii_letters + string.digits + "_$#"
+_LONGEST_WORD = 100
 _VISIBILITY = re.compile(r"\bpub\s*(?:\([^()]*\)\s*)?\Z")
 _VISIBILITY_LENGTH = 60
 _PATH_ATTRIBUTE = r'(?P<conditional>cfg_attr\b[^\]]*?)?\bpath\s*=\s*r?#*"(?P<path>[^"]*)"'
@@ -46,7 +49,7 @@ def scan(data: bytes) -> Scan:
     for scope, part, line in scanner.parts(code.replace("$crate", "crate").replace("r#", "")):
         scanner.read(scope, part, line)
     found = Scan(
-        sorted(scanner.statements, key=_line_of),
+        sorted([*scanner.mods.values(), *scanner.statements], key=_line_of),
         scanner.fault,
         hides=bool(scanner.fault),
         mentions=scanner.mentions,
@@ -76,6 +79,7 @@ class _Scanner:
         self.modules: list[tuple[str, str, bool, bool, list[str]]] = []  # scope, name, is public, is inline, `#[path]`s
         self.uses: list[tuple[str, str, bool, str]] = []  # scope, the name that it binds, is public, path
         self.fault = ""
+        self.mods: dict[tuple[str, str], Statement] = {}  # one stands for the modules of its name on every platform
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -94,7 +98,7 @@ class _Scanner:
             )
             start = module.end()
             if not is_inline:
-                self.statements.append((module["name"], line, MOD, [scope]))
+                self.mods.setdefault((scope, module["name"]), (module["name"], line, MOD, [scope]))
             elif scope.count("::") < limits.NESTING:
                 start = _end_of_block(code, start)
                 body_line = line + module[0].count("\n")
@@ -139,12 +143,17 @@ class _Scanner:
 
     def _read_mentions(self, scope: str, code: str, first_line: int) -> int:
         """Returns the line that the code ends on."""
-        if "::" in code:
-            for number, line in enumerate(code.split("\n"), first_line):
-                if "::" in line:
-                    for path in _PATH_IN_CODE.findall(line):
-                        self.mentions.setdefault(f"{scope} {path}", number)
-        return first_line + code.count("\n")
+        line = first_line
+        counted_until = 0
+        for tail in _PATH_TAIL.finditer(code):
+            start = tail.start()
+            line += code.count("\n", counted_until, start)
+            counted_until = start
+            before = code[max(start - _LONGEST_WORD, 0) : start]
+            head = before[len(before.rstrip(_WORD_CHARACTERS)) :]
+            if head[:1].islower() and not before.removesuffix(head).endswith(">::"):
+                self.mentions.setdefault(f"{scope} {head}{tail[0]}", line)
+        return line + code.count("\n", counted_until)
 
     def _read_use(self, scope: str, use: re.Match[str], line: int) -> None:
         tree = use["tree"].strip()
