@@ -30,6 +30,7 @@ JAVA = {
     "a wildcard that is not used": ("import shop.app.*;", MAIN),
     "a name over several lines": ("import shop\n  .app /* a */ .Main ;", MAIN),
     "a qualified name": ("class A { Object a = new shop.app.Main.Inner(); }", MAIN),
+    "a qualified name that is broken": ("class A { Object a = new shop.app\n    .Main(); }", MAIN),
     "a qualified annotation": ("@shop.app.Main class A {}", MAIN),
     "the same package": ("class A extends Base<Cart> { Cart c; }", CART),
     "Kotlin's functions": ("import shop.app.Views;\nclass A { int a = ToolsKt.total(); }", SCREENS + TOOLS),
@@ -88,6 +89,10 @@ LAYOUTS = {
     "the unnamed package": ({"a/A.java": "class A extends C {}", "b/C.java": "class C {}", **TWICE}, []),
     "Android's resources": ({"a.kt": "import shop.ui.R.string", **ANDROID}, ["ui/src/main/res/"]),
     "Android's settings": ({"a.kt": "import shop.ui.BuildConfig", **ANDROID}, ["ui/build.gradle.kts"]),
+    "a class from protobuf": (
+        {"A.java": "import x.y.UserOrBuilder;", "u.proto": 'package a;\noption java_package = "x.y";\nmessage User {}'},
+        ["u.proto"],
+    ),
     "a class in Scala": ({"A.java": "import x.y.B;", "src/x/y/B.scala": ""}, ["!x.y.B", "pkg:x.y.B"]),
 }
 

@@ -29,6 +29,12 @@ CODE = {
     "a path through a glob": ("use crate::*;\nfn f(p: ui::page::Page) {}", ["src/lib.rs", *PAGE]),
     "a path in a macro": ('fn f() { println!("{}", crate::ui::page::TITLE) }', PAGE),
     "a path in a macro's template": ("macro_rules! m { ($x:ident) => { $crate::ui::page::f($x::y) } }", PAGE),
+    "a use in a macro's template": ("macro_rules! m { () => { use $crate::ui::page::{$($n),*}; use $a::b; } }", PAGE),
+    "a template's last word": ("macro_rules! m { ($n:ident) => { $crate::ui::page::$n() } }", PAGE),
+    "serde's strings": (
+        'struct A { #[serde(rename = "a::b", with = "crate::db",\ndefault = "crate::ui::page::f")] a: u8 }',
+        ["src/db.rs", *PAGE],
+    ),
     "a path in an attribute": ("#[derive(serde::Serialize)]\n#[allow(clippy::all)]\nstruct A;", ["pkg:serde"]),
     "a module under another name": ("use crate::view::Page;", PAGE),
     "a function named as its module": ("use crate::ui::parse;\nfn f() { crate::ui::page() }", ["src/ui/mod.rs"]),

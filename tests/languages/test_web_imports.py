@@ -38,6 +38,20 @@ FORMS = {
     "a script's source": ("a.vue", '<script src="./b.ts" />\n<script>import "./c/d"</script>', ["b.ts", "c/d.ts"]),
     "a generic component": ("a.vue", "<script setup generic=\"T extends A<B>\">import './b'</script>", ["b.ts"]),
     "a script in a comment": ("a.vue", "<!-- <script>import './b'</script> -->", []),
+    "a glob with a base": ("a.ts", "(import.meta as any).glob('./*.ts', {base: './c'})", ["c/d.ts dynamic"]),
+    "a glob of all but some": ("a.ts", "import.meta.glob('./c/**/!(d).ts')", ["c/f/g.ts dynamic"]),
+    "createRequire": (
+        "a.mjs",
+        "const load = createRequire(import.meta.url); load('./b'); createRequire(a).resolve('./c/d')",
+        ["b.ts", "c/d.ts dynamic"],
+    ),
+    "a script in an expression": (
+        "a.astro",
+        "<!-- a -->\n---\nimport './b'\n---\n{a && (<script>import './c/d'</script>)}{b && <script src='./c/e.vue'/>}",
+        ["b.ts", "c/d.ts", "c/e.vue"],
+    ),
+    "styles": ("a.vue", "<style src='./b.ts'></style><style>@import './c/d.ts'; @use 'x';</style>", ["b.ts", "c/d.ts"]),
+    "a script in a component's docs": ("a.vue", "<docs><script>import './b'</script></docs>", []),
     "an import in markup": ("a.svelte", "{#await import('./b') then b}{b}{/await}", ["b.ts dynamic"]),
 }
 
@@ -80,6 +94,24 @@ LAYOUTS = {
     "a glob through an alias": (
         {"a.ts": "import.meta.glob('~/app/*')", "nuxt.config.ts": "", "app/u.ts": ""},
         ["app/u.ts dynamic"],
+    ),
+    "a layer": ({"layers/a/app/a.ts": "import '#shared/t'", "layers/a/nuxt.config.ts": "", **NUXT_4}, ["shared/t.ts"]),
+    "an address through an alias": ({"a.ts": "new URL('~/u.ts', import.meta.url)", **NUXT_4}, ["app/u.ts dynamic"]),
+    "a component through an unknown alias": ({"a.ts": "import 'parts/B.svelte'"}, ["!parts/B.svelte"]),
+    "a package under other names": (
+        {
+            "a.ts": "import 'one'\nimport 'two'\nimport '#three'",
+            "package.json": json.dumps(
+                {
+                    "workspaces": ["lib"],
+                    "dependencies": {"one": "file:lib", "two": "workspace:@x/lib@*"},
+                    "imports": {"#three": "@x/lib"},
+                }
+            ),
+            "lib/package.json": '{"name": "@x/lib", "main": "dist/index.js"}',
+            "lib/src/lib/index.ts": "",
+        },
+        ["lib/src/lib/index.ts"] * 3,
     ),
     "a build that is not traced": ({"a.ts": "import 'lib'", **BUILT}, ["!lib", "lib/src/a"]),
     "a build that its tsconfig traces": (
@@ -145,6 +177,7 @@ def test_an_alias_that_could_not_work_is_refused(repo, aliases):
             [1, 2, 3],
         ),
         ("a.astro", "---\nlog(1)\n---\nlog(2)\n{a.map(b => <p>{log(b)}</p>)}\n<script>log(4)</script>", [2, 5, 6]),
+        ("a.astro", "{a && <p><!-- b -->{log(1)}<script>\nlog(2)</script></p>}\n<pre is:raw>{log(3)}</pre>", [1, 2]),
         ("a.mdx", "export const a = log(1)\n\n`{log(2)}` and log(3)\n\n{log(4)}", [1, 5]),
     ],
 )

@@ -174,6 +174,9 @@ def _declares_otherwise(path: str, context: FactContext) -> bool:
 
 
 def _may_be_a_setting(path: str) -> bool:
-    """Any file but code, prose and assets may say how others are read."""
+    """Any file but prose, assets and most code may say how others are read."""
     _, ending = posixpath.splitext(path)  # `CODEOWNERS` and `.gitattributes` have none
-    return not ending or language_of(path).sort in ("data", "unknown") or manifest_reader(path) is not None
+    language = language_of(path)
+    if language.sort == "code" and (language.is_read_by_resolvers or manifest_reader(path)):
+        return True
+    return not ending or language.sort in ("data", "unknown")

@@ -5,7 +5,6 @@ An import whose names they tell apart becomes one import for each sort of name.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
@@ -117,7 +116,7 @@ def _cuts(package: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_one_of(name: str, words: set[str]) -> bool:
-    return bool(name) and (name in words or any(fnmatchcase(name, word) for word in words))
+    return bool(name) and (name in words or patterns.matches_name(list(words), name))
 
 
 def _taken_by_wildcard(offered: Sequence[str] | None, words: set[str]) -> Iterator[tuple[str, str]]:

@@ -104,6 +104,7 @@ class Language(Protocol):
 
     reads_imports: bool = False
     declares: bool = False  # what one file declares can change where another's imports lead
+    is_read_by_resolvers: bool = False  # of another language, which generates code from it
     imports_folders: bool = False  # an import leads to a whole folder
     folder_file: str = ""  # or to the file of this name that stands for the folder
     names_follow_paths: bool = False  # each word of the name that a file is imported by is in its path

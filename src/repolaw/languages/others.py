@@ -27,6 +27,14 @@ class C(Language):
         return None
 
 
+class Protobuf(Language):
+    name = "protobuf"
+    endings = (".proto",)
+    family = "protobuf"
+    import_keyword = rb"(?m)^\s*import\b"
+    is_read_by_resolvers = True
+
+
 _CODE = (
     C(),
     Listed(
@@ -67,7 +75,7 @@ _CODE = (
     Listed("perl", ".pl .pm", family="perl", interpreters=("perl",)),
     Listed("zig", ".zig", family="c"),
     Listed("dockerfile", ".dockerfile Dockerfile"),
-    Listed("protobuf", ".proto", family="protobuf", import_keyword=rb"(?m)^\s*import\b"),
+    Protobuf(),
 )
 
 _DOCUMENTS = (

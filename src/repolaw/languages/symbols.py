@@ -192,7 +192,9 @@ class Symbols:
         return any(start <= position < end for start, end in self._import_spans)
 
     def _named(self, name: str, rule: Mapping[str, Any]) -> list[SgNode]:
-        exactly = {"regex": "^" + name.replace("$", r"\$").replace("*", r"\*") + "$"}
+        if not re.fullmatch(_WORD, name):
+            return []
+        exactly = {"regex": f"^{re.escape(name)}$"}
         return self.root.find_all(trees.matcher({"all": [exactly, rule]}))
 
     def bindings(self, name: str, at: SgNode) -> list[Binding]:

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterator
 
-from repolaw.facts import data_queries
 from repolaw.facts.context import FactContext
 from repolaw.facts.rows import Hit, Unread
 from repolaw.facts.searching import Matches, search
@@ -32,14 +31,20 @@ def code_matches(context: FactContext, path: str, pattern: str) -> Iterator[Hit 
 
 
 def data_value(context: FactContext, path: str, query: str) -> Iterator[Hit]:
+    from repolaw.facts import data_queries
+
     return data_queries.values(context.view, path, query)
 
 
 def data_key(context: FactContext, path: str, query: str) -> Iterator[Hit]:
+    from repolaw.facts import data_queries
+
     return data_queries.keys(context.view, path, query)
 
 
 def data_before(context: FactContext, path: str, query: str) -> Iterator[Hit]:
+    from repolaw.facts import data_queries
+
     if context.change:
         path = context.change.old_name(path)
     return (Hit(hit.values) for hit in data_queries.values(context.before, path, query))

@@ -1,19 +1,22 @@
 """The code in Vue, Svelte, Astro and MDX files: their scripts, and the expressions in their markup."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-_ATTRIBUTES = r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+"""
+_ATTRIBUTES = r"""(?:[^<>"']++|"[^"]*+"|'[^']*+')*+"""
 _ELEMENT = re.compile(
     r"<!--.*?(?:-->|\Z)"
-    rf"|<(?P<tag>script|style)(?=[\s>])(?P<attributes>{_ATTRIBUTES})(?:(?<=/)>|>(?P<code>(?:[^<]++|<(?!/(?P=tag)\s*>))*+))",
+    r"|<(?P<tag>script|style|docs|template(?= src)|(?:pre|code)(?=[^<>]*\s(?:v-pre|is:raw)))(?=[\s>])"
+    rf"(?P<attributes>{_ATTRIBUTES})(?:(?<=/)>|>(?P<code>(?:[^<]++|<(?!/(?P=tag)\s*>))*+)(?:</(?P=tag)\s*>)?)",
     re.DOTALL,
 )
 _SOURCE = re.compile(r"""\ssrc\s*=\s*["'](?!/|\w+:)(?P<path>[^"'\n]+)["']""")
-_NOT_CODE = r"""\btype\s*=\s*["']?(?!module|[\w/]*(?:java|type)script)\w"""
+_STYLE_IMPORT = re.compile(r"""@(?:import|use|forward)\s+(?:url\()?["'](?P<path>(?:\.\.?|~~?|@|\$lib)/[^"'\n]+)["']""")
+_NOT_CODE = r"""\btype\s*=\s*["']?(?!module|text/partytown|[\w/]*(?:java|type)script)\w"""
 _HAS_JSX = r"""\blang\s*=\s*["']?[jt]sx"""
-_FRONT_MATTER = re.compile(r"(?s)\s*---[ \t]*\n(?P<code>.*?)^---", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"(?s)(?:\s|<!--.*?-->)*+---[ \t]*\n(?P<code>.*?)^---", re.MULTILINE)
 
 _VUE_EXPRESSION = (
     r"\{\{(?P<text>(?:[^{}]++|\{(?!\{)|\}(?!\}))*+)\}\}"
@@ -21,10 +24,10 @@ _VUE_EXPRESSION = (
 )
 _VUE_LOOP = r"(?s).*?\s(?:in|of)\s"
 _SVELTE_KEYWORD = re.compile(r"\s*(?:[#:@]\w+(?:\s+if\b)?|(?P<closes>/\w+\s*\Z))?")
-_SVELTE_BINDINGS = {"#each": r"\sas\s", "#await": r"\s(?:then|catch)\b", "#snippet": ""}
+_SVELTE_BINDINGS = {"#each": r"(?s)\sas\s(?!.*\sas\s)", "#await": r"\s(?:then|catch)\b", "#snippet": ""}
 
 _MDX_VERBATIM = r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)|(`+)[^\n]*?\2|\\[{}]"
-_MDX_STATEMENTS = re.compile(r"(?ms)^(?:import|export)[ {*].*?(?=\n\n(?![ \t)}\]])|\Z)")
+_MDX_STATEMENTS = re.compile(r"(?ms)^(?:import|export)[ {*].*?(?=\n\n(?![ \t]++\S|[)}\]])|\Z)")
 
 
 _SCRIPT = "%s"
@@ -41,23 +44,39 @@ class Piece(NamedTuple):
 
 class Component(NamedTuple):
     pieces: list[Piece]
+    markup: str  # the text, with all but the markup blank
     has_jsx: bool = False
 
 
 def code_of(text: str, component: Component, is_wanted: Callable[[str], bool]) -> str:
     """One program, with each piece on its own lines. Of the markup it has only what is wanted."""
+    scripts = sorted(piece for piece in component.pieces if piece.form in (_SCRIPT, _SCRIPT_FILE))
     parts = []
     position = 0
     for start, end, form in sorted(component.pieces):
         code = text[start:end]
-        if form in (_SCRIPT, _SCRIPT_FILE) or is_wanted(code):
-            parts += ["\n" * text.count("\n", position, start), form % code, ";"]
-            position = end
+        if start < position or not (form in (_SCRIPT, _SCRIPT_FILE) or is_wanted(code)):
+            continue
+        if form == _EXPRESSION:
+            code = _expression(text, component.markup, start, end, scripts)
+        parts += ["\n" * text.count("\n", position, start), form % code, ";"]
+        position = end
     return "".join(parts)
 
 
+def _expression(text: str, markup: str, start: int, end: int, scripts: list[Piece]) -> str:
+    """In Astro it may hold scripts. Each becomes a function, which can stand wherever an element can."""
+    parts = []
+    for script in scripts[bisect_left(scripts, (start,)) : bisect_left(scripts, (end,))]:
+        code = script.form % text[script.start : script.end]
+        parts += [markup[start : script.start], "<>{() => {", code, "}}</>"]
+        start = script.end
+    return "".join([*parts, markup[start:end]])
+
+
 def vue(text: str) -> Component:
-    component, markup = _elements(text)
+    component = _elements(text)
+    markup = component.markup
     for found in re.finditer(_VUE_EXPRESSION, markup):
         start, end = found.span(found.lastindex or 0)
         name = found["name"] or ""
@@ -71,7 +90,8 @@ def vue(text: str) -> Component:
 
 
 def svelte(text: str) -> Component:
-    component, markup = _elements(text)
+    component = _elements(text)
+    markup = component.markup
     for start, end in _braces(markup):
         keyword = _SVELTE_KEYWORD.match(markup, start, end)
         if not keyword or keyword["closes"]:
@@ -88,10 +108,9 @@ def astro(text: str) -> Component:
     if front_matter := _FRONT_MATTER.match(text):
         pieces.append(Piece(*front_matter.span("code"), _SCRIPT))
         text = _blank(front_matter) + text[front_matter.end() :]
-    component, markup = _elements(text)
-    expressions = [Piece(start, end) for start, end in _braces(markup)]
-    scripts = [piece for piece in component.pieces if not _lies_in(piece, expressions)]
-    return component._replace(pieces=[*pieces, *scripts, *expressions], has_jsx=True)
+    component = _elements(text)
+    pieces += [Piece(start, end) for start, end in _braces(component.markup)]
+    return component._replace(pieces=[*pieces, *component.pieces], has_jsx=True)
 
 
 def mdx(text: str) -> Component:
@@ -100,26 +119,27 @@ def mdx(text: str) -> Component:
     prose = re.sub(_MDX_VERBATIM, _blank, text)
     pieces = []
     for found in _MDX_STATEMENTS.finditer(prose):
-        end = text.find("\n", found.start() + len(found[0].rstrip()))
-        pieces.append(Piece(found.start(), len(text) if end < 0 else end, _SCRIPT))
+        pieces.append(Piece(*found.span(), _SCRIPT))
     pieces += [Piece(start, end) for start, end in _braces(_MDX_STATEMENTS.sub(_blank, prose))]
-    return Component(pieces, has_jsx=True)
+    return Component(pieces, text, has_jsx=True)
 
 
-def _elements(text: str) -> tuple[Component, str]:
-    """The scripts, and the markup without them, its styles and its comments."""
+def _elements(text: str) -> Component:
+    """The scripts, and the files that they and the styles bring in."""
     pieces = []
     has_jsx = False
     for element in _ELEMENT.finditer(text):
-        attributes = element["attributes"]
-        if element["tag"] != "script" or re.search(_NOT_CODE, attributes):
+        tag, attributes = element["tag"], element["attributes"]
+        if tag not in ("script", "style", "template") or (tag == "script" and re.search(_NOT_CODE, attributes)):
             continue
-        has_jsx = has_jsx or re.search(_HAS_JSX, attributes) is not None
-        if element["code"]:
+        files = list(_SOURCE.finditer(text, *element.span("attributes")))
+        if tag == "style" and element["code"]:
+            files += _STYLE_IMPORT.finditer(text, *element.span("code"))
+        pieces += [Piece(*file.span("path"), _SCRIPT_FILE) for file in files]
+        if tag == "script" and element["code"]:
+            has_jsx = has_jsx or re.search(_HAS_JSX, attributes) is not None
             pieces.append(Piece(*element.span("code"), _SCRIPT))
-        if source := _SOURCE.search(text, *element.span("attributes")):
-            pieces.append(Piece(*source.span("path"), _SCRIPT_FILE))
-    return Component(pieces, has_jsx), _ELEMENT.sub(_blank, text)
+    return Component(pieces, _ELEMENT.sub(_blank, text), has_jsx)
 
 
 def _braces(markup: str) -> Iterator[tuple[int, int]]:
@@ -138,10 +158,6 @@ def _braces(markup: str) -> Iterator[tuple[int, int]]:
         yield start, len(markup)
 
 
-def _lies_in(piece: Piece, others: list[Piece]) -> bool:
-    return any(other.start <= piece.start < other.end for other in others)
-
-
 def _blank(found: re.Match[str]) -> str:
-    """Of the same length, so that what follows keeps its place."""
-    return " " * len(found[0])
+    """What follows keeps its place and its line."""
+    return "\n".join(" " * len(line) for line in found[0].split("\n"))

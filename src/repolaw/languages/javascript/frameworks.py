@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from repolaw.languages.config_files import join
+from repolaw.languages.javascript.mappings import look_up
 from repolaw.languages.javascript.packages import Packages
 from repolaw.model.targets import folder_of
 
@@ -32,6 +33,7 @@ _FRAMEWORKS = (
         {
             "~/*": _NUXT_SOURCES,
             "@/*": _NUXT_SOURCES,
+            "/*": _NUXT_SOURCES,
             "~~/*": ["*"],
             "@@/*": ["*"],
             "#shared": ["shared"],
@@ -54,12 +56,21 @@ class Frameworks:
         self.snapshot = packages.snapshot
         self.around = cache(self._around)
 
-    def _around(self, folder: str) -> tuple[Framework, str] | None:
-        """The nearest project of a framework, and its folder. A Nuxt layer has settings, and no package.json."""
+    def _around(self, folder: str) -> tuple[tuple[Framework, str], ...]:
+        """Each project of a framework, with its folder, nearest first. A Nuxt layer has no package.json."""
+        found = []
         for framework in _FRAMEWORKS:
             settings = [join(folder, framework.config + ending) for ending in (".ts", ".js", ".mjs")]
             if any(map(self.snapshot.is_file, settings)) or self.packages.declares(folder, framework.package):
-                return framework, folder
-        if folder:
-            return self.around(folder_of(folder))
-        return None
+                found.append((framework, folder))
+        if folder and not (found and self.packages.is_home(folder)):
+            found += self.around(folder_of(folder))
+        return tuple(found)
+
+    def places(self, folder: str, module: str) -> list[str]:
+        """Where an alias may lead, likeliest first."""
+        projects = self.around(folder)
+        return [join(home, place) for framework, home in projects for place in look_up(framework.aliases, module)[1]]
+
+    def makes_up(self, folder: str, module: str) -> bool:
+        return any(re.fullmatch(framework.virtual, module) for framework, _ in self.around(folder))

@@ -1,15 +1,18 @@
 """The repository's own packages, from package.json files and the workspaces that they or pnpm declare."""
 
 import posixpath
+import re
 from functools import cache
 from typing import Any
 
-from repolaw.languages.config_files import ConfigFiles, as_list, join, table_at
+from repolaw.languages.config_files import ConfigFiles, as_list, is_outside, join, table_at
 from repolaw.languages.javascript.manifests import SECTIONS
 from repolaw.languages.javascript.mappings import look_up, paths_in
 from repolaw.model import limits, patterns
 from repolaw.model.targets import ancestors
 
+_BY_PATH = r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.))(.+)"
+_WORKSPACE_ALIAS = r"workspace:(@?[^@]+)@"
 _ENTRY_FIELDS = ("source", "module", "main", "types")
 
 
@@ -48,6 +51,14 @@ class Packages:
         home = self.home(folder)
         own_name = self.name(home)
         workspaces = self.workspaces(folder)
+        for ancestor in ancestors(home):
+            version = self._version(ancestor, name)
+            if path := re.fullmatch(_BY_PATH, version):
+                linked = join(ancestor, path[1])
+                if not is_outside(linked) and self.is_home(linked):
+                    return linked
+            if alias := re.match(_WORKSPACE_ALIAS, version):
+                return workspaces.get(alias[1])
         if name in workspaces:
             return workspaces[name]
         if name == own_name:
@@ -57,6 +68,10 @@ class Packages:
     def is_dependency(self, home: str, name: str) -> bool:
         """Whether this package, or one around it, declares a dependency of this name."""
         return any(self.declares(ancestor, name) for ancestor in ancestors(home))
+
+    def _version(self, home: str, name: str) -> str:
+        versions = (table_at(self.manifest(home), section).get(name) for section in SECTIONS)
+        return str(next(filter(None, versions), ""))
 
     def declares(self, home: str, name: str) -> bool:
         return any(name in table_at(self.manifest(home), section) for section in SECTIONS)

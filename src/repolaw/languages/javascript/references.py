@@ -19,7 +19,7 @@ _REFERENCES = trees.matcher(
                 "kind": "call_expression",
                 "has": {
                     "field": "function",
-                    "regex": r"^(import\.meta\.(glob\w*|resolve)|Astro\.glob|require\.(resolve|context))$",
+                    "regex": r"^(\(?import\.meta( as \w+\))?\.(glob\w*|resolve)|Astro\.glob|require\.(resolve|context))$",
                 },
             },
         ]
@@ -29,6 +29,7 @@ _REFERENCE = r"""///\s*<reference\s+(?P<sort>path|types)\s*=\s*["'](?P<name>[^"'
 _IMPORT_TAG = r"""@(?P<clause>import\s[^@'"]*?\bfrom\s*["'](?P<module>[^"'\n]+)["'])"""
 _TYPE_OF_A_TAG = r"@(?!link|see|example)\w+\s*\{(?:[^@]|@(?<=['\"]@))*"
 _IMPORT_TYPE = re.compile(r"""import\(\s*["'](?P<module>[^"'\n]+)["']\s*\)(?:\.(?P<name>[\w$]+))?""")
+_BASE = r"""\bbase\s*:\s*["'`]([^"'`]+)"""
 _WRITTEN_FOLDER = r"""["'`](?P<folder>\.[^"'`$\\]*/)"""
 
 
@@ -85,8 +86,9 @@ def _in_call(call: SgNode) -> Iterator[Statement]:
         if [other.text() for other in others] == ["import.meta.url"]:
             yield from _in_address(first, line)
     elif "glob" in function:
-        is_eager = function.endswith("Eager") or any(re.search(r"\beager\s*:\s*true", each.text()) for each in others)
-        yield _glob(first, line, 0 if is_eager else DYNAMIC)
+        options = " ".join(each.text() for each in others)
+        is_eager = function.endswith("Eager") or re.search(r"\beager\s*:\s*true", options)
+        yield _glob(first, "".join(re.findall(_BASE, options)), line, 0 if is_eager else DYNAMIC)
     elif function == "require.context":
         yield ("", line, DYNAMIC, [f"{name}/"] if name else [])
     elif name is not None:
@@ -102,11 +104,13 @@ def _in_address(address: SgNode, line: int) -> Iterator[Statement]:
         yield (name, line, DYNAMIC | PATH, ())
 
 
-def _glob(argument: SgNode, line: int, flags: int) -> Statement:
+def _glob(argument: SgNode, base: str, line: int, flags: int) -> Statement:
     items = items_of(argument) if argument.kind() == "array" else [argument]
     globs = list(filter(None, map(written_out, items)))
     if not globs or len(globs) < len(items):
         return computed(argument, line, DYNAMIC)
+    if base:
+        globs = [re.sub(r"^(!?)(?=\.)", lambda start: f"{start[1]}{base}/", glob) for glob in globs]
     first, *others = globs
     return (first, line, flags | GLOB, others)
 

@@ -25,8 +25,9 @@ _SOURCE_ENDINGS = {
     ".cjs": (".cts", ".d.cts"),
 }
 _DECLARATIONS = r"^(?!(\./)?(dist|build|lib|out)/).*\.d\.[cm]?ts$"
+_COMPONENTS = (".vue", ".svelte", ".astro")
 _SCRIPT = r"\.[cm]?[jt]sx?$"
-_ROUTE_TYPES = r"\./\$types(\.js)?"  # SvelteKit makes them for each route
+_ROUTE_TYPES = r"(\.\.?/)+\$types(\.js)?"  # SvelteKit makes them for each route
 _LOADER_QUERY_OR_FRAGMENT = r"^.*!|\?.*|(?<=.)#.*"
 _RELATIVE_PATH = r"\.\.?(/|$)"
 _PACKAGE_NAME_START = r"@[\w.-]+/|\w"
@@ -108,6 +109,10 @@ class JavaScriptResolver(Resolver):
         """`new URL` often names a folder, or a file that is made later. Neither is an import."""
         address = re.sub(_LOADER_QUERY_OR_FRAGMENT, "", address)
         stem = join(folder, address)
+        if address and not re.match(_RELATIVE_PATH, address) and not self.find_file(stem):
+            aliased = self.resolve_from(folder, address)
+            if not address[0].isalnum() or (aliased.target and not aliased.target.is_package):
+                return [aliased]
         is_folder = address.endswith(("/", ".")) or self.find_file(f"{stem}/") == self.find_file(stem)
         if re.search(_SCRIPT, address) or (self.find_file(stem) and not is_folder):
             return [self._first_existing([stem])]
@@ -147,18 +152,14 @@ class JavaScriptResolver(Resolver):
 
     def _usual_places(self, folder: str, module: str) -> list[str]:
         """By a framework's convention, or from the project's top as in Vite."""
+        places = self.frameworks.places(folder, module)
         if module.startswith("/"):
-            return [join(self.packages.home(folder), module.lstrip("/"))]
-        if project := self.frameworks.around(folder):
-            framework, home = project
-            _, places = look_up(framework.aliases, module)
-            return [join(home, place) for place in places]
-        return []
+            places.append(join(self.packages.home(folder), module.lstrip("/")))
+        return places
 
     def _resolve_by_convention(self, folder: str, module: str) -> Resolution | None:
         """A setting can move what the convention points at, so a file is missing only from a folder that is there."""
-        project = self.frameworks.around(folder)
-        if project and re.fullmatch(project[0].virtual, module):
+        if self.frameworks.makes_up(folder, module):
             return Resolution(Target.package(module))
         places = self._usual_places(folder, module)
         found = self._first_existing(places)
@@ -194,7 +195,7 @@ class JavaScriptResolver(Resolver):
             return aliased
         if tsconfig.broken:
             return Resolution(None, missing=True, broken_settings="tsconfig.json")
-        if not re.match(_PACKAGE_NAME_START, module):
+        if not re.match(_PACKAGE_NAME_START, module) or self._is_undeclared_component(folder, module):
             return Resolution(None, missing=True)
         return Resolution(Target.package(module), may_be=self._lookalike(folder, module))
 
@@ -206,10 +207,12 @@ class JavaScriptResolver(Resolver):
             if isinstance(imports, dict):
                 _, paths = look_up(imports, module)
                 if paths and not paths[0].startswith("."):
-                    return Resolution(Target.package(paths[0]))
+                    return self._resolve_by_name(folder, paths[0]) or Resolution(Target.package(paths[0]))
                 if paths:
                     return self._first_in_package(own_home, paths)
+        return self._resolve_by_name(folder, module)
 
+    def _resolve_by_name(self, folder: str, module: str) -> Resolution | None:
         name, subpath = split_package_name(module)
         home = self.packages.find(folder, name)
         if home is None:
@@ -224,10 +227,16 @@ class JavaScriptResolver(Resolver):
         found = self._first_existing([stem for stem in stems if is_within(stem, home)])
         if found.missing:  # a declaration file beside a build only points at that build
             found = self._first_in_package(home, [entry for entry in entries if not re.search(_DECLARATIONS, entry)])
-        sources = join(home, "src")
-        if found.missing and self.snapshot.is_folder(sources):
-            return found._replace(may_be=f"{sources}/")
+        if found.missing and home:
+            return found._replace(may_be=f"{home}/")
+        if found.missing and self.snapshot.is_folder("src"):
+            return found._replace(may_be="src/")
         return found
+
+    def _is_undeclared_component(self, folder: str, module: str) -> bool:
+        """From a package that no package.json lists, it is more likely reached through an alias."""
+        name, subpath = split_package_name(module)
+        return subpath.endswith(_COMPONENTS) and not self.packages.is_dependency(self.packages.home(folder), name)
 
     def _lookalike(self, folder: str, module: str) -> str:
         """The file that a bundler's alias may make of a name which no package.json declares."""
@@ -252,7 +261,7 @@ class JavaScriptResolver(Resolver):
         sources = []
         for path in paths:
             if built := _BUILD_OUTPUT.match(path):
-                sources.append(f"src/{built['stem']}")
+                sources += [f"src/{built['stem']}", f"src/lib/{built['stem']}"]
         stems = [join(home, path) for path in (*sources, *paths)]
         return self._first_existing(stems)
 

@@ -16,6 +16,8 @@ _SIGNS_OF_REFERENCES = (
     r"@import",
     r"import\(",
 )
+_NAMED_REQUIRE = r"(?<![\w$])([\w$]++)\s*=\s*(?:\w+\.)?createRequire\([^()\n]*\)(?![.(])"
+_UNNAMED_REQUIRE = r"createRequire\([^()\n]*\)(?=(\.resolve)?\()"
 _AMD_DEFINE = r"""define(?<![\w.]define)\s*\([^()\[]*\[\s*["']"""
 
 _BETWEEN_STATEMENTS = r"""(?:[\s;]++|//[^\n]*+|/\*.*?\*/|\A#![^\n]*+|["']use \w+["'])*+"""
@@ -30,6 +32,8 @@ _PLAIN_IMPORT = re.compile(
 
 
 def scan(text: str, grammar: Grammar, *, reads_jsdoc: bool) -> Scan:
+    if "createRequire" in text:
+        text = _with_plain_require(text)
     has_references = any(re.search(sign, text) for sign in _SIGNS_OF_REFERENCES)
     statements, rest = plain_imports(text)
     found = Scan(statements)
@@ -40,6 +44,13 @@ def scan(text: str, grammar: Grammar, *, reads_jsdoc: bool) -> Scan:
     if not found.fault and re.search(_AMD_DEFINE, text):
         return found._replace(fault="it is an AMD module, whose imports are not read", skips=True)
     return found
+
+
+def _with_plain_require(text: str) -> str:
+    """What `createRequire` gives is `require`, whatever it is called."""
+    for name in set(re.findall(_NAMED_REQUIRE, text)):
+        text = re.sub(rf"(?<![\w$.]){re.escape(name)}(?=(\.resolve)?\()", "require", text)
+    return re.sub(_UNNAMED_REQUIRE, "require", text)
 
 
 def plain_imports(text: str) -> tuple[list[Statement], str]:

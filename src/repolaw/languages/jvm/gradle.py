@@ -18,7 +18,7 @@ from repolaw.repo.snapshots import Snapshot
 
 CATALOG_ENDING = ".versions.toml"
 
-_STRING = r"""'[^'\n]*+'|"(?:[^"\\\n$]|\\.|\$\{[^}\n]*+\}|\$)*+\""""
+_STRING = r"""'[^'\n]*+'|"(?:[^"\\\n$]|\\.|\$\{[^{}\n]*+\}|\$)*+\"?"""
 _LITERALS = literals.any_of(literals.LINE_COMMENT, literals.BLOCK_COMMENT, _STRING)
 _CONFIGURATION = (
     r"(?:[a-z]\w*?(?:Implementation|Api|Compile|CompileOnly|RuntimeOnly|AnnotationProcessor)|ksp\w*|kapt\w*"

@@ -3,19 +3,15 @@
 import posixpath
 import re
 from collections import Counter
-from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
 from repolaw.languages.statements import Project
-from repolaw.model.errors import UndecidedError
 from repolaw.model.targets import folder_of
 
 _SOURCES = (".java", ".kt")
 _NOT_READ = (".scala", ".groovy", ".clj")
 _BUILD_FILES = ("build.gradle.kts", "build.gradle", "pom.xml")
-_ANDROID_MANIFEST = "src/main/AndroidManifest.xml"
-_ANDROID_NAMESPACE = r"""\b(?:namespace\s*=?|package\s*=)\s*["']([\w.]+)["']"""
 _OWN_SHARE = 0.02
 _TEST_SOURCES = r"(^|/)src/(test|\w+Test)(?!Fixtures)\w*/"
 
@@ -81,17 +77,6 @@ class Index:
         if not folder or any(self.snapshot.is_file(f"{folder}/{name}") for name in _BUILD_FILES):
             return folder
         return self.module(folder_of(folder))
-
-    @cached_property
-    def android_modules(self) -> dict[str, str]:
-        """For each namespace, the file that names it. Android's build makes `R` and `BuildConfig` there."""
-        found: dict[str, str] = {}
-        for path in self.snapshot.files:
-            if path.endswith(("build.gradle.kts", "build.gradle", _ANDROID_MANIFEST)):
-                with suppress(UndecidedError):
-                    for namespace in re.findall(_ANDROID_NAMESPACE, self.snapshot.text(path) or ""):
-                        found.setdefault(namespace, path)
-        return found
 
     def unread_folder(self, package: str) -> str:
         """A folder of Scala, Groovy or Clojure that is named for this package."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
+from repolaw.languages.jvm.generated import Generated
 from repolaw.languages.jvm.index import Index, is_test_source, names_in
 from repolaw.languages.statements import EVERY_NAME, Project, Resolution, Resolver, Scan, Statement
 from repolaw.model.targets import REMEMBERED_NAMES, Target, folder_of
@@ -14,13 +15,13 @@ _QUALIFIED_NAME = re.compile(
     r"(?:[a-z]\w*\.)+[A-Z]\w*[a-z]\w*"
     r"|(?:javax?|jakarta|jdk|sun|kotlinx?|androidx?|com|org|net|io)\.[\w.]+\.\w+"
 )
-_MADE_BY_ANDROID = re.compile(r"(?P<namespace>[a-z0-9_.]+)\.(?P<name>R|BuildConfig|databinding\.\w+)(?:\..*)?")
 
 
 class JvmResolver(Resolver):
     def __init__(self, project: Project) -> None:
         self.faults = {}
         self.index = Index(project)
+        self.generated = Generated(self.index)
         self.declared = cache(self.index.declared)
         self.find = cache(self._find)
         self.undeclared = cache(self._undeclared)
@@ -120,14 +121,10 @@ class JvmResolver(Resolver):
 
     def _undeclared(self, name: str) -> Resolution:
         module, _, last = name.rpartition(".")
+        package, top_name = _package_and_top_name(name)
+        if source := self.generated.by_android(name) or self.generated.by_protobuf(package, top_name):
+            return Resolution(source, names=(last,), modules=(module,))
         target = Target.package(name.removesuffix(".*"))
-        if (made := _MADE_BY_ANDROID.fullmatch(name)) and made["namespace"] in self.index.android_modules:
-            build_file = self.index.android_modules[made["namespace"]]
-            target = Target.file(build_file)
-            if made["name"] != "BuildConfig":
-                target = Target.folder(posixpath.join(self.index.module(folder_of(build_file)), "src/main/res"))
-            return Resolution(target, names=(last,), modules=(module,))
-        package, _ = _package_and_top_name(name)
         return Resolution(target, may_be=self.index.unread_folder(package), names=(last,), modules=(module,))
 
 

@@ -27,12 +27,14 @@ _JAVA_TYPE = re.compile(r"(?:class|interface|enum|record)\s+(?!instanceof\b)([\w
 _TEMPLATE = r"\$\{(?:[^{}\"]++|\"(?:[^\"\\\n]++|\\.)*+\"|\{[^{}]*+\})*+\}"
 _TEMPLATE_CODE = re.compile(rf"{_TEMPLATE}|\$\w+|\n")
 _KOTLIN_DECLARATION = re.compile(
-    r"(?P<private>\bprivate\s+(?:[a-z]+\s+)*?)?"
+    r"(?P<private>\bprivate\s+(?:[a-z]+\s+){0,6}?)?"
     r"(?<![\w.:])(?:fun\s+interface|class|interface|object|typealias|fun|val|var)\s+"
-    rf"(?P<receiver>[\w.? ]*\.)?(?P<name>{_NAME})"
+    rf"(?P<receiver>(?:\w*+ *+\??\.)++)?(?P<name>{_NAME})"
 )
 _KOTLIN_LOCAL = re.compile(r"(?:class|interface|object|fun|val|var) (\w++)(?![.<?])")
 _KOTLIN_PARAMETER = re.compile(r"[(,{]\s*+([a-z]\w*+)(?=:(?!:)| =[ \n]| ->|, \w+ ->| in )")
+_BREAK_IN_A_NAME = r"(\n)(?<=[a-z0-9]\n)[ \t]*+(\.[A-Z]\w*)"
+_ANNOTATION_IN_A_NAME = r"\.@\w+ +"
 _QUALIFIED_NAME = r"^(?:[a-z]\w*\.)+(?:[A-Z]\w*|\w+$)"
 _JVM_NAME = r'@file:\s*JvmName\(\s*"(\w+)"'
 
@@ -113,7 +115,7 @@ def scan(data: bytes, dialect: Dialect) -> Scan:
     text = decode(data)
     code, unclosed_line = literals.without(dialect.literals, text, dialect.rest_of_literal)
     header = _header(code)
-    body = code[header.end :]
+    body = re.sub(_BREAK_IN_A_NAME, r"\2\1", re.sub(_ANNOTATION_IN_A_NAME, ".", code[header.end :]))
     outline = _without(_INNERMOST_BRACES, body, "\n")
     top_names = set(dialect.top_names(outline))
     own_names = set(dialect.own_names(body))

@@ -39,6 +39,8 @@ _LONGEST_WORD = 100
 _VISIBILITY = re.compile(r"\bpub\s*(?:\([^()]*\)\s*)?\Z")
 _VISIBILITY_LENGTH = 60
 _PATH_ATTRIBUTE = r'(?P<conditional>cfg_attr\b[^\]]*?)?\bpath\s*=\s*r?#*"(?P<path>[^"]*)"'
+_TEMPLATE_PART = r"(?P<variable>[$#]\w+)|[$#]?\(|\),?\*"
+_SERDE_KEY = re.compile(r"\b(\w*with|default|skip_serializing_if|from|try_from|into|remote)\s*=\s*(?=[,)])")
 _INCLUDED_FILE = r'include!\s*[(\[{]\s*"([^"]+)"'
 
 
@@ -46,7 +48,7 @@ def scan(data: bytes) -> Scan:
     text = decode(data)
     code, unclosed_line = literals.without(_LITERALS, text)
     scanner = _Scanner(text)
-    for scope, part, line in scanner.parts(code.replace("$crate", "crate").replace("r#", "")):
+    for scope, part, line in scanner.parts(code.replace("$crate", "crate").replace("::$", "::_").replace("r#", "")):
         scanner.read(scope, part, line)
     found = Scan(
         sorted([*scanner.mods.values(), *scanner.statements], key=_line_of),
@@ -131,6 +133,8 @@ class _Scanner:
             line = first_line + code.count("\n", 0, include.start())
             if file := re.search(_INCLUDED_FILE, self._lines[line - 1]):
                 self.statements.append((file[1], line, PATH, [scope]))
+        if "serde(" in code:
+            self._read_serde(scope, code, first_line)
 
         line = first_line
         start = 0
@@ -140,6 +144,14 @@ class _Scanner:
             line += use[0].count("\n")
             start = use.end()
         self._read_mentions(scope, code[start:], line)
+
+    def _read_serde(self, scope: str, code: str, first_line: int) -> None:
+        """Its attributes give paths as strings. That of `with` is a module."""
+        for attribute in re.finditer(r"serde\([^\]]*", code):
+            for key in _SERDE_KEY.finditer(code, *attribute.span()):
+                line = first_line + code.count("\n", 0, key.start())
+                for path in re.findall(rf'\b{key[1]}\s*=\s*"([\w:]+)', self._lines[line - 1]):
+                    self._read_mentions(scope, f"{path}::serialize" if key[1] == "with" else path, line)
 
     def _read_mentions(self, scope: str, code: str, first_line: int) -> int:
         """Returns the line that the code ends on."""
@@ -157,10 +169,13 @@ class _Scanner:
 
     def _read_use(self, scope: str, use: re.Match[str], line: int) -> None:
         tree = use["tree"].strip()
-        if "$" in tree or "#" in tree or tree.startswith("("):  # a macro's template, or a word of its own language
+        if tree.startswith(("$", "#", "(")):  # a macro's template, or a word of its own language
             return
+        is_template = "$" in tree or "#" in tree
+        if is_template:
+            tree = re.sub(_TEMPLATE_PART, lambda part: "_" if part["variable"] else "", tree)
         leaves = leaves_of(tree)
-        if leaves is None or not use["end"]:
+        if not is_template and (leaves is None or not use["end"]):
             self.fault = self.fault or f"the `use` on line {line} is not valid Rust"
         is_public = _is_public(use.string, use.start())
         for path, name in leaves or ():
