@@ -163,6 +163,25 @@ MANIFESTS = {
     ),
     "Gradle in Groovy": ({"build.gradle": GROOVY_SCRIPT}, "g:a g:b g:c g:d"),
     "a name that Gradle computes": ({"build.gradle": 'dependencies { api Deps.a\n api "$g:b:1" }'}, "? ?"),
+    "any configuration": (
+        {"build.gradle": "dependencies {\n providedRuntime('g:a') { because 'x' }\n jooq 'g:b'\n}\nmainClass 'x:y'"},
+        "g:a g:b",
+    ),
+    "a variable of the script": (
+        {"build.gradle.kts": 'dependencies {\nval bom = platform("g:a:1")\napi(bom)\napi("g", "b", "1")\n}'},
+        "g:a g:b",
+    ),
+    "a catalog in the settings": ({"settings.gradle": "library('a', 'g', 'a'); plugin('p', 'g.p')"}, "g.p g:a"),
+    "a marker on one line": ({"setup.cfg": "[options]\ninstall_requires = a; python_version<'3'"}, "a"),
+    "a folder of requirements": ({"requirements/prod/base.txt": "a"}, "a"),
+    "an example named for a package": (
+        {"requirements.txt": "flask", "examples/flask/pyproject.toml": 'project.name = "flask"'},
+        "flask",
+    ),
+    "a member of another version": (
+        {"package.json": '{"workspaces": ["a"], "dependencies": {"vue": "^3"}}', "a/package.json": '{"name": "vue"}'},
+        "vue",
+    ),
     "a version catalog": ({"gradle/libs.versions.toml": CATALOG}, "g.p g:a g:b g:c"),
     "Maven": ({"pom.xml": POM, "core/pom.xml": CORE}, "g:a org.apache.maven.plugins:p"),
     "Pipfile": (

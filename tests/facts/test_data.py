@@ -26,6 +26,14 @@ def test_xml(repo, condition, expected):
     assert [(match.line, match.message) for match in matches(report)] == expected
 
 
+@pytest.mark.parametrize(
+    ("path", "text"), [("web.config", "<a><java.version>8</java.version></a>"), ("a.yaml", "a: {java.version: 8}")]
+)
+def test_a_key_may_hold_dots(repo, path, text):
+    repo.policy(rule('data.value(target, "a.java.version", 8)')).write({path: text})
+    assert truth(repo.load().check()) is True
+
+
 BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
 
 

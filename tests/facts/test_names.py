@@ -41,6 +41,9 @@ TAKING = [
     (".ts", "app/src/db.secret", "const { secret: s } = require('./src/db')"),
     (".ts", "fs.secret", "const fs = require('node:fs')\nfs.secret()"),
     (".ts", "node:fs.secret", "(await import('fs')).secret()"),
+    (".ts", "fs.secret", "const fs = require('fs')\nconst { secret } = fs"),
+    (".go", "k8s.io/core/v1.Secret", 'package a\nimport "k8s.io/core/v1"\nvar a v1.Secret'),
+    (".go", "app/db.Secret", 'package a\nimport "app/db"\nvar a = store.Secret'),
     (".rs", "app::db::secret", "use crate::db::{other, secret};"),
     (".rs", "app::db::secret", "use crate::db;\nfn f() { db::secret() }"),
     (".rs", "std::fs::secret", "use std::fs;\nfn f() { fs::secret() }"),
@@ -80,6 +83,9 @@ def test_a_pattern_and_a_condition_see_the_names_that_an_import_takes(repo, endi
         (".ts", "fs.secret", "import fs from 'fs'\nfs.secret()", "forbidden"),
         (".rs", "std::fs", "use std::{fs::read, io};", "forbidden"),
         (".rs", "std::fs", "use std::io;", "permitted"),
+        (".rs", "std::time::Instant::now", "use std::time::Instant;\nfn f() { Instant::now(); }", "forbidden"),
+        (".rs", "std::time::Instant::now", "use std::time::Instant;\nfn now(a: Instant) {}", "permitted"),
+        (".java", "x.Assert.check", "import static x.Assert.*;\nclass A { { check(); } }", "forbidden"),
         (".java", "java.util.Date", "import java.util.*;\nclass A { Date d; }", "forbidden"),
         (".java", "java.util.Date", "import java.util.*;\nclass A { List d; } // Date", "permitted"),
         (".java", "app.Db.secret", "import app.Db;\nclass A { int a = Db.secret(); }", "forbidden"),
@@ -140,6 +146,18 @@ CALLS = [
     (".py", "print", "print(1)", True),
     (".py", "print", "from rich import print\nprint(1)\na.print(1)", False),
     (".py", "app.db.secret", "from .app import db\ndb.secret()", True),
+    (".py", "os.listdir", "import os\na = [*os.listdir()]", True),
+    (".py", "datetime.now", "from datetime import datetime\ndatetime.now()", True),
+    (".py", "time.sleep", "from fake import time\ntime.sleep(1)", False),
+    (".go", "lo.Must", 'package a\nimport "x.io/lo"\nvar a = lo.Must[int](b)', True),
+    (".ts", "axios.post", "import axios from 'axios'\nawait axios.post<A>(1)", True),
+    (".ts", "fs.readFileSync", "import fs from 'fs'\nconst { readFileSync: read } = fs\nread()", True),
+    (".rs", "crate::db::secret", "use crate::db;\nfn f() { db::secret() }", True),
+    (".rs", "std::boxed::Box::leak", "fn f() { Box::leak(a) }", True),
+    (".rs", "println!", "fn f() { std::println!() }", True),
+    (".java", "Thread.sleep", "import static java.lang.Thread.sleep;\nclass A { int sleep; { sleep(sleep); } }", True),
+    (".kt", "kotlinx.launch", "import kotlinx.launch\nfun f(scope: A) { scope.launch { } }", True),
+    (".kt", "java.util.Date", "import java.util.Date\nclass A : Date()", True),
     (".py", "*.execute", "connect().cursor().execute(a)", True),
     (".go", "time.Sleep", 'package a\nimport t "time"\nfunc f() { go t.Sleep(1) }', True),
     (".go", "time.Sleep", 'package a\nimport . "time"\nfunc f() { Sleep(1) }', True),
@@ -229,6 +247,27 @@ def test_definitions_and_changes_to_them(repo, path):
     assert truth(repo.load().why("write", path, content="\n\n" + code.replace("= 1", "= 2"))) is False
     assert truth(repo.load().why("write", path, content=code.replace("one", "two"))) is True
     assert truth(repo.load().why("write", path, content=code.replace("m(", "n("))) is True
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "code"),
+    [
+        ("a.kt", "p", "val p: Int\n    get() = 1\n"),
+        ("a.kt", "A.p", "data class A(val p: Int = 1)\n"),
+        ("a.js", "handler", "exports.handler = async () => 1"),
+        ("a.js", "A.encode", "A.prototype.encode = function () { return 1 }"),
+        ("a.ts", "GET", "export const { GET, POST } = make(1)"),
+        ("a.ts", "codec.encode", "const codec = { encode: () => 1 }"),
+        ("a.ts", "I.m", "interface I { m(): 1 }"),
+        ("a.go", "I.M", "package a\ntype I interface { M() [1]int }"),
+        ("A.java", "A.RED", "enum A { RED(1) }"),
+        ("a.py", "V", "V = []\nV += [1]"),
+    ],
+)
+def test_other_ways_to_define(repo, path, name, code):
+    repo.policy(rule(f'change.alters(target, "{name}")', kind="write")).commit({path: code})
+    assert truth(repo.load().why("write", path, content=code.replace("1", "2"))) is True
+    assert truth(repo.load().why("write", path, content=f"\n{code}")) is False
 
 
 def test_deleting_a_file_alters_its_definitions_and_moving_it_does_not(repo):

@@ -7,7 +7,7 @@ from ast_grep_py import SgNode
 
 from repolaw.languages.parsing import parse_file
 from repolaw.languages.registry import described, language_of
-from repolaw.languages.trees import line_of, span_of
+from repolaw.languages.trees import errors, line_of, span_of
 from repolaw.model.errors import RepolawError, UndecidedError, suggest
 from repolaw.queries.questions import locate
 from repolaw.queries.workspace import Workspace
@@ -31,6 +31,7 @@ class Syntax(NamedTuple):
     path: str
     grammar: str
     nodes: list[SyntaxNode]
+    error_lines: list[int]
 
 
 def syntax(workspace: Workspace, typed: str, line: int | None) -> Syntax:
@@ -48,7 +49,7 @@ def syntax(workspace: Workspace, typed: str, line: int | None) -> Syntax:
     nodes = list(_walk(parsed.roots[0], line))
     if not nodes:
         raise RepolawError(f"{path} has no code on line {line}", "leave out --line to see the whole file")
-    return Syntax(path, parsed.grammar.name, nodes)
+    return Syntax(path, parsed.grammar.name, nodes, sorted(set(map(line_of, errors(parsed.roots[0])))))
 
 
 def _walk(root: SgNode, line: int | None) -> Iterator[SyntaxNode]:

@@ -29,21 +29,28 @@ def keys(view: View, path: str, query: str) -> Iterator[Hit]:
 
 
 def _select(view: View, path: str, query: str) -> list[Any]:
-    found = view.documents(path)
-    for step in re.findall(_QUERY_STEP, query):
+    """A key may hold dots, as `java.version` does, so each run of steps is tried as one key too."""
+    steps = re.findall(_QUERY_STEP, query)
+    reached: list[list[Any]] = [list(view.documents(path)), *([] for _ in steps)]  # after each number of steps
+    for start, step in enumerate(steps):
+        found = reached[start]
         if step == "**":
-            found = _with_descendants(found)
+            reached[start + 1] += _with_descendants(found)
         elif step == "*":
-            found = [child for value in found for _, child in _children(value)]
+            reached[start + 1] += [child for value in found for _, child in _children(value)]
         else:
-            found = [child for value in found for child in _named(value, step.replace("\\", ""))]
-    return found
+            for end in range(start + 1, len(steps) + 1):
+                key = ".".join(steps[start:end]).replace("\\", "")
+                reached[end] += [child for value in found for child in _named(value, key)]
+    return reached[-1]
 
 
 def _named(value: Any, key: str) -> list[Any]:
     if isinstance(value, Element):
         return value.named(key)
-    return [child for name, child in _children(value) if name == key]
+    if isinstance(value, dict):
+        return [value[key]] if key in value else []
+    return [child for index, child in _children(value) if index == key]
 
 
 def _children(value: Any) -> list[tuple[str, Any]]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any, Literal
 
 from repolaw.model.errors import GapError, PolicyError, UndecidedError
@@ -19,14 +20,12 @@ _FORMAT_BY_ENDING: dict[str, Format] = {
     **dict.fromkeys((".xml", ".xsd", ".xsl", ".plist", ".resx", ".nuspec", ".xaml"), "xml"),
     **dict.fromkeys((".csproj", ".fsproj", ".vbproj", ".props", ".targets"), "xml"),
     ".md": "markdown",
-    ".markdown": "markdown",
-    ".mdx": "markdown",
+    **dict.fromkeys((".markdown", ".mdx", ".mdc", ".mdoc", ".qmd", ".Rmd"), "markdown"),
 }
 _FORMAT_BY_FENCE: dict[str, Format] = {"---": "yaml", "+++": "toml"}
 
 _TEMPLATE_NAME = r"(?i)\.(ya?ml|json|toml|xml)\.[^/]*$"
 _NAME_OF_POSSIBLE_TOML = r"\.lock$|\.toml\."
-_XML_START = r"\s*<(\?xml|svg)\b"
 _CODE_PUNCTUATION = r"[<>=;(]"
 
 # A string or comment that never closes is kept whole, so that it is scanned once and then refused.
@@ -91,8 +90,9 @@ def _front_matter(path: str, content: bytes) -> list[Any]:
 
 
 def _parse_unknown_format(path: str, content: bytes) -> list[Any]:
-    if re.match(_XML_START, decode(content[:200])):
-        return _parse(path, content, "xml")
+    if decode(content[:200]).lstrip().startswith("<") and not path.endswith((".html", ".htm")):
+        with suppress(UndecidedError):
+            return _parse(path, content, "xml")
     formats: list[Format] = ["json", "yaml"]
     if re.search(_NAME_OF_POSSIBLE_TOML, path):
         formats.append("toml")

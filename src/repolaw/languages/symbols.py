@@ -22,6 +22,7 @@ _PATH = re.compile(rf"(?:::)?{_WORD}(?:{_SEPARATOR}{_WORD})*+!?")
 _LAST_WORD = re.compile(rf"\.({_WORD})\Z")
 _MEMBERS = re.compile(rf"(?:\s*{_SEPARATOR}\s*{_WORD})+")
 _TYPE_ARGUMENTS = re.compile(r"(?:::)?<[^<>()]*>")
+_OPERATORS = r"\A(?:(?:await|void|typeof)\s+|[!*+~-]\s*)+"  # some grammars take them for part of what is called
 _LONGEST_CALLEE = 300
 
 
@@ -119,7 +120,7 @@ class Symbols:
         return found
 
     def _prefix(self, node: SgNode) -> str:
-        if node.kind() in self.DEFINITIONS:
+        if node.kind() in (*self.DEFINITIONS, *self.VARIABLES):
             return "".join(self.defined_names(node)[:1])
         return ""
 
@@ -144,7 +145,7 @@ class Symbols:
         return "".join(words)
 
     def path_of(self, call: SgNode) -> tuple[str, ...]:
-        written = self.callee(call)
+        written = re.sub(_OPERATORS, "", self.callee(call))
         callee = "".join(written[-_LONGEST_CALLEE:].split())
         while "<" in callee and (bare := _TYPE_ARGUMENTS.sub("", callee)) != callee:
             callee = bare
@@ -197,12 +198,16 @@ class Symbols:
         exactly = {"regex": f"^{re.escape(name)}$"}
         return self.root.find_all(trees.matcher({"all": [exactly, rule]}))
 
+    def can_stand_for(self, binding: Binding, at: SgNode) -> bool:
+        """For a language in which a variable and a method may have one name."""
+        return True
+
     def bindings(self, name: str, at: SgNode) -> list[Binding]:
         """Those of the innermost scope that has any. One may be a fallback for another, so they all count."""
         position, _ = span_of(at)
         by_scope: dict[tuple[int, int], list[Binding]] = {}
         for binding in self._all_bindings(name):
-            if (scope := self._reach(binding)) and scope[0] <= position < scope[1]:
+            if (scope := self._reach(binding)) and scope[0] <= position < scope[1] and self.can_stand_for(binding, at):
                 by_scope.setdefault(scope, []).append(binding)
         if not by_scope:
             return []

@@ -14,8 +14,12 @@ def render(syntax: Syntax) -> str:
         if len(text) > _LONGEST_TEXT:
             text = text[:_LONGEST_TEXT] + "…"
         rows.append((line, "  " * min(depth, _DEEPEST_INDENT) + label, text))
-    return table.render(rows) + f"\n{syntax.path} is read with ast-grep's grammar `{syntax.grammar}`.\n"
+    closing = f"{syntax.path} is read with ast-grep's grammar `{syntax.grammar}`."
+    if syntax.error_lines:
+        closing += f" It cannot parse line {syntax.error_lines[0]}, so the tree may be wrong from there on."
+    return f"{table.render(rows)}\n{closing}\n"
 
 
 def as_json(syntax: Syntax) -> dict[str, object]:
-    return {"file": syntax.path, "grammar": syntax.grammar, "nodes": [node._asdict() for node in syntax.nodes]}
+    nodes = [node._asdict() for node in syntax.nodes]
+    return {"file": syntax.path, "grammar": syntax.grammar, "nodes": nodes, "error_lines": syntax.error_lines}

@@ -1,12 +1,18 @@
 """Which nodes of Go's grammar declare, define and call."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from ast_grep_py import SgNode
 
+from repolaw.languages import trees
 from repolaw.languages.go.names import usual_name
 from repolaw.languages.statements import EVERY_NAME, OWN_MODULE
 from repolaw.languages.symbols import Binding, Meaning, Symbols, field_of, identifiers
+
+_QUALIFIER = identifiers(
+    ("identifier", "package_identifier"), field_of("selector_expression", "operand"), field_of("qualified_type")
+)
 
 
 class GoSymbols(Symbols):
@@ -29,26 +35,41 @@ class GoSymbols(Symbols):
     )
     CLOSED_SCOPES = ("function_type", "method_elem")
     IN_ORDER = ("short_var_declaration", "var_spec", "const_spec", "range_clause", "parameter_list")
-    CALLS = ("call_expression",)
+    CALLS = ("call_expression", "type_conversion_expression")
     AFTER_CALLEE = ("argument_list",)
-    DEFINITIONS = ("function_declaration", "method_declaration", "type_spec", "type_alias")
+    DEFINITIONS = ("function_declaration", "method_declaration", "method_elem", "type_spec", "type_alias")
     VARIABLES = ("var_spec", "const_spec")
     FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
     IMPLICIT = (OWN_MODULE,)
 
     def find_imports(self) -> Iterator[Binding]:
+        """Go refuses an unused import. So if its usual name is not used, it has one that nothing else explains."""
         for spec in self.root.find_all(kind="import_spec"):
             package = (spec.field("path") or spec).text()[1:-1]
-            name = usual_name(package)
+            names = [usual_name(package)]
             if alias := spec.field("name"):
-                name = alias.text().replace(".", EVERY_NAME)
-            yield Binding(name, spec, Meaning(package))
+                names = [alias.text().replace(".", EVERY_NAME)]
+            elif names[0] not in self._qualifiers:
+                names = [name for name in self._unexplained if name in package] or self._unexplained
+            yield from (Binding(name, spec, Meaning(package)) for name in names)
+
+    @cached_property
+    def _qualifiers(self) -> set[str]:
+        return {node.text() for node in self.root.find_all(trees.matcher(_QUALIFIER))}
+
+    @cached_property
+    def _unexplained(self) -> list[str]:
+        explained = {node.text() for node in self.root.find_all(trees.matcher(self.BINDERS))}
+        for spec in self.root.find_all(kind="import_spec"):
+            alias = spec.field("name")
+            explained.add(alias.text() if alias else usual_name(spec.text()[1:-1]))
+        return sorted(self._qualifiers - explained)
 
     def callee(self, call: SgNode) -> str:
-        """`Map[int]` is `Map` with its type."""
-        function = call.field("function") or call
-        if function.kind() == "index_expression":
-            function = function.field("operand") or function
+        """`Map[int]` is `Map` with its type. With one argument, the grammar takes that call for a conversion."""
+        function = call.field("function") or call.field("type") or call
+        if function.kind() in ("index_expression", "generic_type"):
+            function = function.children()[0]
         return function.text()
 
     def owner(self, node: SgNode) -> str:

@@ -112,7 +112,7 @@ class JavaScript(Script):
         from repolaw.languages.config_files import ConfigFiles
         from repolaw.languages.javascript.packages import Packages
 
-        return set(Packages(ConfigFiles(snapshot)).workspaces(posixpath.dirname(manifest)))
+        return Packages(ConfigFiles(snapshot)).linked_names(posixpath.dirname(manifest))
 
 
 class Markup(Script):

@@ -13,7 +13,7 @@ SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDepe
 _REPLACEMENTS = (("overrides",), ("resolutions",), ("pnpm", "overrides"), ("catalog",), ("catalogs",))
 _LOCAL = ("workspace:", "file:", "link:", "portal:", "./", "../")
 _ALIAS = r"npm:(?![\d^~<>=*])(@?[^@]+)"
-_SOURCE = r"(?!(catalog|npm|patch):)([a-z+]+:|git@|[\w.-]+/[\w.-]+(#|$))"
+_SOURCE = r"(?!(catalog|jsr|npm|patch):)([a-z+]+:|git@|[\w.-]+/[\w.-]+(#|$))"
 _LAST_PACKAGE = r"(@[\w.-]+/)?[\w.-]+(?=(@[^/>]*)?$)"  # of a selector such as `a/**/b` or `a@1>b`
 
 

@@ -69,6 +69,15 @@ class Packages:
         """Whether this package, or one around it, declares a dependency of this name."""
         return any(self.declares(ancestor, name) for ancestor in ancestors(home))
 
+    def linked_names(self, home: str) -> set[str]:
+        """The members of the workspace, less those of which this package asks for another major version."""
+        found = set()
+        for name, member in self.workspaces(home).items():
+            wanted = re.match(r"[~^=v]*(\d+)", self._version(home, name))
+            if not wanted or str(self.manifest(member).get("version", "")).startswith(f"{wanted[1]}."):
+                found.add(name)
+        return found
+
     def _version(self, home: str, name: str) -> str:
         versions = (table_at(self.manifest(home), section).get(name) for section in SECTIONS)
         return str(next(filter(None, versions), ""))

@@ -10,6 +10,7 @@ from repolaw.languages.javascript.clauses import names_in_clause
 from repolaw.languages.statements import DYNAMIC, EVERY_NAME, GLOB, PATH, TYPE_ONLY, Statement
 from repolaw.languages.trees import line_of
 
+_FUNCTIONS = r"^(\(?import\.meta( as \w+\))?\.(glob\w*|resolve)|Astro\.glob|require\.(resolve|context))$"
 _REFERENCES = trees.matcher(
     {
         "any": [
@@ -19,7 +20,7 @@ _REFERENCES = trees.matcher(
                 "kind": "call_expression",
                 "has": {
                     "field": "function",
-                    "regex": r"^(\(?import\.meta( as \w+\))?\.(glob\w*|resolve)|Astro\.glob|require\.(resolve|context))$",
+                    "regex": _FUNCTIONS,
                 },
             },
         ]

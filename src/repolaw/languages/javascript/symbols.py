@@ -26,9 +26,12 @@ _PLACES = (
     field_of("pair_pattern", "value"),
     field_of("formal_parameters array_pattern object_pattern rest_pattern"),
 )
+_VARIABLES = ("variable_declarator", "assignment_expression", "pair")
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _GLOBAL_OBJECTS = ("globalThis", "window", "self", "global")
 _LOADED = r"""\(?(?:await)?\s*(?:require|import)\(\s*["'`](?P<module>[^"'`$]+)["'`]\s*\)\)?(?P<members>(?:\.[\w$]+)*)"""
+_TAKING_APART = trees.matcher({"kind": "variable_declarator", "has": {"field": "name", "kind": "object_pattern"}})
+_ASSIGNED_MEMBER = r"(?:(?:module\.)?exports|(?P<owner>[\w$]+)\.prototype)\.(?P<name>[\w$]+)"
 _LOADING = trees.matcher({"kind": "variable_declarator", "has": {"field": "value", "regex": r"(require|import)\("}})
 
 
@@ -43,11 +46,28 @@ class JavaScriptSymbols(Symbols):
         "class_declaration",
         "method_definition",
     )
-    VARIABLES = ("variable_declarator", "field_definition")
+    VARIABLES = (*_VARIABLES, "field_definition")
     FUNCTIONS = (*_FUNCTIONS, "for_statement")
     WRAPPERS = ("export_statement",)
 
-    def find_imports(self) -> Iterator[Binding]:
+    def find_imports(self) -> list[Binding]:
+        """With the names that are taken out of a module later, as by `const { a } = module`."""
+        found = list(self._loaded_names())
+        modules = {each.name: each.meaning for each in found}
+        for declarator in self.root.find_all(_TAKING_APART):
+            if meaning := modules.get((declarator.field("value") or declarator).text()):
+                for name, local in names_in_pattern((declarator.field("name") or declarator).text()):
+                    found.append(Binding(local, declarator, _meaning(meaning.module, *meaning.rest, name)))
+        return found
+
+    def uses_of_import(self, line: int) -> Iterator[Meaning]:
+        yield from super().uses_of_import(line)
+        modules = {each.name for each in self.imports if trees.line_of(each.node) == line}
+        for binding in self.imports:
+            if binding.meaning and (value := binding.node.field("value")) and value.text() in modules:
+                yield binding.meaning
+
+    def _loaded_names(self) -> Iterator[Binding]:
         for statement in self.root.find_all(kind="import_statement"):
             module = (statement.find(kind="string") or statement).text()[1:-1]
             for name, local in names_in_clause(statement.text()):
@@ -75,13 +95,28 @@ class JavaScriptSymbols(Symbols):
         return found
 
     def defined_names(self, node: SgNode) -> list[str]:
-        name = node.field("name") or node.field("property")
-        if name is None or "pattern" in name.kind() or any(node == each.node for each in self.imports):
+        """Of an object's entries, only the functions count."""
+        if node.kind() == "assignment_expression":
+            return [member["name"]] if (member := _assigned_member(node)) else []
+        if node.kind() == "pair" and (node.field("value") or node).kind() not in _FUNCTIONS:
             return []
+        name = node.field("name") or node.field("property") or node.field("key")
+        if name is None or any(node == each.node for each in self.imports):
+            return []
+        if "pattern" in name.kind():
+            return [each.text() for each in name.find_all(trees.matcher(self.BINDERS))]
         return [name.text()]
 
+    def owner(self, node: SgNode) -> str:
+        member = _assigned_member(node)
+        return (member and member["owner"]) or ""
+
     def text_of(self, definition: SgNode) -> str:
-        """A method's decorators stand before it."""
+        """A method's decorators stand before it, and `export const` before all the variables of a statement."""
+        statement = definition.parent()
+        if definition.kind() == "variable_declarator" and statement:
+            keywords = re.match(r"(?:(?:export|declare|const|let|var)\s+)*", super().text_of(statement))
+            return (keywords[0] if keywords else "") + definition.text()
         decorators = []
         before = definition.prev()
         while before and before.kind() == "decorator":
@@ -100,8 +135,14 @@ class TypeScriptSymbols(JavaScriptSymbols):
         "type_alias_declaration",
         "enum_declaration",
         "function_signature",
+        "method_signature",
     )
-    VARIABLES = ("variable_declarator", "public_field_definition")
+    VARIABLES = (*_VARIABLES, "public_field_definition")
+
+
+def _assigned_member(node: SgNode) -> re.Match[str] | None:
+    """As in `exports.a = …` and `A.prototype.b = …`."""
+    return re.fullmatch(_ASSIGNED_MEMBER, (node.field("left") or node).text())
 
 
 def _meaning(module: str, *names: str) -> Meaning:

@@ -61,7 +61,7 @@ class Java(JvmLanguage):
         return JavaSymbols(parsed)
 
     def is_manifest(self, path: str) -> bool:
-        return f"/{path}".endswith(("/pom.xml", ".gradle", ".gradle.kts", ".versions.toml"))
+        return f"/{path}".endswith(("/pom.xml", "/.mvn/extensions.xml", ".gradle", ".gradle.kts", ".versions.toml"))
 
     def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[Dependency]:
         from repolaw.languages.jvm import gradle, maven

@@ -26,10 +26,15 @@ _CONFIGURATION = (
     r"|coreLibraryDesugaring|developmentOnly|detektPlugins|lintChecks|errorprone|mavenBom)"
 )
 _BRACKETS = r"\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))*+\)"
-_DECLARATION = re.compile(
-    rf"""(?<![\w:])(?:add\(\s*["']\w+["']\s*,|{_CONFIGURATION}["']?(?=\(|[ \t]+[\w"'\[(]))"""
-    rf"[ \t]*(?P<arguments>{_BRACKETS}|(?:[^\n{{}}$;,(]|{_BRACKETS}|\$\{{[^}}\n]*\}}|\$|,\s*)++)"
+_ARGUMENTS = rf"[ \t]*(?P<arguments>{_BRACKETS}|(?:[^\n{{}}$;,(]|{_BRACKETS}|\$\{{[^}}\n]*\}}|\$|,\s*)++)"
+_BEFORE_ARGUMENTS = r"""["']?(?=\(|[ \t]+[\w"'\[(])"""
+_DECLARATION = rf"""(?<![\w:])(?:add\(\s*["']\w+["']\s*,|{_CONFIGURATION}{_BEFORE_ARGUMENTS}){_ARGUMENTS}"""
+_ANY_DECLARATION = (
+    r"""(?m)(?:^|;)[ \t]*["']?(?!(?:add|def|va[lr]|if|else|for|when|return|print\w*|exclude|include)\b)"""
+    rf"[a-z]\w*+{_BEFORE_ARGUMENTS}{_ARGUMENTS}"
 )
+_THREE_STRINGS = r'\(\s*"([\w.-]+)"\s*,\s*"([\w.-]+)"\s*[,)]'
+_CATALOG_ENTRY = r"""\b(?:library|plugin)\(\s*["'][\w.-]+["']\s*,\s*["']([\w.-]+)["'](?:\s*,\s*["']([\w.-]+)["'])?"""
 _COORDINATES = re.compile(r"""["'](?P<name>[\w.${}-]+:[\w.${}-]+)(?:[:@][^\n"']*)?["']""")
 _WITH_A_VERSION = re.compile(r"""["'](?P<name>[a-zA-Z][\w.-]*:[a-zA-Z][\w.-]*):[\d$]""")
 _MAP_ENTRY = r"""\b%s\s*[:=]\s*["']([^"']+)["']"""
@@ -37,7 +42,7 @@ _KOTLIN_MODULE = re.compile(r"""\bkotlin\(\s*"([\w.-]+)"\s*[,)]""")
 _IN_THE_REPOSITORY = r"\b(projects?|files|fileTree|gradleApi|gradleTestKit|gradleKotlinDsl|localGroovy|sourceSets)\b"
 _PLUGIN = re.compile(r"""\b(?P<function>id|kotlin)\s*\(?\s*["'](?P<id>[\w.-]+)["']\s*\)?\s*\.?version\b""")
 _ACCESSOR = re.compile(
-    r"(?<![\w.])(?P<catalog>\w+)\.(?:find(?P<sort>Library|Bundle|Plugin)\(\s*[\"'](?P<key>[\w.-]+)|(?P<path>[\w.]+))"
+    r"(?<![\w.])(?:rootProject\.|project\.)?(?P<catalog>\w+)\.(?:find(?P<sort>Library|Bundle|Plugin)\(\s*[\"'](?P<key>[\w.-]+)|(?P<path>[\w.]+))"
 )
 _PREFIXES = {"Library": "", "Bundle": "bundles.", "Plugin": "plugins."}
 
@@ -56,8 +61,38 @@ def in_script(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
         prefix = "org.jetbrains.kotlin." if plugin["function"] == "kotlin" else ""
         yield Dependency(prefix + plugin["id"], written=plugin["id"])
     yield from script.from_catalogs(code)
-    for declaration in _DECLARATION.finditer(code):
-        yield from script.declared_by(declaration["arguments"].strip())
+    for group, artifact in re.findall(_CATALOG_ENTRY, code):
+        yield Dependency(f"{group}:{artifact}".rstrip(":"), written=artifact or group)
+    declarations = list(re.finditer(_DECLARATION, code))
+    declarations += [found for block in _dependency_blocks(code) for found in re.finditer(_ANY_DECLARATION, block)]
+    for declaration in declarations:
+        yield from script.declared_by(_value_of(declaration["arguments"].strip(), code))
+
+
+def _dependency_blocks(code: str) -> Iterator[str]:
+    """What stands directly in each `dependencies { }`, where any word may be a configuration."""
+    depth = 0
+    inside_at = None
+    start = 0
+    for brace in re.finditer(r"\$\{[^{}\n]*\}|(?P<block>\bdependencies\s*)?\{|\}", code):
+        if brace[0].startswith("$"):
+            continue
+        if depth == inside_at:
+            yield code[start : brace.start()]
+        start = brace.end()
+        depth += -1 if brace[0] == "}" else 1
+        if brace["block"]:
+            inside_at = depth
+        elif inside_at is not None and depth < inside_at:
+            inside_at = None
+
+
+def _value_of(arguments: str, code: str) -> str:
+    """What a variable of the same script is set to, if that is all they are."""
+    variable = re.fullmatch(r"\(?(?:platform\()?(\w+)\)*", arguments)
+    if variable and (value := re.search(rf"\b(?:val|var|def)\s+{variable[1]}\s*=\s*(.+)", code)):
+        return value[1]
+    return arguments
 
 
 def _without_comment(literal: str) -> str:
@@ -77,13 +112,15 @@ class _Script:
         found = [computed(name) if "$" in name else Dependency(name) for name in names]
         groups, artifacts = (re.findall(_MAP_ENTRY % key, arguments) for key in ("group", "name"))
         found += [Dependency(f"{group}:{name}", written=name) for group, name in zip(groups, artifacts, strict=False)]
+        if parts := re.match(_THREE_STRINGS, arguments):
+            found.append(Dependency(f"{parts[1]}:{parts[2]}", written=parts[2]))
         for module in _KOTLIN_MODULE.finditer(arguments):
             found.append(Dependency(f"org.jetbrains.kotlin:kotlin-{module[1]}", written=module[0]))
         if found or any(self.from_catalogs(arguments)) or re.search(_IN_THE_REPOSITORY, arguments):
             return found
         if not re.search(r"\w", arguments):
             return []
-        return [computed(arguments.partition("\n")[0] if arguments[0] != "(" else arguments.strip("()\n "))]
+        return [computed(arguments.strip("()\n ").partition("\n")[0])]
 
     def from_catalogs(self, code: str) -> Iterator[Dependency]:
         for accessor in _ACCESSOR.finditer(code):

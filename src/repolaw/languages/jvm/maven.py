@@ -50,8 +50,9 @@ def _properties(snapshot: Snapshot, manifest: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for folder in reversed(ancestors(folder_of(manifest))):
         with suppress(UndecidedError):
-            for properties in _project(snapshot, posixpath.join(folder, "pom.xml")).named("properties"):
-                found |= {name: value.text for name, value in properties.children}
+            for tag, element in _project(snapshot, posixpath.join(folder, "pom.xml")).descendants():
+                if tag == "properties":  # a profile has its own
+                    found |= {name: value.text for name, value in element.children}
     project = _project(snapshot, manifest)
     parent_group = "".join(parent.text_at("groupId") for parent in project.named("parent"))
     found["project.parent.groupId"] = parent_group

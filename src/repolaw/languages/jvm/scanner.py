@@ -128,20 +128,25 @@ def scan(data: bytes, dialect: Dialect) -> Scan:
     declares = {"package": header.package, "names": sorted(top_names), "class": ""}
     if named := re.search(_JVM_NAME, text):
         declares["class"] = named[1]
-    found = Scan(_statements(header, own_names, mentions), mentions=mentions, declares=declares)
+    found = Scan(_statements(header, own_names, mentions, body), mentions=mentions, declares=declares)
     if line := _line_of_broken_import(code, {each.line for each in header.imports}):
         return found._replace(fault=f"the import on line {line} is not valid", hides=True)
     return literals.with_unclosed(found, unclosed_line)
 
 
-def _statements(header: _Header, own_names: set[str], mentions: dict[str, int]) -> list[Statement]:
+def _statements(header: _Header, own_names: set[str], mentions: dict[str, int], body: str) -> list[Statement]:
     """The names of a wildcard's statement are the file's mentions, any of which it may explain."""
     own_types = tuple(f"{header.package}.{name}." for name in own_names if name[0].isupper())
     statements: list[Statement] = []
     for name, _, line in header.imports:
         if name.startswith(own_types):  # such a type may be private, and so in no index
             continue
-        statements.append((name, line, 0, list(mentions) if name.endswith(EVERY_NAME) else ()))
+        words: list[str] = []
+        if name.endswith(EVERY_NAME):
+            words += mentions
+            if not name.islower():  # the members of a class
+                words += sorted(set(re.findall(r"(?<![\w.])[a-z]\w*", body)) - own_names)
+        statements.append((name, line, 0, words))
     return statements
 
 

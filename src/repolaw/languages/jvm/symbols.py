@@ -1,7 +1,8 @@
 """Which nodes of the grammars of Java and Kotlin declare, define and call."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ast_grep_py import SgNode
 
@@ -42,7 +43,7 @@ class JavaSymbols(Symbols):
     CALLS = ("method_invocation", "object_creation_expression", "method_reference")
     AFTER_CALLEE = ("argument_list",)
     DEFINITIONS = (*_JAVA_TYPES, "method_declaration", "constructor_declaration")
-    VARIABLES = ("field_declaration", "constant_declaration")
+    VARIABLES = ("field_declaration", "constant_declaration", "enum_constant")
     IMPLICIT = (OWN_MODULE, "java.lang")
 
     def find_imports(self) -> Iterator[Binding]:
@@ -51,6 +52,13 @@ class JavaSymbols(Symbols):
     def callee(self, call: SgNode) -> str:
         """`Shop::new` calls what `new Shop()` does."""
         return super().callee(call).removesuffix("::")
+
+    def can_stand_for(self, binding: Binding, at: SgNode) -> bool:
+        declaration = binding.node.parent()
+        if binding.node.kind() == "import_declaration" or declaration is None:
+            return True
+        is_bare_call = at.kind() == "method_invocation" and at.field("object") is None
+        return is_bare_call == (declaration.kind() == "method_declaration")
 
     def defined_names(self, node: SgNode) -> list[str]:
         declarators = filter(SgNode.is_named, node.field_children("declarator"))
@@ -65,10 +73,10 @@ class KotlinSymbols(Symbols):
         {"kind": "function_declaration"},
     )
     SCOPES = ("function_declaration", "class_declaration", "object_declaration", "lambda_literal", "statements")
-    CALLS = ("call_expression",)
-    AFTER_CALLEE = ("call_suffix",)
+    CALLS = ("call_expression", "constructor_invocation")
+    AFTER_CALLEE = ("call_suffix", "value_arguments")
     DEFINITIONS = ("function_declaration", "class_declaration", "object_declaration", "type_alias")
-    VARIABLES = ("property_declaration",)
+    VARIABLES = ("property_declaration", "class_parameter")
     FUNCTIONS = ("function_body", "lambda_literal", "anonymous_initializer", "secondary_constructor")
     IMPLICIT = (OWN_MODULE, "java.lang", "kotlin", "kotlin.io", "kotlin.collections")
 
@@ -81,7 +89,21 @@ class KotlinSymbols(Symbols):
             return ()
         return super().path_of(call)
 
+    def meanings(self, path: Sequence[str], at: SgNode) -> list[Meaning]:
+        """What looks like a method may be an extension, which is imported as any function is."""
+        found = super().meanings(path, at)
+        if len(path) > 1:
+            found += [each for each in super().meanings(path[-1:], at) if each.module not in ("", *self.IMPLICIT)]
+        return found
+
+    def text_of(self, definition: SgNode) -> str:
+        """A property's accessors stand after it."""
+        accessors = takewhile(lambda node: node.kind() in ("getter", "setter"), definition.next_all())
+        return " ".join(node.text() for node in (definition, *accessors))
+
     def defined_names(self, node: SgNode) -> list[str]:
+        if node.kind() == "class_parameter" and not node.find(kind="binding_pattern_kind"):
+            return []
         for child in node.children():
             if child.kind() == "variable_declaration":
                 return self.defined_names(child)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from repolaw.languages.trees import Parsed
     from repolaw.repo.snapshots import Snapshot
 
+_EXAMPLES = r"(^|/)(examples?|samples?|demos?|docs?|benchmarks?|templates?)/"  # often named for what they use
 _MANIFESTS = ("pyproject.toml", "Pipfile", "setup.cfg")
 
 
@@ -59,6 +60,13 @@ class Python(Language):
 
         return PythonSymbols(parsed)
 
+    def spellings(self, full_name: str) -> list[str]:
+        """`datetime.datetime.now` is `datetime.now` too."""
+        module, _, rest = full_name.partition(".")
+        if rest.startswith(f"{module}."):
+            return [full_name, rest]
+        return [full_name]
+
     def is_standard(self, package: str) -> bool:
         return is_standard(package)
 
@@ -84,7 +92,9 @@ class Python(Language):
     def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
         from repolaw.languages.python.manifests import project_names
 
-        others = [path for path in self._manifests(snapshot) if not self.is_test(path)]
+        others = [
+            path for path in self._manifests(snapshot) if not self.is_test(path) and not re.search(_EXAMPLES, path)
+        ]
         return project_names(snapshot, [manifest, *others])
 
     def is_included(self, snapshot: Snapshot, path: str) -> bool:

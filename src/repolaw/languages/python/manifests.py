@@ -16,7 +16,7 @@ from repolaw.model.errors import UndecidedError
 from repolaw.model.targets import folder_of
 from repolaw.repo.snapshots import Snapshot
 
-_USUAL_NAME = r"(^|/)requirements[^/]*(/[^/]+)?$"
+_USUAL_NAME = r"(^|/)requirements([^/]*|/.+)$"
 _LISTS = (
     "project dependencies",
     "project optional-dependencies *",
@@ -24,14 +24,26 @@ _LISTS = (
     "build-system requires",
     "tool pdm dev-dependencies *",
     "tool uv dev-dependencies",
+    "tool flit metadata requires",
+    "tool hatch env requires",
+    "tool hatch build hooks * dependencies",
+    "tool hatch build targets * hooks * dependencies",
     "tool hatch envs * dependencies",
     "tool hatch envs * extra-dependencies",
 )
-_TABLES = ("tool poetry dependencies", "tool poetry dev-dependencies", "tool poetry group * dependencies")
+_TABLES = (
+    "tool poetry dependencies",
+    "tool poetry dev-dependencies",
+    "tool poetry group * dependencies",
+    "tool poetry requires-plugins",
+    "tool pixi dependencies",
+    "tool pixi pypi-dependencies",
+)
 _OVERRIDES = ("tool uv override-dependencies", "tool uv constraint-dependencies")
 _FILE_LISTS = ("tool setuptools dynamic dependencies", "tool setuptools dynamic optional-dependencies *")
 _NOT_PACKAGES_IN_PIPFILE = ("source", "requires", "scripts", "pipenv")
 _SETUP_KEYS = ("install_requires", "setup_requires", "tests_require")
+_NEXT_ON_A_LINE = r";(?![^;]*[\"'])"  # a marker has quotes
 _SOURCE_KEYS = ("git", "hg", "svn", "url", "file", "source", "index")
 
 
@@ -85,7 +97,7 @@ def _own(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
                 yield from _in_table(table_at(table))
     elif name == "setup.cfg":
         for listed in _setup_lists(snapshot, manifest):
-            lines = listed.split("\n" if "\n" in listed else ";")
+            lines = re.split(r"\n" if "\n" in listed else _NEXT_ON_A_LINE, listed)
             yield from (each for line in lines for each in requirement(line))
     else:
         text = snapshot.text(manifest) or ""

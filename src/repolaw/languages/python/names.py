@@ -2,7 +2,7 @@
 
 import sys
 
-REQUIREMENTS_NAME = r"(^|/)([\w.-]*requirements[\w.-]*|requirements/[^/]+)\.(txt|in)$"
+REQUIREMENTS_NAME = r"(^|/)([\w.-]*requirements[\w.-]*|requirements/.+)\.(txt|in)$"
 
 
 def is_standard(package: str) -> bool:

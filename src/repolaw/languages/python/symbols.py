@@ -32,7 +32,7 @@ class PythonSymbols(Symbols):
     CALLS = ("call",)
     AFTER_CALLEE = ("argument_list", "generator_expression")
     DEFINITIONS = ("function_definition", "class_definition")
-    VARIABLES = ("assignment", "type_alias_statement")
+    VARIABLES = ("assignment", "augmented_assignment", "type_alias_statement")
     FUNCTIONS = ("function_definition",)
     WRAPPERS = ("decorated_definition",)
     IMPLICIT = ("builtins",)

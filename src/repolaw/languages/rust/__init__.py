@@ -52,6 +52,8 @@ class Rust(Language):
         """`std::process::exit` is `process::exit` too. A macro's `!` may be written or not."""
         segments = full_name.split(".")
         tails = [segments[start:] for start in range(max(len(segments) - 1, 1))]
+        if len(segments) == 2 and segments[0] in STANDARD_CRATES:  # a macro
+            tails.append(segments[1:])
         return [separator.join(tail) + mark for tail in tails for separator in ("::", ".") for mark in ("", "!")]
 
     def scan(self, path: str, content: bytes) -> Scan:

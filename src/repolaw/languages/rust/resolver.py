@@ -6,6 +6,7 @@ from functools import cache
 from repolaw.languages.config_files import ConfigFiles, is_outside, join
 from repolaw.languages.rust.cargo import Packages
 from repolaw.languages.rust.modules import Module, ModuleTree
+from repolaw.languages.rust.names import PRELUDE
 from repolaw.languages.rust.paths import Paths, Place, first_and_rest
 from repolaw.languages.statements import MOD, PATH, Project, Resolution, Resolver, Scan, Statement, dotted
 from repolaw.model.targets import Target, folder_of
@@ -45,8 +46,14 @@ class RustResolver(Resolver):
         places = self.paths.follow(starts, "::".join(others), is_use=False)
         if not starts:
             places = [Place(None, tuple(rest))]
+            if first in PRELUDE:
+                places.append(Place(None, (PRELUDE[first], *rest)))
             places += [Place(glob.module, (*glob.rest, *rest)) for glob in self.paths.globs(start)]
-        return [name for place in places for name in self._names_of(place)]
+        names = [name for place in places for name in self._names_of(place)]
+        for inner, items in places:
+            if inner and inner.root is start.root:
+                names.append(dotted("crate", *inner.path, *items))
+        return names
 
     def names(self, path: str) -> list[str]:
         return self._module_names(self.tree.of_file(path))

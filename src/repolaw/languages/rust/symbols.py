@@ -1,6 +1,7 @@
 """Which nodes of Rust's grammar declare, define and call. The resolver knows what each `use` brings in."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from ast_grep_py import SgNode
 
@@ -44,13 +45,21 @@ class RustSymbols(Symbols):
         first, *rest = path
         if not first:
             return []
-        modules = [node for node in reversed(at.ancestors()) if node.kind() == "mod_item"]
-        scope = "::".join(name for module in modules for name in self.defined_names(module))
         if rest or at.kind() == "macro_invocation" or not (own := self.bindings(first, at)):
-            return [Meaning(scope, tuple(path))]
+            return [Meaning(self._inline_module(at), tuple(path))]
         if any(binding.meaning for binding in own):
             return [Meaning("", ("self", first))]
         return []
+
+    def uses_of_import(self, line: int) -> Iterator[Meaning]:
+        """Every path in the code, as one `use` may serve them all."""
+        for node in self.root.find_all(kind="scoped_identifier"):
+            if re.fullmatch(r"\w+(::\w+)+", node.text()):
+                yield Meaning(self._inline_module(node), tuple(node.text().split("::")))
+
+    def _inline_module(self, at: SgNode) -> str:
+        modules = [node for node in reversed(at.ancestors()) if node.kind() == "mod_item"]
+        return "::".join(name for module in modules for name in self.defined_names(module))
 
     def owner(self, node: SgNode) -> str:
         block = node.parent()
