@@ -64,13 +64,13 @@ class Java(JvmLanguage):
         return f"/{path}".endswith(("/pom.xml", "/.mvn/extensions.xml", ".gradle", ".gradle.kts", ".versions.toml"))
 
     def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[Dependency]:
-        from repolaw.languages.jvm import gradle, maven
+        from repolaw.languages.jvm import catalogs, gradle, maven
 
         if manifest.endswith(".xml"):
             return maven.dependencies(snapshot, manifest)
         if manifest.endswith(".toml"):
-            return gradle.in_catalog(snapshot, manifest)
-        return gradle.in_script(snapshot, manifest)
+            return catalogs.dependencies(snapshot, manifest)
+        return gradle.dependencies(snapshot, manifest)
 
     def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
         from repolaw.languages.jvm import maven

@@ -1,4 +1,4 @@
-"""The dependencies in Gradle's scripts and version catalogs: a library as `group:artifact`, a plugin by its id.
+"""The dependencies in Gradle's scripts: a library as `group:artifact`, a plugin by its id.
 
 A script is a program. What it declares in a way that cannot be read from its text is a dependency of unknown name.
 """
@@ -7,16 +7,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 from repolaw.formats import data
 from repolaw.languages import literals
-from repolaw.languages.config_files import as_list, table_at
 from repolaw.languages.dependencies import Dependency, computed
+from repolaw.languages.jvm.catalogs import accessor_of, entries
 from repolaw.model.targets import ancestors, folder_of
 from repolaw.repo.snapshots import Snapshot
-
-CATALOG_ENDING = ".versions.toml"
 
 _STRING = r"""'[^'\n]*+'|"(?:[^"\\\n$]|\\.|\$\{[^{}\n]*+\}|\$)*+\"?"""
 _LITERALS = literals.any_of(literals.LINE_COMMENT, literals.BLOCK_COMMENT, _STRING)
@@ -47,13 +44,7 @@ _ACCESSOR = re.compile(
 _PREFIXES = {"Library": "", "Bundle": "bundles.", "Plugin": "plugins."}
 
 
-def in_catalog(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
-    for names in _catalog(data.settings(snapshot, manifest)).values():
-        for name in names:
-            yield Dependency(name, written=name.rpartition(":")[2])
-
-
-def in_script(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
+def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
     code, _ = literals.without(_LITERALS, snapshot.text(manifest) or "", _without_comment)
     script = _Script(snapshot, manifest)
     yield from (Dependency(found["name"]) for found in _WITH_A_VERSION.finditer(code))
@@ -124,38 +115,14 @@ class _Script:
 
     def from_catalogs(self, code: str) -> Iterator[Dependency]:
         for accessor in _ACCESSOR.finditer(code):
-            key = _key(accessor["path"] or _PREFIXES[accessor["sort"]] + accessor["key"])
+            key = accessor_of(accessor["path"] or _PREFIXES[accessor["sort"]] + accessor["key"])
             key = re.sub(r"(\.(get|asProvider|map)\b.*)", "", key)
             for name in self.catalog(accessor["catalog"]).get(key, ()):
                 yield Dependency(name, written=accessor[0])
 
     def _catalog(self, name: str) -> dict[str, list[str]]:
         for folder in ancestors(folder_of(self.manifest)):
-            path = posixpath.join(folder, "gradle", name + CATALOG_ENDING)
+            path = posixpath.join(folder, "gradle", f"{name}.versions.toml")
             if self.snapshot.is_file(path):
-                return _catalog(data.settings(self.snapshot, path))
+                return entries(data.settings(self.snapshot, path))
         return {}
-
-
-def _catalog(top: dict[str, Any]) -> dict[str, list[str]]:
-    """By the path that a script reaches each entry by. A plugin with no version is the build's own."""
-    found = {_key(key): [_library(entry)] for key, entry in table_at(top, "libraries").items()}
-    for key, members in table_at(top, "bundles").items():
-        found[f"bundles.{_key(key)}"] = [name for each in as_list(members) for name in found.get(_key(str(each)), ())]
-    for key, entry in table_at(top, "plugins").items():
-        if isinstance(entry, str):
-            found[f"plugins.{_key(key)}"] = [entry.partition(":")[0]]
-        elif table_at(entry).get("version", "unspecified") != "unspecified":
-            found[f"plugins.{_key(key)}"] = [str(entry.get("id"))]
-    return found
-
-
-def _key(alias: str) -> str:
-    return re.sub(r"[-_]", ".", alias)
-
-
-def _library(entry: object) -> str:
-    table = table_at(entry)
-    if "group" in table:
-        return f"{table['group']}:{table.get('name')}"
-    return ":".join(str(table.get("module", entry)).split(":")[:2])
