@@ -95,6 +95,7 @@ LAYOUTS = {
         {"a.ts": "import.meta.glob('~/app/*')", "nuxt.config.ts": "", "app/u.ts": ""},
         ["app/u.ts dynamic"],
     ),
+    "a file that is generated": ({"a.ts": "import '~~/made.json'", **NUXT_4}, ["!~~/made.json", "made.json"]),
     "a layer": ({"layers/a/app/a.ts": "import '#shared/t'", "layers/a/nuxt.config.ts": "", **NUXT_4}, ["shared/t.ts"]),
     "an address through an alias": ({"a.ts": "new URL('~/u.ts', import.meta.url)", **NUXT_4}, ["app/u.ts dynamic"]),
     "a component through an unknown alias": ({"a.ts": "import 'parts/B.svelte'"}, ["!parts/B.svelte"]),

@@ -48,9 +48,9 @@ class Aliases:
         found = self.stems.first_existing(places)
         if not found.missing:
             return found
-        is_in_a_folder = module.count("/") > 1 and not module.startswith("/")
+        is_telling = not module.startswith("/") and (len(places) == 1 or module.count("/") > 1)
         for place in places:
-            if is_in_a_folder and self.snapshot.children(folder_of(place), folders=False):
+            if is_telling and self.snapshot.children(folder_of(place), folders=False):
                 return self.stems.first_existing([place])
         return None
 

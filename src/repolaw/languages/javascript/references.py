@@ -11,18 +11,12 @@ from repolaw.languages.statements import DYNAMIC, EVERY_NAME, GLOB, PATH, TYPE_O
 from repolaw.languages.trees import line_of
 
 _FUNCTIONS = r"^(\(?import\.meta( as \w+\))?\.(glob\w*|resolve)|Astro\.glob|require\.(resolve|context))$"
-_REFERENCES = trees.matcher(
+_SIGNS_OF_CALLS = r"\.glob|import\.meta\.(url|resolve)|require\.\w"
+_CALLS = trees.matcher(
     {
         "any": [
-            {"kind": "comment", "regex": "import|<reference"},
             {"kind": "new_expression", "has": {"field": "constructor", "regex": "^URL$"}},
-            {
-                "kind": "call_expression",
-                "has": {
-                    "field": "function",
-                    "regex": _FUNCTIONS,
-                },
-            },
+            {"kind": "call_expression", "has": {"field": "function", "regex": _FUNCTIONS}},
         ]
     }
 )
@@ -36,13 +30,15 @@ _WRITTEN_FOLDER = r"""["'`](?P<folder>\.[^"'`$\\]*/)"""
 
 def statements_in(root: SgNode, *, reads_jsdoc: bool) -> Iterator[Statement]:
     """TypeScript reads JSDoc's types only in JavaScript."""
-    for node in root.find_all(_REFERENCES):
-        if node.kind() != "comment":
-            yield from _in_call(node)
-        elif node.text().startswith("///"):
-            yield from _in_directive(node)
-        elif node.text().startswith("/**") and reads_jsdoc:
-            yield from _in_jsdoc(node.text(), line_of(node))
+    for comment in root.find_all(kind="comment"):
+        text = comment.text()
+        if text.startswith("///"):
+            yield from _in_directive(comment)
+        elif reads_jsdoc and text.startswith("/**") and "import" in text:
+            yield from _in_jsdoc(text, line_of(comment))
+    if re.search(_SIGNS_OF_CALLS, root.text()):  # a rule with a regular expression is slow to set up
+        for call in root.find_all(_CALLS):
+            yield from _in_call(call)
 
 
 def written_out(node: SgNode) -> str | None:

@@ -27,10 +27,11 @@ _JAVA_TYPE = re.compile(r"(?:class|interface|enum|record)\s+(?!instanceof\b)([\w
 _TEMPLATE = r"\$\{(?:[^{}\"]++|\"(?:[^\"\\\n]++|\\.)*+\"|\{[^{}]*+\})*+\}"
 _TEMPLATE_CODE = re.compile(rf"{_TEMPLATE}|\$\w+|\n")
 _KOTLIN_DECLARATION = re.compile(
-    r"(?P<private>\bprivate\s+(?:[a-z]+\s+){0,6}?)?"
-    r"(?<![\w.:])(?:fun\s+interface|class|interface|object|typealias|fun|val|var)\s+"
+    r"(?:fun\s+interface|class|interface|object|typealias|fun|val|var)\s+"
     rf"(?P<receiver>(?:\w*+ *+\??\.)++)?(?P<name>{_NAME})"
 )
+_PRIVATE = r"\bprivate[ \t]+(?:(?!class |object |va[lr] )[a-z]+[ \t]+)*\Z"
+_LONGEST_MODIFIERS = 60
 _KOTLIN_LOCAL = re.compile(r"(?:class|interface|object|fun|val|var) (\w++)(?![.<?])")
 _KOTLIN_PARAMETER = re.compile(r"[(,{]\s*+([a-z]\w*+)(?=:(?!:)| =[ \n]| ->|, \w+ ->| in )")
 _BREAK_IN_A_NAME = r"(\n)(?<=[a-z0-9]\n)[ \t]*+(\.[A-Z]\w*)"
@@ -71,7 +72,10 @@ def _kotlin_top_names(outline: str) -> list[str]:
     outline = _without(_INNERMOST_ANGLES, _without(_INNERMOST_PARENTHESES, outline, " "), " ")
     names = []
     for declaration in _KOTLIN_DECLARATION.finditer(outline):
-        if declaration["private"]:
+        before = outline[max(declaration.start() - _LONGEST_MODIFIERS, 0) : declaration.start()]
+        if re.match(r"[\w.:]", before[-1:]):  # no declaration, as `A::class` is none
+            continue
+        if "private" in before and re.search(_PRIVATE, before):
             continue
         name = _plain(declaration["name"])
         names.append(f".{name}" if declaration["receiver"] else name)
@@ -121,7 +125,9 @@ def scan(data: bytes, dialect: Dialect) -> Scan:
     own_names = set(dialect.own_names(body))
 
     mentions = _first_lines(re.findall(dialect.words, body), code.count("\n", 0, header.end) + 1)
-    outside_their_scope = set(re.findall(dialect.words, outline)).difference(dialect.own_names(outline))
+    outside_their_scope = {name for name in own_names - top_names if name[0].isupper() and name in outline}
+    if outside_their_scope:  # as in `class A implements Builder { class Builder {} }`
+        outside_their_scope &= set(re.findall(dialect.words, outline)).difference(dialect.own_names(outline))
     imported = {each.bound_name for each in header.imports}
     _drop_explained(mentions, {*imported, *(own_names - outside_their_scope), "this", "super", "it"})
 
