@@ -41,11 +41,13 @@ def added(change: Change, path: str) -> list[ActionTree]:
             return [_anything(path, "the dependencies in this kind of manifest are not read")]
         return []
     try:
-        return [_action(change.after, path, each) for each in _new(change, path, language)]
+        new = _new(change, path, language)
+        lines = (change.after.text(path) or "").split("\n")
     except DeferredError:
         return []
     except UndecidedError as error:
         return [_anything(path, str(error))]
+    return [_action(path, lines, each) for each in new]
 
 
 def _reader(snapshot: Snapshot, path: str) -> Language | None:
@@ -74,8 +76,7 @@ def _by_name(dependencies: Iterable[Dependency]) -> dict[str, Dependency]:
     return found
 
 
-def _action(snapshot: Snapshot, manifest: str, dependency: Dependency) -> ActionTree:
-    lines = (snapshot.text(manifest) or "").split("\n")
+def _action(manifest: str, lines: list[str], dependency: Dependency) -> ActionTree:
     line = _line_of(dependency.written or dependency.name, lines) or _line_of(dependency.file, lines)
     if dependency.name == UNKNOWN:
         return _anything(manifest, f"only running the build would tell what `{dependency.written}` stands for", line)

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from repolaw.actions.tree import ActionTree
 from repolaw.facts.context import FactContext
@@ -42,7 +43,7 @@ def _newly_imported(context: FactContext, language: Language, manifest: str, pat
         indirect -= before.required.keys()
         importers = [file for file in after.files() if file not in context.change.written] if indirect else []
     used = {module: use for module, use in after.uses(importers).items() if module in indirect}
-    if used.keys() & before.required.keys():
+    if used and used.keys() & before.required.keys():
         used_before = before.uses(before.files())
         known = [module for module, is_indirect in before.required.items() if module in used_before or not is_indirect]
         used = {module: use for module, use in used.items() if module not in known}
@@ -56,7 +57,10 @@ class _Module:
         self.view = view
         self.language = language
         self.manifest = manifest
-        self.required = language.required(view.snapshot, manifest)
+
+    @cached_property
+    def required(self) -> dict[str, bool]:
+        return self.language.required(self.view.snapshot, self.manifest)
 
     def files(self) -> list[str]:
         snapshot = self.view.snapshot

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from repolaw.languages.parsing import parse_file
 from repolaw.languages.registry import language_of
@@ -12,6 +13,12 @@ from repolaw.model import patterns
 
 def symbols_of(path: str, text: str, is_wanted: Callable[[str], bool]) -> Symbols:
     return language_of(path).symbols(parse_file(path, text, is_wanted))
+
+
+@lru_cache(1)
+def _all_symbols(path: str, text: str) -> Symbols:
+    """A file's imports are asked about one after another."""
+    return symbols_of(path, text, lambda _: True)
 
 
 def full_names(resolver: Resolver, path: str, meanings: Iterable[Meaning]) -> Iterator[str]:
@@ -34,7 +41,7 @@ def holds_one_of(words: Iterable[str], text: str) -> bool:
 
 def used_through_import(resolver: Resolver, path: str, text: str, line: int, modules: list[str]) -> list[str]:
     """What the code reaches through the import on a line, each as a dotted path from the module."""
-    meanings = symbols_of(path, text, lambda _: True).uses_of_import(line)
+    meanings = _all_symbols(path, text).uses_of_import(line)
     found: dict[str, None] = {}
     for name in full_names(resolver, path, meanings):
         for module in modules:

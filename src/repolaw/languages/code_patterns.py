@@ -126,10 +126,14 @@ def _innermost(root: SgNode, code: str) -> SgNode | None:
     return found
 
 
+def without_strings(code: str) -> str:
+    return re.sub(_STRING, " ", code)
+
+
 def may_hide(pattern: str, code: str) -> bool:
     """Whether a piece of code that is not parsed could hold a match."""
     if not _has_text(pattern):
-        code = re.sub(_STRING, " ", code)
+        code = without_strings(code)
     return re.search(r"\w", code) is not None and could_match(pattern, code)
 
 

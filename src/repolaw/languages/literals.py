@@ -30,6 +30,11 @@ def line_breaks(literal: str) -> str:
     return "\n" * literal.count("\n") or " "
 
 
+def blank(code: str) -> str:
+    """Spaces in its place, so that what follows keeps its position and its line."""
+    return "\n".join(" " * len(line) for line in code.split("\n"))
+
+
 def without(literals: str, text: str, rest_of: Callable[[str], str] = line_breaks) -> tuple[str, int]:
     """The code, each part on its own line, and the line of a literal that is never closed, or 0."""
     pieces = re.split(literals, text + _END)

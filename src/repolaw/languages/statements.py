@@ -1,6 +1,7 @@
 """What a scanner finds and a resolver answers."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
 from repolaw.model.targets import Target
@@ -22,6 +23,11 @@ OWN_MODULE = "<own>"  # the module or package of the file that is read
 # The module as written, the line, the bits above, and the names taken from it. It is cached as a JSON list.
 # The module is empty if it is computed, and the one name is then the part of it that is written out.
 Statement = tuple[str, int, int, Sequence[str]]
+
+
+def in_order(statements: Iterable[Statement]) -> list[Statement]:
+    """By their lines."""
+    return sorted(statements, key=itemgetter(1))
 
 
 class Scan(NamedTuple):

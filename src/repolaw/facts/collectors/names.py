@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from repolaw.facts import symbols
@@ -12,6 +12,7 @@ from repolaw.facts.collectors.change import change_in
 from repolaw.facts.context import FactContext
 from repolaw.facts.rows import Hit, Unread
 from repolaw.facts.searching import too_many_matches
+from repolaw.languages.code_patterns import without_strings
 from repolaw.languages.registry import language_of
 from repolaw.languages.statements import dotted
 from repolaw.languages.trees import line_of
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 Found = Iterator[Hit | Unread | UndecidedError]
 
-_STRING = r'(?s)"(?:[^"\\]|\\.)*"'
 _ALIAS = r"(?<!\w)(\w++)\s+as\s+(\w+)"
 _DECLARING_WORD = r"\b(fn|struct|enum|union|trait|type|const|static|macro_rules)\b"
 
@@ -45,11 +45,11 @@ class _Sought:
         return symbols.holds_one_of(self.words, code)
 
     def may_be_called_in(self, code: str) -> bool:
-        code = re.sub(_STRING, " ", code)
+        code = without_strings(code)
         return self.may_be_in(code) and re.search(r"\w\s*[(<!:]", code) is not None
 
     def may_be_defined_in(self, macro: str) -> bool:
-        return self.may_be_in(macro) and re.search(_DECLARING_WORD, re.sub(_STRING, " ", macro)) is not None
+        return self.may_be_in(macro) and re.search(_DECLARING_WORD, without_strings(macro)) is not None
 
     def first_of(self, spellings: Iterable[str]) -> str | None:
         return next((name for name in spellings if not self.globs or patterns.matches_name(self.globs, name)), None)
@@ -78,15 +78,14 @@ def code_calls(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> 
         if name := sought.first_of(spellings):
             hits.append(Hit((name,), path, line_of(node), name))
     yield from _bounded(hits)
-    yield from unparsed_places(code.parsed, path, sought.may_be_called_in)
-    yield from syntax_errors(code.parsed, path, sought.may_be_in if all(sought.words) else None)
+    yield from _hiding_places(code, path, sought, sought.may_be_called_in)
 
 
 def code_defines(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> Found:
     sought = _Sought(globs)
     if code := _symbols(path, context.view.text(path), sought):
         yield from _bounded([_hit(path, name, each) for name, each in _definitions(code, sought)])
-        yield from _hidden_definitions(code, path, sought)
+        yield from _hiding_places(code, path, sought, sought.may_be_defined_in)
 
 
 def change_alters(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> Found:
@@ -107,7 +106,7 @@ def change_alters(context: FactContext, path: str, globs: tuple[str, ...] = ()) 
         hit = _hit(path, name, definition)
         yield hit if full_name in new else hit._replace(line=0)
     for code in filter(None, (before, after)):
-        yield from _hidden_definitions(code, path, sought)
+        yield from _hiding_places(code, path, sought, sought.may_be_defined_in)
 
 
 def _symbols(path: str, text: str | None, sought: _Sought) -> Symbols | None:
@@ -136,8 +135,8 @@ def _hit(path: str, name: str, definition: Definition) -> Hit:
     return Hit((name,), path, definition.line, definition.full_name)
 
 
-def _hidden_definitions(code: Symbols, path: str, sought: _Sought) -> Iterator[Unread | UndecidedError]:
-    yield from unparsed_places(code.parsed, path, sought.may_be_defined_in)
+def _hiding_places(code: Symbols, path: str, sought: _Sought, may_be_in_macro: Callable[[str], bool]) -> Found:
+    yield from unparsed_places(code.parsed, path, may_be_in_macro)
     yield from syntax_errors(code.parsed, path, sought.may_be_in if all(sought.words) else None)
 
 

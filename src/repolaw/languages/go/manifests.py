@@ -34,7 +34,7 @@ def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
 def required(snapshot: Snapshot, manifest: str) -> dict[str, bool]:
     """Each required module, and whether it is marked indirect."""
     text = snapshot.text(manifest) or ""
-    direct = _modules(re.sub(_INDIRECT, "", text))
+    direct = set(_modules(re.sub(_INDIRECT, "", text)))
     return {module: module not in direct for module in _modules(text)}
 
 

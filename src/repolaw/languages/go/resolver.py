@@ -4,6 +4,7 @@ import posixpath
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from repolaw.languages.config_files import is_outside, join
 from repolaw.languages.go.modules import directives
 from repolaw.languages.go.names import TEST_ENDING, is_standard
 from repolaw.languages.statements import Resolution, Resolver, Statement
@@ -199,12 +200,9 @@ def _first_segment(import_path: str) -> str:
 
 def _join_in_root(folder: str, path: str) -> str | None:
     """None if the path leads out of the root."""
-    joined = posixpath.join(folder, path.replace("\\", "/"))
-    joined = posixpath.normpath(joined)
-    if joined.startswith(("..", "/")):
+    joined = join(folder, path.replace("\\", "/"))
+    if is_outside(joined):
         return None
-    if joined == ".":
-        return ""
     return joined
 
 

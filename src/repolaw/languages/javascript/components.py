@@ -5,6 +5,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from repolaw.languages import literals
+
 _ATTRIBUTES = r"""(?:[^<>"']++|"[^"]*+"|'[^']*+')*+"""
 _ELEMENT = re.compile(
     r"<!--.*?(?:-->|\Z)"
@@ -159,5 +161,4 @@ def _braces(markup: str) -> Iterator[tuple[int, int]]:
 
 
 def _blank(found: re.Match[str]) -> str:
-    """What follows keeps its place and its line."""
-    return "\n".join(" " * len(line) for line in found[0].split("\n"))
+    return literals.blank(found[0])

@@ -8,7 +8,7 @@ from repolaw.languages import trees
 from repolaw.languages.javascript.clauses import names_in_clause, names_in_pattern, taken
 from repolaw.languages.javascript.references import computed, items_of, statements_in, written_out
 from repolaw.languages.language import Grammar
-from repolaw.languages.statements import DYNAMIC, TYPE_ONLY, Scan, Statement
+from repolaw.languages.statements import DYNAMIC, TYPE_ONLY, Scan, Statement, in_order
 
 _IMPORTS_AND_ERRORS = [
     {"kind": "import_statement"},
@@ -53,7 +53,7 @@ def scan_tree(text: str, grammar: Grammar, *, has_references: bool, reads_jsdoc:
         elif statement := _statement(node):
             statements.append(statement)
     if has_references:
-        statements = sorted([*statements, *statements_in(root, reads_jsdoc=reads_jsdoc)], key=_line_of)
+        statements = in_order([*statements, *statements_in(root, reads_jsdoc=reads_jsdoc)])
     if errors:
         return _scan_around_errors(text, statements, errors)
     return Scan(statements)
@@ -151,18 +151,13 @@ def _scan_around_errors(text: str, statements: list[Statement], errors: list[SgN
         statements += by_shape
         rest = re.sub(_FROM_CLAUSE_OR_STRING, "", rest)
         if re.search(_IMPORT_KEYWORD, rest):
-            return Scan(sorted(statements, key=_line_of), f"line {first + 1} cannot be parsed", hides=True)
-    return Scan(sorted(statements, key=_line_of))
+            return Scan(in_order(statements), f"line {first + 1} cannot be parsed", hides=True)
+    return Scan(in_order(statements))
 
 
 def _line_span(node: SgNode) -> tuple[int, int]:
     span = node.range()
     return span.start.line, span.end.line
-
-
-def _line_of(statement: Statement) -> int:
-    _, line, _, _ = statement
-    return line
 
 
 def _imports_by_shape(text: str, first_line: int, known: set[str]) -> tuple[list[Statement], str]:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from repolaw.formats import data
 from repolaw.formats.xml import Element
@@ -28,7 +29,9 @@ def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
         yield computed(name) if "${" in name else Dependency(name, written=artifact)
 
 
+@lru_cache(1)
 def own_modules(snapshot: Snapshot) -> set[str]:
+    """Each of a snapshot's manifests asks for the same."""
     found = set()
     for path in snapshot.files:
         if posixpath.basename(path) == "pom.xml":

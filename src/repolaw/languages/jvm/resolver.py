@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from repolaw.languages.jvm.generated import Generated
 from repolaw.languages.jvm.index import Index, is_test_source, names_in
-from repolaw.languages.statements import EVERY_NAME, Project, Resolution, Resolver, Scan, Statement
+from repolaw.languages.statements import EVERY_NAME, Project, Resolution, Resolver, Scan, Statement, dotted
 from repolaw.model.targets import REMEMBERED_NAMES, Target, folder_of
 
 # In code, a name outside the repository can be told from a chain of fields only by its shape.
@@ -31,7 +31,7 @@ class JvmResolver(Resolver):
         module, _, last = name.rpartition(".")
         if last == EVERY_NAME and module in self.index.packages:
             return self._resolve_wildcard(path, module, words)
-        found = [self._in_file(file, name) for file in self.index.nearest(path, self.find(name))]
+        found = [_taking(Target.file(file), name) for file in self.index.nearest(path, self.find(name))]
         found = found or [self._resolve_undeclared(path, name)]
         if last == EVERY_NAME:
             return [each._replace(offered=[word.removeprefix(".") for word in words]) for each in found]
@@ -44,9 +44,9 @@ class JvmResolver(Resolver):
         in_package = self.index.packages.get(package, {})
         for mention, line in scan.mentions.items():
             if mention in in_package:
-                name = f"{package}.{mention.removeprefix('.')}".removeprefix(".")
+                name = dotted(package, mention.removeprefix("."))
                 for file in self._visible(path, package, in_package[mention]):
-                    yield mention, line, self._in_file(file, name)
+                    yield mention, line, _taking(Target.file(file), name)
             elif "." in mention[1:]:
                 yield from ((mention, line, each) for each in self._resolve_qualified(path, mention))
 
@@ -54,7 +54,7 @@ class JvmResolver(Resolver):
         declared = self.declared(path)
         if not declared:
             return []
-        names = [f"{declared['package']}.{name}".removeprefix(".") for name in names_in(path, declared)]
+        names = [dotted(declared["package"], name) for name in names_in(path, declared)]
         return names or list(filter(None, [declared["package"]]))
 
     def package(self, path: str) -> str | None:
@@ -68,10 +68,6 @@ class JvmResolver(Resolver):
                 return files
             package, _, last = package.rpartition(".")
         return []
-
-    def _in_file(self, file: str, name: str) -> Resolution:
-        module, _, last = name.rpartition(".")
-        return Resolution(Target.file(file), names=(last,), modules=(module,))
 
     def _visible(self, path: str, package: str, files: list[str]) -> list[str]:
         """With no import to go by: other code cannot see tests, and the unnamed package stays within its module."""
@@ -91,7 +87,7 @@ class JvmResolver(Resolver):
         for word in words:
             if word in declared and word not in own:
                 name = f"{package}.{word.removeprefix('.')}"
-                found += [self._in_file(file, name) for file in self.index.nearest(path, declared[word])]
+                found += [_taking(Target.file(file), name) for file in self.index.nearest(path, declared[word])]
         if found:
             return found
         by_folder = {folder_of(file): file for file in reversed(self._files_of(path, package))}
@@ -103,7 +99,7 @@ class JvmResolver(Resolver):
 
     def _resolve_qualified(self, path: str, name: str) -> list[Resolution]:
         if self.find(name) and name.partition(".")[0] not in self.index.packages.get("", ()):
-            return [self._in_file(file, name) for file in self.index.nearest(path, self.find(name))]
+            return [_taking(Target.file(file), name) for file in self.index.nearest(path, self.find(name))]
         if _QUALIFIED_NAME.fullmatch(name):
             return [self._resolve_undeclared(path, name)]
         return []
@@ -120,12 +116,16 @@ class JvmResolver(Resolver):
         return found
 
     def _undeclared(self, name: str) -> Resolution:
-        module, _, last = name.rpartition(".")
         package, top_name = _package_and_top_name(name)
         if source := self.generated.by_android(name) or self.generated.by_protobuf(package, top_name):
-            return Resolution(source, names=(last,), modules=(module,))
+            return _taking(source, name)
         target = Target.package(name.removesuffix(".*"))
-        return Resolution(target, may_be=self.index.unread_folder(package), names=(last,), modules=(module,))
+        return _taking(target, name)._replace(may_be=self.index.unread_folder(package))
+
+
+def _taking(target: Target, qualified_name: str) -> Resolution:
+    module, _, last = qualified_name.rpartition(".")
+    return Resolution(target, names=(last,), modules=(module,))
 
 
 @lru_cache(REMEMBERED_NAMES)

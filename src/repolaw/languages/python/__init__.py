@@ -95,7 +95,7 @@ class Python(Language):
         others = [
             path for path in self._manifests(snapshot) if not self.is_test(path) and not re.search(_EXAMPLES, path)
         ]
-        return project_names(snapshot, [manifest, *others])
+        return project_names(snapshot, (manifest,)) | project_names(snapshot, tuple(others))
 
     def is_included(self, snapshot: Snapshot, path: str) -> bool:
         if not path.endswith((".txt", ".in", ".pip")):

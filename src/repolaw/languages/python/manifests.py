@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from repolaw.formats import data
@@ -75,7 +76,9 @@ def included_files(snapshot: Snapshot, manifest: str) -> list[str]:
     return found[1:]
 
 
-def project_names(snapshot: Snapshot, manifests: list[str]) -> set[str]:
+@lru_cache(2)
+def project_names(snapshot: Snapshot, manifests: tuple[str, ...]) -> set[str]:
+    """Each of a snapshot's manifests asks for its own name, and for the same list of the others."""
     names = []
     for manifest in manifests:
         with suppress(UndecidedError):

@@ -1,11 +1,11 @@
 """Opens Rust's macros. The grammar leaves their arguments unparsed, though most are ordinary expressions."""
 
-import re
 from collections.abc import Callable
 
 from ast_grep_py import SgNode
 
 from repolaw.languages import trees
+from repolaw.languages.literals import blank
 from repolaw.languages.trees import Opened, line_of, span_of
 
 _HOLDS_ITEMS = ("source_file", "declaration_list")
@@ -22,7 +22,7 @@ def opened(root: SgNode, code: str, is_wanted: Callable[[str], bool]) -> Opened:
             continue
         start, end = span_of(macro)
         name = code[start : span_of(tokens)[0]]
-        pieces += [code[position:start], _blank(name), _stand_in(macro, tokens, found)]
+        pieces += [code[position:start], blank(name), _stand_in(macro, tokens, found)]
         found.spans.append(span_of(tokens))
         position = end
     return found._replace(code="".join([*pieces, code[position:]]))
@@ -45,7 +45,7 @@ def _stand_in(macro: SgNode, tokens: SgNode, found: Opened) -> str:
         is_expression = _parses(f"({argument})")
         if not is_expression:
             found.unparsed.append((line, argument))
-        kept.append(argument if is_expression else _blank(argument))
+        kept.append(argument if is_expression else blank(argument))
         line += argument.count("\n")
     return "{" + ";".join(kept) + "}"
 
@@ -60,7 +60,3 @@ def _arguments(tokens: SgNode) -> list[str]:
 
 def _parses(expression: str) -> bool:
     return not trees.errors(trees.parse(f"fn f() {{ {expression}; }}", "rust"))
-
-
-def _blank(code: str) -> str:
-    return re.sub(r"[^\n]", " ", code)

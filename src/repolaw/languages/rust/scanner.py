@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from repolaw.languages import literals
-from repolaw.languages.statements import EVERY_NAME, MOD, PATH, Scan, Statement
+from repolaw.languages.statements import EVERY_NAME, MOD, PATH, Scan, Statement, in_order
 from repolaw.model import limits
 from repolaw.model.values import decode
 
@@ -25,7 +25,7 @@ _LITERALS = literals.any_of(
 )
 
 # Each starts with its keyword, and only then looks behind, which is many times quicker.
-_MOD = re.compile(r"mod(?<![\w$#]mod)\s+(?:r#)?(?P<name>\w+)\s*(?P<end>[;{])")
+_MOD = re.compile(r"mod(?<![\w$#]mod)\s+(?P<name>\w+)\s*(?P<end>[;{])")
 _USE = re.compile(r"use(?<![\w$#.]use)(?=[\s{:])(?P<tree>[\w\s:{},*$#()]*+)(?P<end>;?)")
 _EXTERN_CRATE = re.compile(r"extern\s+crate\s+(?P<name>\w+)(?:\s+as\s+(?P<alias>\w+))?")
 _INCLUDE = re.compile(r"include!(?<!\winclude!)")
@@ -51,18 +51,13 @@ def scan(data: bytes) -> Scan:
     for scope, part, line in scanner.parts(code.replace("$crate", "crate").replace("::$", "::_").replace("r#", "")):
         scanner.read(scope, part, line)
     found = Scan(
-        sorted([*scanner.mods.values(), *scanner.statements], key=_line_of),
+        in_order([*scanner.mods.values(), *scanner.statements]),
         scanner.fault,
         hides=bool(scanner.fault),
         mentions=scanner.mentions,
         declares={"modules": scanner.modules, "uses": scanner.uses},
     )
     return literals.with_unclosed(found, unclosed_line)
-
-
-def _line_of(statement: Statement) -> int:
-    _, line, _, _ = statement
-    return line
 
 
 def inner_scope(scope: str, name: str) -> str:
