@@ -4,6 +4,7 @@ use: [codebase]
 groups:
   layer:
     cli: [src/repolaw/cli/]
+    lsp: [src/repolaw/lsp/]
     server: [src/repolaw/server/]
     hosts: [src/repolaw/hosts/]
     ci: [src/repolaw/ci/]
@@ -29,6 +30,7 @@ groups:
 orders:
   layer_above:
     - cli
+    - lsp
     - server
     - hosts
     - ci

@@ -19,7 +19,7 @@ from repolaw.store import content_ids, instructions, kept
 from repolaw.store.folders import state_folder
 from repolaw.system.environment import Environment
 
-pytest.register_assert_rewrite("reference_checks", "serving")
+pytest.register_assert_rewrite("editing", "reference_checks", "serving")
 
 TOP = Path(__file__).parent.parent
 CASES = Path(__file__).parent / "cases"

@@ -27,7 +27,7 @@
 
 - id: only-the-ways-in-read-the-process
   forbid: keep
-  target: ["src/repolaw/**/*.py", "!src/repolaw/{cli,server,hosts,api,system}/"]
+  target: ["src/repolaw/**/*.py", "!src/repolaw/{cli,lsp,server,hosts,api,system}/"]
   when: ['text.matches(target, "os\.(environ|getenv|getcwd)\b|sys\.(stdin|argv)\b|Environment\.of_this_process")']
   message: ${target} reads the process's own folder, variables or input
   remedy: Take an `Environment` from the caller.

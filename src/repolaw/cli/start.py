@@ -29,7 +29,8 @@ def start(folder: str, words: list[str], attempt: Attempt | None) -> NoReturn:
 
         _, host, *_ = words
         serve(host, folder, ThisProcess(attempt))
-    _watch_limits()
+    if words[:1] != ["lsp"]:  # it runs for as long as the editor does, and its workers keep the limits
+        _watch_limits()
     try:
         code = _run(folder, words)
     except OSError:  # not even the message could be written

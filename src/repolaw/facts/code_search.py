@@ -11,9 +11,10 @@ from repolaw.facts.searching import too_many_matches
 from repolaw.languages import code_patterns, trees
 from repolaw.languages.parsing import parse_file
 from repolaw.languages.registry import language_of
-from repolaw.languages.trees import Parsed, line_of, span_of
+from repolaw.languages.trees import Parsed, column_of, line_of, span_of
 from repolaw.model import limits
 from repolaw.model.errors import GapError, UndecidedError
+from repolaw.model.rulings import Excerpt
 from repolaw.model.values import Value, as_value
 
 _METAVARIABLE = r"(\$+)([A-Z][A-Z0-9_]*)"
@@ -26,7 +27,8 @@ def search_code(pattern: str, text: str, path: str) -> Iterator[Hit | Unread | U
     parsed = _parse(pattern, text, path)
     nodes = _matches(pattern, parsed)
     for node in nodes[: limits.MATCHES_PER_FILE]:
-        yield Hit((), path, line_of(node), parsed.text_of(node), _captured(parsed, node, pattern))
+        excerpt = Excerpt(parsed.text_of(node), column_of(node))
+        yield Hit((), path, line_of(node), excerpt.text, _captured(parsed, node, pattern), excerpt=excerpt)
     if len(nodes) > limits.MATCHES_PER_FILE:
         yield too_many_matches()
     yield from unparsed_places(parsed, path, partial(code_patterns.may_hide, pattern))

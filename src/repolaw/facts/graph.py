@@ -148,6 +148,13 @@ class Graph:
             return None
         return [*((module, flags, *names) for module, _, flags, names in scan.statements), *scan.mentions]
 
+    def modules_on(self, path: str, line: int) -> list[str]:
+        """Those that the statements on one line import, as they are written."""
+        if not registry.scanner_of(path):
+            return []
+        statements = self._scans([path])[path].statements
+        return list(dict.fromkeys(module for module, number, _, _ in statements if number == line))
+
     def _scans(self, sources: Sequence[str]) -> dict[str, Scan]:
         if unscanned := [path for path in sources if path not in self._scanned]:
             self._scan(unscanned)

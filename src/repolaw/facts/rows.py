@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from repolaw.model.doubts import Doubt
 from repolaw.model.errors import UndecidedError
+from repolaw.model.rulings import Excerpt
 from repolaw.model.values import Value
 
 Chain = list[tuple[str, int]]  # the file and the line of each import on the way
@@ -21,6 +22,7 @@ class Hit(NamedTuple):
     chain: Callable[[], Chain] | None = None  # costly, so worked out only if it is shown
     doubts: tuple[Doubt, ...] = ()  # if it only may hold
     full_names: tuple[str, ...] = ()  # of the import that it stands for
+    excerpt: Excerpt | None = None  # if more is known of its place than the line
 
 
 class Unread(NamedTuple):

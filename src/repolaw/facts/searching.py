@@ -8,6 +8,7 @@ from repolaw.facts.rows import Hit
 from repolaw.facts.view import View
 from repolaw.model import limits
 from repolaw.model.errors import UndecidedError
+from repolaw.model.rulings import Excerpt
 from repolaw.model.values import as_value
 from repolaw.store.reads import note_unrepeatable
 from repolaw.system.deadlines import deadline
@@ -59,4 +60,5 @@ def _hits(regex: re.Pattern[str], text: str, path: str) -> Iterator[Hit]:
         line += text.count("\n", counted_to, start)
         counted_to = start
         groups = {name: as_value(value) for name, value in found.groupdict("").items()}
-        yield Hit((), path, line, found[0].strip(), groups)
+        excerpt = Excerpt(found[0].strip(), column=start - text.rfind("\n", 0, start) - 1)
+        yield Hit((), path, line, excerpt.text, groups, excerpt=excerpt)

@@ -29,7 +29,7 @@ class Comments:
         marks = self.language.comment_marks or (() if has_grammar else MARKS)
         if mark.startswith(marks) and not self._is_in_quotes(before):
             return True
-        return has_grammar and self._is_in_a_comment((line - 1, len(before + mark)))
+        return has_grammar and self.is_in_a_comment((line - 1, len(before + mark)))
 
     def _is_in_quotes(self, before: str) -> bool:
         """In prose, an apostrophe opens nothing."""
@@ -45,7 +45,8 @@ class Comments:
         except UndecidedError:  # what cannot be seen to be a comment is none
             return None
 
-    def _is_in_a_comment(self, place: tuple[int, int]) -> bool:
+    def is_in_a_comment(self, place: tuple[int, int]) -> bool:
+        """By the grammar alone. The line and the column count from 0."""
         node = self._root
         while node is not None and "comment" not in node.kind():
             node = next((child for child in node.children() if _holds(child, place)), None)

@@ -46,6 +46,10 @@ def line_of(node: SgNode) -> int:
     return node.range().start.line + 1
 
 
+def column_of(node: SgNode) -> int:
+    return node.range().start.column
+
+
 def matcher(rule: object) -> Config:
     return cast(Config, {"rule": rule})
 

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from repolaw.model import patterns, shipped, team_paths
 from repolaw.model.actions import FINDING_KINDS, Action, target_shape
@@ -10,6 +11,11 @@ from repolaw.model.rules import PROJECT
 from repolaw.model.targets import Target, ending_of, is_within
 
 _NAMED_ONE_BY_ONE = 12
+
+
+class NewException(NamedTuple):
+    file: str  # the project.yaml that it belongs in
+    keys: str  # all but its reason, as YAML writes them between braces
 
 
 def exception_keys(action: Action, path: str) -> dict[str, str]:
@@ -26,8 +32,8 @@ def exception_keys(action: Action, path: str) -> dict[str, str]:
     return keys
 
 
-def adding_exception(rule: str, action: Action, path: str, team: str = "") -> str:
-    """In words. An exception to a team's rule goes into the team's own file, with paths from its folder."""
+def exception_for(rule: str, action: Action, path: str, team: str = "") -> NewException:
+    """An exception to a team's rule goes into the team's own file, with paths from its folder."""
     if not is_within(path, team):
         team = ""
     if target_shape(action.kind) == "path":
@@ -35,7 +41,13 @@ def adding_exception(rule: str, action: Action, path: str, team: str = "") -> st
     keys = exception_keys(action, team_paths.from_folder(team, path))
     rule = rule.removeprefix(f"{team}/")
     pairs = [f"rule: {rule}", *(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items())]
-    return f"add {{{', '.join(pairs)}, reason: …}} to `exceptions` in {team_paths.from_root(team, PROJECT)}"
+    return NewException(team_paths.from_root(team, PROJECT), ", ".join(pairs))
+
+
+def adding_exception(rule: str, action: Action, path: str, team: str = "") -> str:
+    """The same in words."""
+    exception = exception_for(rule, action, path, team)
+    return f"add {{{exception.keys}, reason: …}} to `exceptions` in {exception.file}"
 
 
 def gap_patterns(paths: list[str]) -> str:

@@ -19,6 +19,13 @@ VERDICTS: tuple[Verdict, ...] = ("permitted", "forbidden", "undetermined", "unkn
 EXIT_CODES: dict[Verdict, int] = {"permitted": 0, "forbidden": 1, "undetermined": 3, "unknown": 4}
 
 
+class Excerpt(NamedTuple):
+    """The text that a match points at, as the file spells it."""
+
+    text: str
+    column: int  # where on its line it starts, in characters from 0
+
+
 class Match(NamedTuple):
     message: str
     path: str
@@ -28,6 +35,7 @@ class Match(NamedTuple):
     values: dict[str, Any] = {}  # noqa: RUF012
     doubts: tuple[Doubt, ...] = ()  # why it is undecided, or holds only by the stricter of two readings
     changed_at: str = ""  # the place that a change wrote: the match's own, or else a link of its chain
+    excerpt: Excerpt | None = None
 
 
 class Bearing(NamedTuple):

@@ -8,7 +8,7 @@ from repolaw.model.errors import Place, PolicyError, Problem, UndecidedError
 from repolaw.model.rules import FOLDER, PACKS, PROJECT
 from repolaw.policy import teams
 from repolaw.repo.git import Git, GitError
-from repolaw.repo.snapshots import Edited, Snapshot, Stored
+from repolaw.repo.snapshots import Content, Edited, Snapshot, Stored
 from repolaw.repo.work_tree import whole_work_tree
 from repolaw.system.environment import Environment
 
@@ -23,10 +23,12 @@ _YAML_IN_NAME = r"(?i)\.ya?ml\b"
 _PROJECT_OR_BASELINE = rf"(.+/)?{FOLDER}/(project|baseline)(\.\w+)?"
 
 
-def in_work_tree(root: str, environment: Environment) -> dict[str, bytes]:
+def in_work_tree(root: str, environment: Environment, unsaved: dict[str, Content] | None = None) -> dict[str, bytes]:
     if git := Git.at(root, environment):
         _require_checkouts(git, FOLDER)
     snapshot = whole_work_tree(root, git)
+    if unsaved:
+        snapshot = Edited(snapshot, unsaved)
     files = _read_policy(snapshot, FOLDER)
     for folder in _team_policies(snapshot, files):
         if git:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, cast
 from repolaw.model.actions import Action
 from repolaw.model.lifting import instruction_for
 from repolaw.model.rules import PROJECT, Finding, Source
-from repolaw.model.rulings import Bearing, Consequence, Match, Report, Ruling
+from repolaw.model.rulings import Bearing, Consequence, Excerpt, Match, Report, Ruling
 from repolaw.model.targets import Target
 from repolaw.model.values import counted, digest
 from repolaw.report import comparison, coverage, lifts
@@ -40,6 +40,8 @@ class Item(NamedTuple):
     reason: str = ""  # why the rule is undecided, if it is
     unread: tuple[str, ...] = ()  # the files that it could not read
     changed_at: str = ""  # the place that a change wrote: its own, or else a link of its chain
+    excerpt: Excerpt | None = None
+    action: Action | None = None
 
     @property
     def is_changed(self) -> bool:
@@ -158,15 +160,18 @@ def cost(consequence: Consequence) -> str:
     return " ".join(filter(None, parts))
 
 
-def items(report: Report) -> list[Item]:
-    found = []
+def every_item(report: Report) -> Iterator[Item]:
+    """Also those that would read alike, as two matches on one line do."""
     for note in report.suspended:
-        found.append(Item("suspended", note.rule, note.reason, note.path, note.line, remedy=_SUSPENSION_REMEDY))
+        yield Item("suspended", note.rule, note.reason, note.path, note.line, remedy=_SUSPENSION_REMEDY)
     for top in report.rulings:
         for ruling, trail in top.trails():
-            found += _ruling_items(report, ruling, trail)
+            yield from _ruling_items(report, ruling, trail)
+
+
+def items(report: Report) -> list[Item]:
     unique = {}
-    for item in found:
+    for item in every_item(report):
         unique[item.level, item.rule, item.message, item.path, item.line, item.subject] = item
     return sorted(unique.values(), key=_gravest_first)
 
@@ -245,6 +250,8 @@ def _match_item(level: Level, ruling: Ruling, bearing: Bearing, match: Match) ->
         finding=match.finding,
         circle=ruling.circle,
         changed_at=match.changed_at,
+        excerpt=match.excerpt,
+        action=ruling.action,
     )
 
 

@@ -102,7 +102,8 @@ class RulingReader:
 
         message = fill_placeholders(rule.message, values) or _plain_message(action, finding.text)
         changed_at = _first_changed(change, [(path, line), *chain[:-1]])
-        return Match(message, path, line, finding, tuple(map(_link, chain)), values, doubts, changed_at)
+        links = tuple(map(_link, chain))
+        return Match(message, path, line, finding, links, values, doubts, changed_at, hit.excerpt)
 
     def _chain(self, hit: Hit, *, is_wanted: bool) -> Chain:
         """Some room is kept for those that start in a file which a change touches."""

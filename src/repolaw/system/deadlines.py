@@ -32,20 +32,25 @@ def deadline(seconds: float, reason: str) -> Iterator[None]:
         signal.signal(signal.SIGALRM, handler)
 
 
-def watch(seconds: float, give_up: Callable[[str], object], *, spent: float = 0) -> None:
+def watch(seconds: float, give_up: Callable[[str], object], *, spent: float = 0) -> Callable[[], None]:
     """Call `give_up` from another thread once the process has taken too long or too much memory.
 
-    Nothing can interrupt clingo while it grounds, so `give_up` has to end the process.
+    Nothing can interrupt clingo while it grounds, so `give_up` has to end the process. Returns what ends the watch.
     """
     import threading
 
-    threading.Thread(target=_keep_watch, args=(seconds, spent, give_up), daemon=True).start()
+    ended = threading.Event()
+    threading.Thread(target=_keep_watch, args=(seconds, spent, give_up, ended.wait), daemon=True).start()
+    return ended.set
 
 
-def _keep_watch(seconds: float, spent: float, give_up: Callable[[str], object]) -> None:
+def _keep_watch(
+    seconds: float, spent: float, give_up: Callable[[str], object], is_ended_within: Callable[[float], bool]
+) -> None:
     end = time.monotonic() + seconds - spent
     while (left := end - time.monotonic()) > 0:
-        time.sleep(min(left, _SECONDS_BETWEEN_LOOKS))
+        if is_ended_within(min(left, _SECONDS_BETWEEN_LOOKS)):
+            return
         if _peak_bytes() > limits.MEMORY_BYTES:
             gigabytes = limits.MEMORY_BYTES // 10**9
             give_up(f"it needed over {gigabytes} GB of memory; a rule may join every file with every other")

@@ -15,10 +15,11 @@ from repolaw.facts.searching import too_many_matches
 from repolaw.languages.code_patterns import without_strings
 from repolaw.languages.registry import language_of
 from repolaw.languages.statements import dotted
-from repolaw.languages.trees import line_of
+from repolaw.languages.trees import column_of, line_of
 from repolaw.model import limits, patterns
 from repolaw.model.actions import Action
 from repolaw.model.errors import UndecidedError
+from repolaw.model.rulings import Excerpt
 from repolaw.model.targets import Target
 
 if TYPE_CHECKING:
@@ -86,7 +87,8 @@ def code_calls(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> 
         if len(written) > 1:
             spellings.append(f"*.{written[-1]}")
         if name := sought.first_of(spellings):
-            hits.append(Hit((name,), path, line_of(node), name))
+            excerpt = Excerpt(code.callee(node), column_of(node))
+            hits.append(Hit((name,), path, line_of(node), name, excerpt=excerpt))
     yield from _bounded(hits)
     yield from _hiding_places(code, path, sought, sought.may_be_called_in)
 
