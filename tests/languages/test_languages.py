@@ -37,3 +37,10 @@ def test_a_name_gives_a_language(path, name, sort, reads_imports):
 )
 def test_a_language_says_what_others_import_a_file_as(path, target):
     assert registry.language_of(path).imported_as(path).text == target
+
+
+@pytest.mark.parametrize(
+    ("path", "is_test"), [("testdata/a.go", True), ("x/testdata/a.go", True), ("x/latestdata/a.go", False)]
+)
+def test_only_a_folder_named_testdata_holds_go_tests(path, is_test):
+    assert registry.is_test(path) is is_test

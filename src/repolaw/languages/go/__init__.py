@@ -58,7 +58,7 @@ class Go(Language):
         return Target.folder(posixpath.dirname(path) or ".")
 
     def is_test(self, path: str) -> bool:
-        return path.endswith(TEST_ENDING) or "testdata/" in path
+        return path.endswith(TEST_ENDING) or "/testdata/" in f"/{path}"
 
     def test_subject(self, path: str) -> str:
         return posixpath.dirname(path)
