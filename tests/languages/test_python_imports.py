@@ -43,6 +43,10 @@ SOURCES = {
         'import_module(".a", __package__)\nimport_module(".x", package="p.sub")',
         ["p/a.py dynamic", "p/sub/x.py dynamic"],
     ),
+    "import_module of a package by its dots alone": (
+        'import_module(".", "p.sub")\nimport_module("..", "p.sub")',
+        ["p/__init__.py dynamic", "p/sub/__init__.py dynamic"],
+    ),
     "a computed name": ('import_module("p." + name)', ["!?"]),
     "latin-1 with a coding line": (b"# coding: latin-1\nimport caf\xe9\n", ["pkg:café"]),
     "utf-16": ("import p.a\n".encode("utf-16"), ["p/a.py"]),

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Sequence
 from functools import cache, cached_property
 
-from repolaw.languages.python.names import is_standard
+from repolaw.languages.python.names import absolute_name, is_standard
 from repolaw.languages.statements import EVERY_NAME, OWN_MODULE, Resolution, Resolver, Statement, dotted
 from repolaw.model.targets import Target, ancestors, folder_of
 from repolaw.repo.snapshots import Snapshot
@@ -45,12 +45,9 @@ class PythonResolver(Resolver):
     def full_names(self, path: str, module: str, rest: Sequence[str]) -> list[str]:
         if module == OWN_MODULE:
             return [dotted(name, *rest) for name in self.names(path)[:1]]
-        name = module.lstrip(".")
-        if name == module:
-            return [dotted(module, *rest)]
-        package = (self.package(path) or "").split(".")
-        levels_up = len(module) - len(name) - 1
-        return [dotted(*package[: len(package) - levels_up], name, *rest)]
+        if module.startswith("."):
+            module = absolute_name(module, self.package(path) or "")
+        return [dotted(module, *rest)]
 
     def has_submodule(self, path: str, name: str) -> bool:
         folder, _, file_name = path.rpartition("/")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from repolaw.languages.python.encoding import source
+from repolaw.languages.python.names import absolute_name
 from repolaw.languages.statements import DYNAMIC, TYPE_ONLY, Scan, Statement
 
 
@@ -223,11 +224,7 @@ def _called_module(module: str, package: str) -> str:
         return module
     if not package.startswith(("'", '"')):
         return ""
-    name = module.lstrip(".")
-    levels_up = len(module) - len(name) - 1
-    segments = package.strip("\"'").split(".")
-    kept = segments[: len(segments) - levels_up]
-    return ".".join([*kept, name])
+    return absolute_name(module, package.strip("\"'"))
 
 
 def _checked_scan(text: str, statements: list[Statement], faults: list[int]) -> Scan:
