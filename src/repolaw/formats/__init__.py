@@ -1,1 +1,1 @@
-"""Bytes to plain data: YAML that knows its lines, JSON, TOML, CODEOWNERS and a pull request's file."""
+"""Bytes to plain data: YAML that knows its lines, JSON, TOML, XML, Markdown, CODEOWNERS and a pull request's file."""

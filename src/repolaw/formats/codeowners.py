@@ -3,6 +3,10 @@
 import re
 from typing import NamedTuple
 
+from repolaw.model.patterns import STAR, joined
+
+ANY_FOLDERS = "(?:.+/)?"
+
 
 class Line(NamedTuple):
     regex: str
@@ -23,3 +27,31 @@ def deciding(lines: tuple[Line, ...], path: str) -> list[Line]:
             if line.excludes:
                 excluded.add(line.section)
     return [line for section, line in last.items() if section not in excluded and line.owners]
+
+
+def name_regex(name: str, tokens: str) -> str:
+    """For one segment of a pattern. `tokens` finds its parts, and only GitLab's finds a set such as `[a-z]`."""
+    pieces = []
+    for token in re.findall(tokens, name):
+        if token.startswith("*"):
+            pieces.append(STAR)
+        elif token == "?":
+            pieces.append("[^/]")
+        elif token.startswith("[") and len(token) > 1:
+            pieces.append(_set_regex(token[1:-1]))
+        else:
+            pieces.append(re.escape(token[-1]))
+    return joined(pieces)
+
+
+def _set_regex(inside: str) -> str:
+    is_negated = inside.startswith(("!", "^"))
+    if is_negated:
+        inside = inside[1:]
+    members = ""
+    for first, last in re.findall(r"\\?(.)(?:-\\?(.))?", inside):
+        joint = "-" if first < last else ""  # of a range that runs backwards, only the two ends match
+        members += re.escape(first) + joint + re.escape(last)
+    if is_negated:
+        return f"[^/{members}]"
+    return f"(?!/)[{members}]"

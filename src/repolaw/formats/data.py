@@ -56,15 +56,6 @@ def documents(path: str, content: bytes) -> list[Any]:
     return _parse(path, content, format)
 
 
-def collections_at(top: object, *keys: str) -> list[Any]:
-    """The lists and mappings that these keys lead to. `*` is any key."""
-    found = [top]
-    for key in keys:
-        mappings = [each for each in found if isinstance(each, dict)]
-        found = [value for each in mappings for name, value in each.items() if key in (name, "*")]
-    return [each for each in found if isinstance(each, list | dict)]
-
-
 def settings(snapshot: Snapshot, path: str) -> dict[str, Any]:
     """A configuration file's top mapping, which is empty if there is no such file."""
     content = snapshot.read(path)

@@ -2,27 +2,18 @@
 
 import re
 
-from repolaw.formats.codeowners import Line
-from repolaw.model.patterns import STAR, joined
+from repolaw.formats.codeowners import ANY_FOLDERS, Line, name_regex
 
 _OWNER = r"@[\w.-]+(/[\w./-]+)?|[^@\s]+@[^@\s]+\.\w+"
 _RANGE_IN_A_NAME = r"(?<!\\)\[[^\]]*\](?![^/]*/)"
-_ANY_FOLDERS = "(?:.+/)?"
+_TOKEN = r"\\.|\*+|."
 
 
 def _segment_regex(segment: str) -> str:
     """With its closing slash."""
     if segment == "**":
-        return _ANY_FOLDERS
-    pieces = []
-    for token in re.findall(r"\\.|\*+|.", segment):
-        if token.startswith("*"):
-            pieces.append(STAR)
-        elif token == "?":
-            pieces.append("[^/]")
-        else:
-            pieces.append(re.escape(token[-1]))
-    return joined(pieces) + "/"
+        return ANY_FOLDERS
+    return name_regex(segment, _TOKEN) + "/"
 
 
 def regex(pattern: str) -> str:
@@ -33,7 +24,7 @@ def regex(pattern: str) -> str:
     is_anchored = pattern.startswith("/") or len(segments) > 1
     found = "(?s)"
     if not is_anchored:
-        found += _ANY_FOLDERS
+        found += ANY_FOLDERS
     found += "".join(map(_segment_regex, segments))
     if pattern.endswith("/") or segments[-1] == "**":
         return found + ".*"

@@ -3,15 +3,13 @@
 import re
 from typing import NamedTuple
 
-from repolaw.formats.codeowners import Line
-from repolaw.model.patterns import STAR, joined
+from repolaw.formats.codeowners import ANY_FOLDERS, Line, name_regex
 
 _HEADER = r"(\^?)\[(.*?)\](?:\[([\s\d]*)\])?([@\w.\-/\s]*)"
 _WELL_FORMED_HEADER = r"(?m)^[ \t]*\^?\[[^\]\n]+\](\[\d+\])?([ \t]+\S*@.*)?[ \t]*$"
 _OWNER = r"[^@\s]+@[^@\s]+(?<!\W)|(?<![\w@])@@?[\w.\-/]*\w"
 _ROLE = r"(?i)^(@(?:developer|maintainer|owner))s$"
 _TOKEN = r"\\.|\*+|\[[!^]?(?:\\.|[^\]\\])+\]|."
-_ANY_FOLDERS = "(?:.+/)?"
 
 
 class _Section(NamedTuple):
@@ -47,9 +45,11 @@ def _header(line: str, current: _Section) -> tuple[_Section, str]:
     if not header:
         return current, "the section's name is not closed, so GitLab skips the line"
     is_optional, name, count, owners = header.groups()
-    approvals = 0
-    if not is_optional:
-        approvals = max(1, int(next(iter((count or "").split()), 0)))
+    approvals = 1
+    if is_optional:
+        approvals = 0
+    elif numbers := (count or "").split():
+        approvals = max(1, int(numbers[0]))
     fault = ""
     if not has_sections(line):
         fault = f"GitLab takes this for the section `{name}`, and cannot read all that follows the name"
@@ -95,34 +95,7 @@ def _regex(pattern: str) -> str:
     found = "(?s)"
     for folder in folders:
         if folder != "**":
-            found += _name_regex(folder) + "/"
-        elif not found.endswith(_ANY_FOLDERS):
-            found += _ANY_FOLDERS
-    return found + _name_regex(name)
-
-
-def _name_regex(name: str) -> str:
-    pieces = []
-    for token in re.findall(_TOKEN, name):
-        if token.startswith("*"):
-            pieces.append(STAR)
-        elif token == "?":
-            pieces.append("[^/]")
-        elif token.startswith("[") and len(token) > 1:
-            pieces.append(_set_regex(token[1:-1]))
-        else:
-            pieces.append(re.escape(token[-1]))
-    return joined(pieces)
-
-
-def _set_regex(inside: str) -> str:
-    is_negated = inside.startswith(("!", "^"))
-    if is_negated:
-        inside = inside[1:]
-    members = ""
-    for first, last in re.findall(r"\\?(.)(?:-\\?(.))?", inside):
-        joint = "-" if first < last else ""  # of a range that runs backwards, only the two ends match
-        members += re.escape(first) + joint + re.escape(last)
-    if is_negated:
-        return f"[^/{members}]"
-    return f"(?!/)[{members}]"
+            found += name_regex(folder, _TOKEN) + "/"
+        elif not found.endswith(ANY_FOLDERS):
+            found += ANY_FOLDERS
+    return found + name_regex(name, _TOKEN)

@@ -33,7 +33,7 @@ _JOB_STATES: dict[str, CheckState] = {
 _APPROVED_NOTE = "approved this merge request"
 
 
-def is_one(document: dict[str, Any]) -> bool:
+def is_merge_request(document: dict[str, Any]) -> bool:
     return any(key in document for key in _OWN_KEYS)
 
 
@@ -52,7 +52,10 @@ def read(document: dict[str, Any]) -> PullRequest:
         values["comments"] = [(_login(note), text(note, "body")) for note in notes if not _is_system(note)]
     if (jobs := listed(record, "jobs")) is not None:
         values["checks"] = list(map(_check, jobs))
+    return _with_reviews(record, values)
 
+
+def _with_reviews(record: Any, values: dict[str, Any]) -> PullRequest:
     approvals = listed(record, "approved_by")
     if approvals is None:
         approvals = listed(record, "approvals.approved_by")
@@ -98,9 +101,11 @@ def _approved_commit(record: Any, approval: Any) -> str | None:
         if text(record, "detailed_merge_status") == "approvals_syncing":
             return None
         return text(record, "sha") or None
-    moment = _time_of(record, approval)
+    moment = _approval_time(record, approval)
     versions = sorted(listed(record, "versions") or (), key=_created)
-    seen = [version for version in versions if moment and _created(version) <= moment]
+    if moment is None:
+        return None
+    seen = [version for version in versions if _created(version) <= moment]
     if not seen:
         return None
     approved = seen[-1]
@@ -110,7 +115,7 @@ def _approved_commit(record: Any, approval: Any) -> str | None:
     return required_text(approved, "head_commit_sha")
 
 
-def _time_of(record: Any, approval: Any) -> datetime | None:
+def _approval_time(record: Any, approval: Any) -> datetime | None:
     """Before GitLab 18.4, only a note tells it."""
     if stated := text(approval, "approved_at"):
         return _moment(stated)

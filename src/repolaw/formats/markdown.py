@@ -22,6 +22,7 @@ _RST_CODE = r"(?<=::\n)\n(?:[ \t].*\n|\n)*"
 _RST_NOTE = r"^\.\. (?:note|warning|important|admonition|caution|tip)::.*\n(?:[ \t].*\n|\n)*"
 _RST_DIRECTIVE = r"^\.\. .*\n(?:[ \t].*\n|\n)*"
 _MARKER = r"\A(?:\[[ xX]\]\s+|\[![A-Z]+\]\s*)"  # of a task, or of GitHub's alerts
+_CLOSING_COLON = r"[:：][*_]*$"
 
 _LINK = r"\[[^\[\]]*\]\([^()\n]*\)"
 _ABBREVIATION = r"\b(?:e\.g|i\.e|vs|cf|incl|approx|resp|Mr|Dr|No)\.|\.\.\.|(?:^|(?<=\s))\d+\."
@@ -44,10 +45,11 @@ def statements(text: str, *, is_rst: bool = False) -> list[Statement]:
     if is_rst:
         text = _rst_as_markdown(text)
     text = re.sub(_HIDDEN_OUTSIDE_CODE, _without_hidden, text, flags=re.MULTILINE)
-    for unsaid in (_FRONT_MATTER, _HTML_HEADING, _ONLY_TAGS):
-        text = re.sub(unsaid, _blank_lines, text, flags=re.MULTILINE)
+    for markup in (_FRONT_MATTER, _HTML_HEADING, _ONLY_TAGS):
+        text = re.sub(markup, _blank_lines, text, flags=re.MULTILINE)
     # Without HTML, as guides for agents put their Markdown between tags such as <rules>.
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": limits.NESTING}).enable("table").disable("inline")
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": limits.NESTING})
+    parser.enable("table").disable("inline")
     reader = _Reader()
     reader.read(SyntaxTreeNode(parser.parse(text)), lead_in="")
     return reader.found
@@ -78,7 +80,7 @@ def _note_as_paragraphs(note: re.Match[str]) -> str:
 class _Reader:
     def __init__(self) -> None:
         self.found: list[Statement] = []
-        self.by_level: dict[str, str] = {}
+        self.by_level: dict[str, str] = {}  # the headings around this place, by their tags `h1` to `h6`
 
     @property
     def headings(self) -> tuple[str, ...]:
@@ -100,8 +102,11 @@ class _Reader:
 
     def _lead_in_of(self, items: SyntaxTreeNode) -> str:
         before = items.previous_sibling
-        if before and before.type == "paragraph" and self.found and re.search(r"[:：][*_]*$", self.found[-1].text):
-            return self.found[-1].text
+        if not before or before.type != "paragraph" or not self.found:
+            return ""
+        sentence = self.found[-1].text
+        if re.search(_CLOSING_COLON, sentence):
+            return sentence
         return ""
 
     def _paragraph(self, node: SyntaxTreeNode, lead_in: str) -> Iterator[Statement]:
@@ -109,10 +114,13 @@ class _Reader:
         assert node.parent
         line = node.map[0] + 1
         is_item = node.parent.type == "list_item" and node.previous_sibling is None
+        if not is_item:
+            lead_in = ""
         for piece in _sentences(node.children[0].content):
             text = " ".join(re.sub(_MARKER, "", piece).split())
             if re.search(r"[^\W_]", text):
-                yield Statement(line, text, self.headings, lead_in if is_item else "", is_item)
+                yield Statement(line, text, self.headings, lead_in, is_item)
+                lead_in = ""
                 is_item = False
             line += piece.count("\n")
 

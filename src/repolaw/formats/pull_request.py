@@ -39,7 +39,7 @@ def _joined_objects(text: str) -> dict[str, Any]:
 
 
 def _pull_request(document: dict[str, Any]) -> PullRequest:
-    if gitlab_merge_request.is_one(document):
+    if gitlab_merge_request.is_merge_request(document):
         request = gitlab_merge_request.read(document)
     else:
         request = github_pull_request.read(document)

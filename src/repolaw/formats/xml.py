@@ -26,7 +26,10 @@ class Element:
         return found or [child for tag, child in self.children if tag == f"@{name}"]
 
     def text_at(self, name: str) -> str:
-        return "".join(child.text for child in self.named(name)[:1])
+        """That of the first child of this name, or the empty text."""
+        if children := self.named(name):
+            return children[0].text
+        return ""
 
     def descendants(self) -> Iterator[tuple[str, Element]]:
         found = list(self.children)

@@ -58,3 +58,12 @@ def table_at(top: object, *keys: str) -> dict[str, Any]:
     if isinstance(top, dict):
         return top
     return {}
+
+
+def collections_at(top: object, *keys: str) -> list[Any]:
+    """The lists and mappings that these keys lead to. `*` is any key."""
+    found = [top]
+    for key in keys:
+        mappings = [each for each in found if isinstance(each, dict)]
+        found = [value for each in mappings for name, value in each.items() if key in (name, "*")]
+    return [each for each in found if isinstance(each, list | dict)]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from repolaw.formats import data
-from repolaw.languages.config_files import as_list, is_outside, join, table_at
+from repolaw.languages.config_files import as_list, collections_at, is_outside, join, table_at
 from repolaw.languages.dependencies import Dependency, computed, from_source
 from repolaw.languages.python.names import REQUIREMENTS_NAME
 from repolaw.languages.python.requirements import included, is_prose, normalised, requirement, requirements
@@ -122,7 +122,7 @@ def _includes(snapshot: Snapshot, manifest: str) -> list[str]:
 
 
 def _at(top: dict[str, Any], places: tuple[str, ...]) -> list[Any]:
-    return [found for keys in places for found in data.collections_at(top, *keys.split())]
+    return [found for keys in places for found in collections_at(top, *keys.split())]
 
 
 def _in_pyproject(top: dict[str, Any]) -> Iterator[Dependency]:
