@@ -62,8 +62,9 @@ class Change:
         for path in sorted(paths):
             if state := _state(before, after, path):
                 differences[path] = Difference(state, path, path)
-        gone = {_content(before, each.old): each.old for each in differences.values() if each.state == "D"}
-        added = [each.new for each in differences.values() if each.state == "A"]
+        deleted = [path for path, each in differences.items() if each.state == "D"]
+        added = [path for path, each in differences.items() if each.state == "A"]
+        gone = {_content(before, path): path for path in deleted}
         for path in added:
             if gone and (content := _content(after, path)) and content in gone:
                 old = gone.pop(content)
@@ -120,8 +121,8 @@ class Change:
         if path not in self._lines:
             if path in self.renamed.values() or not self.touches(path):
                 return ChangedLines(set(), set())
-            old = _split(self.before, self.old_name(path))
-            self._lines[path] = _differing(old, _split(self.after, path))
+            old = _lines_of(self.before, self.old_name(path))
+            self._lines[path] = _differing(old, _lines_of(self.after, path))
         return self._lines[path]
 
     def wrote(self, path: str, line: int) -> bool:
@@ -162,7 +163,7 @@ def _content(snapshot: Snapshot, path: str) -> bytes | None:
     return None
 
 
-def _split(snapshot: Snapshot, path: str) -> list[str]:
+def _lines_of(snapshot: Snapshot, path: str) -> list[str]:
     """A binary file has no lines, even if it is too large to be read."""
     if snapshot.link(path):
         return []

@@ -22,12 +22,13 @@ UNTRACKED = "??"
 
 # A hook's GIT_DIR makes git take a subfolder for the top level. GIT_INDEX_FILE stays: `commit -a` needs it.
 _DROPPED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+# `--config-env` takes a value from a variable. For each value that is given that way: the variable that holds it.
 _VARIABLE_HOLDING = {"": "REPOLAW_EMPTY", "false": "REPOLAW_FAILING"}
 _OWN_VARIABLES = {name: value for value, name in _VARIABLE_HOLDING.items()} | {"LANGUAGE": "en"}
 
 # A repository's own configuration may name programs for git to run.
 _GIT = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks")
-_ONCE = (*_GIT, "--literal-pathspecs")
+_ONE_COMMAND = (*_GIT, "--literal-pathspecs")
 _CAT_FILE = (*_GIT, "cat-file", "--batch")
 _CHECK_IGNORE = (*_GIT, "check-ignore", "--no-index", "--stdin", "-z", "-v", "-n")
 _DIFF_OPTIONS = ("--raw", "--no-abbrev", "-z", "-M", "--relative", "--no-ext-diff", "--no-textconv")
@@ -106,7 +107,7 @@ class Git:
         """`fine` are the exit codes that are no failure."""
         verb = next(argument for argument in arguments if re.fullmatch(_VERB, argument))
         try:
-            done = self.environment.run((*_ONCE, *arguments), self.root, self._variables, seconds)
+            done = self.environment.run((*_ONE_COMMAND, *arguments), self.root, self._variables, seconds)
         except FileNotFoundError:
             raise _MISSING from None
         except TimeoutError:
@@ -116,7 +117,7 @@ class Git:
         if done.returncode not in fine:
             if verb != "version":
                 self._require_a_recent_git()
-            raise GitError(f"git {verb} failed: {done.stderr.decode(errors='replace').strip()}")
+            raise _failure(verb, done.stderr)
         return done.stdout
 
     @cached_property
@@ -132,16 +133,16 @@ class Git:
             )
 
     def start_ahead(self, *arguments: str) -> None:
-        """For a command that `run` is sure to be given."""
+        """Start a command early, so that it works meanwhile. `run` must be given the same command later."""
         with suppress(FileNotFoundError):  # `run` says so
-            self.environment.start_ahead((*_ONCE, *arguments), self.root, self._variables)
+            self.environment.start_ahead((*_ONE_COMMAND, *arguments), self.root, self._variables)
 
     def line(self, *arguments: str) -> str:
         """The answer to a question that git answers "no" to with exit code 1."""
         return os.fsdecode(self.run(*arguments, fine=(0, 1))).strip()
 
     def fields(self, *arguments: str, seconds: float = limits.GIT_SECONDS) -> list[str]:
-        return os.fsdecode(self.run(*arguments, seconds=seconds)).split("\0")[:-1]
+        return _split_fields(self.run(*arguments, seconds=seconds))
 
     def _ask(self, command: Command, question: bytes) -> IO[bytes]:
         """Put a question to a git process that stays up for the next one. Returns where its answer comes."""
@@ -194,10 +195,10 @@ class Git:
 
     def _require_a_link_above(self, path: str) -> None:
         """`check-ignore` gives up on a path behind a link. If it has died of anything else, that is an error."""
-        errors = self.environment.last_words(_CHECK_IGNORE, self.root)
+        errors = self.environment.errors_of_dead_server(_CHECK_IGNORE, self.root)
         folder = os.path.dirname(f"{self.root}/{path}")
         if os.path.realpath(folder) == folder:
-            raise GitError(f"git check-ignore failed: {errors.decode(errors='replace').strip()}")
+            raise _failure("check-ignore", errors)
 
     def resolve(self, name: str) -> str | None:
         if commit := self.line("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}"):
@@ -289,7 +290,7 @@ class Git:
     def _own_keys(self, regex: str) -> list[str]:
         """The settings of this name in the repository's own configuration."""
         listed = self.run("config", "-z", "--show-scope", "--name-only", "--get-regexp", regex, fine=(0, 1))
-        fields = os.fsdecode(listed).split("\0")[:-1]
+        fields = _split_fields(listed)
         settings = zip(fields[::2], fields[1::2], strict=True)
         return [key for scope, key in settings if scope in ("local", "worktree")]
 
@@ -339,10 +340,19 @@ class Git:
         while not answer.endswith(_END_OF_DIFF):
             more = os.read(stream.fileno(), 65536)
             if not more:
-                errors = self.environment.last_words(_DIFF_TREE, self.root)
-                raise GitError(f"git diff-tree failed: {errors.decode(errors='replace').strip()}")
+                errors = self.environment.errors_of_dead_server(_DIFF_TREE, self.root)
+                raise _failure("diff-tree", errors)
             answer += more
-        return _read_differences(os.fsdecode(bytes(answer)).split("\0")[:-1])
+        return _read_differences(_split_fields(bytes(answer)))
+
+
+def _failure(verb: str, errors: bytes) -> GitError:
+    return GitError(f"git {verb} failed: {errors.decode(errors='replace').strip()}")
+
+
+def _split_fields(output: bytes) -> list[str]:
+    """With `-z`, a NUL ends each field."""
+    return os.fsdecode(output).split("\0")[:-1]
 
 
 def _read_differences(listed: list[str]) -> list[Difference]:

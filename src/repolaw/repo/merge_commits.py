@@ -21,7 +21,7 @@ class MergeChange(Change):
         self._since = since
         self.sides = [since(parent) for parent in parents]
         after = self.sides[0].after
-        super().__init__(_Unedited(after, self._undoing), after, self._own_differences())
+        super().__init__(_LazilyEdited(after, self._undoing_edits), after, self._own_differences())
 
     @cached_property
     def since_fork(self) -> Change:
@@ -43,11 +43,13 @@ class MergeChange(Change):
     def _own_differences(self) -> Iterator[Difference]:
         yield from self._own.differences
 
-    def _undoing(self) -> dict[str, Content]:
+    def _undoing_edits(self) -> dict[str, Content]:
         return {path: as_in(self._own.before, path) for path in self._own.paths}
 
 
-class _Unedited(Edited):
+class _LazilyEdited(Edited):
+    """Its edits are worked out when they are first needed."""
+
     def __init__(self, base: Snapshot, find_edits: Callable[[], dict[str, Content]]) -> None:
         Snapshot.__init__(self, base.root, base.git)
         self.base = base

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from repolaw.repo.changes import Change
-from repolaw.repo.git import Commit, Git, GitError
+from repolaw.repo.git import Git, GitError
 from repolaw.repo.snapshots import Edited, as_in
 
-_SHOWN = 3
+_CONFLICTS_SHOWN = 3
 # GitHub's test merge, its merge queue, and GitLab's merged result.
 _SUBJECT_OF_A_TRIAL = (
     r"Merge ([0-9a-f]{7,} into [0-9a-f]{7,}|pull request #\d+ from \S+|branch '.+' into '.+')[ \t]*(\n|$)"
@@ -34,9 +34,9 @@ def trial(git: Git, base: str, head: str, fork: str) -> Merge:
             why_not = "that needs git 2.38 or newer"
         return _by_file(git, base, head, fork, why_not)
     if conflicts:
-        why_not = f"there is a conflict in {', '.join(conflicts[:_SHOWN])}"
-        if len(conflicts) > _SHOWN:
-            why_not += f" and {len(conflicts) - _SHOWN} more"
+        why_not = f"there is a conflict in {', '.join(conflicts[:_CONFLICTS_SHOWN])}"
+        if len(conflicts) > _CONFLICTS_SHOWN:
+            why_not += f" and {len(conflicts) - _CONFLICTS_SHOWN} more"
         return _by_file(git, base, head, fork, why_not)
     return Merge(Change.between(git, base, tree))
 
@@ -66,8 +66,8 @@ def real_tip(git: Git, head: str, base: str, claimed: str | None, trial: str | N
     onto, branch = commit.parents
     if not git.is_ancestor(onto, base):
         return head
-    is_said = re.match(_SUBJECT_OF_A_TRIAL, commit.message or "")
-    if (is_said or claimed == branch) and _adds_nothing(git, head, onto, branch):
+    has_trial_subject = re.match(_SUBJECT_OF_A_TRIAL, commit.message or "")
+    if (has_trial_subject or claimed == branch) and _adds_nothing(git, head, onto, branch):
         return branch
     return head
 
@@ -77,18 +77,17 @@ def same_work(git: Git, tip: str, base: str) -> Iterator[str]:
     own_diff = None
     while True:
         [commit] = git.commits("-1", tip)
-        own = [parent for parent in commit.parents if not git.is_ancestor(parent, base)]
-        if len(commit.parents) != 2 or len(own) != 1 or not _adds_nothing(git, tip, *_base_first(commit, own[0])):
+        own_parents = [parent for parent in commit.parents if not git.is_ancestor(parent, base)]
+        if len(commit.parents) != 2 or len(own_parents) != 1:
+            return
+        [own_parent] = own_parents
+        [from_base] = set(commit.parents) - {own_parent}
+        if not _adds_nothing(git, tip, from_base, own_parent):
             return
         own_diff = own_diff or _own_diff(git, base, tip)
-        [tip] = own
+        tip = own_parent
         if _own_diff(git, base, tip) == own_diff:
             yield tip
-
-
-def _base_first(merge: Commit, own: str) -> tuple[str, str]:
-    [from_base] = set(merge.parents) - {own}
-    return from_base, own
 
 
 def _own_diff(git: Git, base: str, commit: str) -> bytes:

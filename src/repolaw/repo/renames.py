@@ -9,7 +9,7 @@ from repolaw.repo.changes import Change, renames_in
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Edited, Snapshot, Stored
 
-_AT_ONCE = 500  # paths on one command line
+_PATHS_PER_COMMAND = 500
 
 Names = dict[str, str]  # from the old name to the new. A folder's name ends with a slash
 
@@ -31,7 +31,8 @@ def leading_to(snapshot: Snapshot, paths: Iterable[str], change: Change | None =
     if not missing:
         return {}
     if change:
-        earlier, last = leading_to(change.before, missing), made_by(change)
+        earlier = leading_to(change.before, missing)
+        last = made_by(change)
     else:
         earlier, last = _through_git(snapshot, missing)
     names = {}
@@ -85,17 +86,20 @@ def _since_the_baseline(git: Git, tip: Stored, paths: set[str]) -> Names:
 
 
 def _by_commits(git: Git, tip: Stored, paths: set[str], *options: str) -> Names:
+    """Follows each path through the last commit that touched it, until its name is one that the tip has."""
     lost = set(paths)
     steps: Names = {}
     while lost:
-        asked = sorted(lost)[:_AT_ONCE]
+        asked = sorted(lost)[:_PATHS_PER_COMMAND]
         last = git.line("rev-list", "-1", *options, str(tip.commit), "--", *asked)
         if not last or not (parent := git.resolve(f"{last}^")):
             lost.difference_update(asked)
             continue
         change = Change.between(git, parent, last)
         folders = {Target.folder(posixpath.dirname(path)).text for path in change.deleted}
-        ended = lost & {*change.deleted, *folders} or set(asked)
+        ended = lost & {*change.deleted, *folders}
+        if not ended:  # the commit explains none of them, and asking again would find the same one
+            ended = set(asked)
         renames = {old: new for old, new in made_by(change).items() if old in ended}
         steps |= renames
         lost -= ended

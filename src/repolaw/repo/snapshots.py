@@ -19,8 +19,8 @@ from repolaw.system.files import Stamp
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 _FOLDER_MODE = "040000"
-_SINGLE_LOOKS = 8
-_AFTER_SLASH = chr(ord("/") + 1)
+_SINGLE_LOOKS = 8  # after looking up this many paths one by one, a commit is listed whole
+_AFTER_SLASH = chr(ord("/") + 1)  # in sorted order, a folder's files end before its name with this after it
 OUTSIDE_THE_ROOT = "it lies outside the root, and is not read"
 
 Listing = dict[str, dict[str, bool]]  # the names in each folder, and whether each is itself a folder
@@ -66,7 +66,7 @@ class Snapshot:
     def __init__(self, root: str, git: Git | None) -> None:
         self.root = root
         self.git = git
-        self.own: Container[str] = ()  # where reads are noted: the files that are now read for their own sake alone
+        self.own: Container[str] = ()  # for `store/reads.py`: the files whose reads now bear on no other file
 
     def _list(self) -> list[str]:
         raise NotImplementedError
@@ -110,7 +110,8 @@ class Snapshot:
     def below(self, folder: str) -> list[str]:
         """Every file below a folder, listed or not."""
         start = bisect_left(self._in_order, folder + "/")
-        return self._in_order[start : bisect_left(self._in_order, folder + _AFTER_SLASH, start)]
+        end = bisect_left(self._in_order, folder + _AFTER_SLASH, start)
+        return self._in_order[start:end]
 
     @cached_property
     def _in_order(self) -> list[str]:
@@ -344,9 +345,9 @@ class Edited(Snapshot):
         return sorted(kept.union(_children(self._written_folders, folder, folders=folders)))
 
     def below(self, folder: str) -> list[str]:
-        found = set(self.base.below(folder))
-        found.update(path for path in self.edits if path.startswith(folder + "/"))
-        return sorted(path for path in found if self.edits.get(path, b"") is not None)
+        kept = {path for path in self.base.below(folder) if path not in self.edits}
+        edited = [path for path in self.edits if path.startswith(folder + "/")]
+        return sorted(kept.union(filter(self.is_file, edited)))
 
     def holder(self, path: str) -> Snapshot | None:
         """The snapshot that this file is taken from, unless it is edited in memory."""

@@ -42,7 +42,8 @@ def whole_work_tree(root: str, git: Git | None) -> Snapshot:
     on_disk = WorkTree(root, git)
     if git is None or not _may_be_sparse(git):
         return on_disk
-    skipped = [entry.removeprefix("S ") for entry in git.fields("ls-files", "-z", "-t") if entry.startswith("S ")]
+    tagged = git.fields("ls-files", "-z", "-t")
+    skipped = [entry.removeprefix("S ") for entry in tagged if entry.startswith("S ")]
     absent = [escape_file_name(path) for path in skipped if not on_disk.exists(path)]
     if not absent:
         return on_disk

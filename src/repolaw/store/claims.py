@@ -23,11 +23,15 @@ def is_first(folder: str, event: str, hook: str, payload: str = "") -> bool:
         make_private_folder(folder)
         with locked(path):
             claims = _recent(path)
-            began, hooks = claims.get(event, (0.0, [hook]))
-            is_new = hook in hooks and payload not in hooks
+            began, hooks = claims.get(event, (0.0, []))
+            is_new = event not in claims or (hook in hooks and payload not in hooks)
             if is_new:
-                began, hooks = time.time(), []
-            claims[event] = began, [*hooks, hook, *filter(None, [payload])]
+                began = time.time()
+                hooks = []
+            hooks.append(hook)
+            if payload:
+                hooks.append(payload)
+            claims[event] = began, hooks
             with open(path, "w") as file:
                 json.dump(claims, file)
         return is_new
@@ -36,8 +40,9 @@ def is_first(folder: str, event: str, hook: str, payload: str = "") -> bool:
 
 def _recent(path: str) -> Claims:
     with suppress(FileNotFoundError, ValueError, TypeError, AttributeError), open(path, "rb") as file:
-        claims = json.load(file).items()
-        return {
-            event: (began, list(hooks)) for event, (began, hooks) in claims if 0 <= time.time() - began < _KEPT_SECONDS
-        }
+        recent: Claims = {}
+        for event, (began, hooks) in json.load(file).items():
+            if 0 <= time.time() - began < _KEPT_SECONDS:
+                recent[event] = began, list(hooks)
+        return recent
     return {}

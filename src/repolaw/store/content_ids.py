@@ -32,9 +32,10 @@ class ContentIds:
         if stamp is None:
             return _identify(snapshot, path)
         self.table.expect(1)
-        known = self.table.get(path)
-        if known and known[0] == hash(stamp):
-            return str(known[1])
+        if known := self.table.get(path):
+            known_stamp, known_id = known
+            if known_stamp == hash(stamp):
+                return str(known_id)
         changed_at, *_ = stamp
         is_settled = changed_at < time.time_ns() - _SETTLED_NANOSECONDS
         id = _identify(snapshot, path)

@@ -79,6 +79,7 @@ class Journal:
 
 
 def mark_of(content: bytes | None) -> str:
+    """What the journal records of a file's content. Empty if there is no file."""
     if content is None:
         return ""
     return digest(content)
@@ -111,10 +112,11 @@ def open_journal(state: str, conversation: str, parent: str = "") -> Journal:
     """A subagent that has a conversation of its own shares its parent's journal, and so do its own subagents."""
     folder = _folder(state, conversation)
     if parent and parent != conversation:
-        own, folder = folder, os.path.realpath(_folder(state, parent))
+        link = folder
+        folder = os.path.realpath(_folder(state, parent))
         with suppress(OSError):
             make_private_folder(folder)
-            os.symlink(os.path.basename(folder), own)
+            os.symlink(os.path.basename(folder), link)
     entries = []
     for record in lines.read(_journal_file(folder)):
         if lines.has_fields(record, did=str, words=list):

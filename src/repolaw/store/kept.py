@@ -22,17 +22,18 @@ class KeptTable:
         self._used: dict[str, Any] = {}
         self._stored: dict[str, Any] | None = None
         self._asked = 0
-        self._news = 0
+        self._unsaved = 0
 
     @property
     def is_empty(self) -> bool:
         return not self._used and not self._stored
 
     def expect(self, questions: int) -> None:
+        """Count the entries that are about to be asked for, and open the stored table once they are enough."""
         self._asked += questions
         if self._stored is None and is_worth_opening(self.cache, self.name, self._asked):
             self._stored = self.cache.get(self.name) or {}
-            self._news = len(self._used.keys() - self._stored.keys())
+            self._unsaved = len(self._used.keys() - self._stored.keys())
 
     def get(self, key: str) -> Any:
         """What was put in this process, or else what JSON has made of it."""
@@ -42,13 +43,13 @@ class KeptTable:
 
     def put(self, key: str, value: object) -> None:
         self._used[key] = value
-        self._news += 1
+        self._unsaved += 1
 
     def save(self) -> None:
-        if self._stored is None or self._news <= FEW:
+        if self._stored is None or self._unsaved <= FEW:
             return
         entries = self._used
         if len(self._stored) < 2 * len(self._used) + _SPARE_ENTRIES:
             entries = self._stored | self._used
         self.cache.put(self.name, entries)
-        self._news = 0
+        self._unsaved = 0

@@ -10,13 +10,17 @@ MOST_BYTES = 4_000_000  # and as much again in the one older file
 TARGET_CHARACTERS = 300
 
 
+def _path(state: str) -> str:
+    return os.path.join(state, "log.jsonl")
+
+
 def add(state: str, **fields: object) -> None:
     record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **fields}
-    lines.append(os.path.join(state, "log.jsonl"), [record], MOST_BYTES)
+    lines.append(_path(state), [record], MOST_BYTES)
 
 
 def read(state: str) -> list[dict[str, Any]]:
-    return lines.read(os.path.join(state, "log.jsonl"))
+    return lines.read(_path(state))
 
 
 def decisions(state: str) -> list[dict[str, Any]]:

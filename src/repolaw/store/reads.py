@@ -52,8 +52,9 @@ class Reads:
         self.probes: dict[str, dict[str, Any]] = {kind: {} for kind in _PROBES}
         self.contents: dict[str, str] = {}  # the id of each file that was looked into
         self.shared: set[str] = set()  # those whose content was read for another file's sake
-        self.followed: set[str] = set()  # those whose imports were
-        self.declarations: dict[str, list[str]] = {}  # for each that a resolver went by: its id, and a digest of those
+        self.followed: set[str] = set()  # those whose imports were followed for another file's sake
+        # For each file whose declarations a resolver read: the id of its content, and a digest of the declarations.
+        self.declarations: dict[str, list[str]] = {}
         self.above: Reads | None = None  # what was read from git's top level, if that is not the root
         self.is_repeatable = True  # nothing else went into the work
 
@@ -188,8 +189,9 @@ class Watched(Snapshot):
     def raw(self, path: str) -> bytes | None:
         id = self._look_into(path)
         content = self.base.raw(path)
-        is_from_the_disk = content is not None and not id.startswith(LINK) and not self.base.blob_id(path)
-        if is_from_the_disk and not id.startswith(blob_id(content or b"")):  # it is being changed
+        if content is None or id.startswith(LINK) or self.base.blob_id(path):
+            return content
+        if not id.startswith(blob_id(content)):  # the file on the disk has changed since its id was taken
             self.reads.is_repeatable = False
         return content
 

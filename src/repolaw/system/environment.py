@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Environment:
         return cls(os.path.abspath(folder), dict(os.environ), os.getpid(), os.getuid())
 
     def another(self) -> Environment:
-        """The same, for child processes that are to end sooner."""
+        """A copy with no child processes, so that those it starts can end before this one's."""
         return Environment(self.folder, self.variables, self.process_id, self.user_id)
 
     def __enter__(self) -> Self:
@@ -76,12 +76,8 @@ class Environment:
 
     def server(self, command: Command, folder: str, variables: Mapping[str, str]) -> subprocess.Popen[bytes]:
         """A program that stays up to answer one question after another."""
-        import subprocess
-
         if (folder, command) not in self._children:
-            pipe = subprocess.PIPE
-            server = subprocess.Popen(command, cwd=folder, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)
-            self._children[folder, command] = server
+            self._children[folder, command] = _start(command, folder, variables, takes_input=True)
         return self._children[folder, command]
 
     def start_ahead(self, command: Command, folder: str, variables: Mapping[str, str]) -> None:
@@ -96,17 +92,20 @@ class Environment:
         started = self._children.pop((folder, command), None)
         return _finish(started or _start(command, folder, variables), seconds)
 
-    def last_words(self, command: Command, folder: str) -> bytes:
+    def errors_of_dead_server(self, command: Command, folder: str) -> bytes:
         """What a server that has died wrote to its standard error. The next question starts it again."""
         _, errors = self._children.pop((folder, command)).communicate()
         return errors
 
 
-def _start(command: Sequence[str], folder: str, variables: Mapping[str, str]) -> subprocess.Popen[bytes]:
+def _start(
+    command: Command, folder: str, variables: Mapping[str, str], *, takes_input: bool = False
+) -> subprocess.Popen[bytes]:
     import subprocess
 
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe)
+    stdin = pipe if takes_input else subprocess.DEVNULL
+    return subprocess.Popen(command, cwd=folder, env=variables, stdin=stdin, stdout=pipe, stderr=pipe)
 
 
 def _finish(process: subprocess.Popen[bytes], seconds: float) -> subprocess.CompletedProcess[bytes]:

@@ -8,11 +8,12 @@ from typing import IO
 
 from repolaw.model.errors import RepolawError
 
+# A file's ctime, mtime, size, inode and mode. No program can set the ctime back.
 Stamp = tuple[int, int, int, int, int]
 
 
 def stamp_of(path: str, *, follows_links: bool = False) -> Stamp | None:
-    """First the time of the inode's last change, which no program can set back. None if there is nothing to see."""
+    """What changes whenever the file does. None if it is not there, or cannot be reached."""
     try:
         status = os.stat(path, follow_symlinks=follows_links)
     except (OSError, ValueError):

@@ -38,7 +38,8 @@ def _read_process(id: str) -> Process | None:
     with open(f"/proc/{id}/stat", "rb") as file:
         status = os.fsdecode(file.read())
         user = os.fstat(file.fileno()).st_uid
-    name, _, rest = status.partition("(")[2].rpartition(") ")
+    _, _, from_name = status.partition("(")
+    name, _, rest = from_name.rpartition(") ")
     if not rest or rest.startswith("Z"):
         return None
     with open(f"/proc/{id}/cmdline", "rb") as file:
@@ -59,7 +60,8 @@ def _from_ps(environment: Environment) -> dict[int, Process]:
         columns = line.split(None, 3)
         if len(columns) == 4:
             id, parent, user, command = columns
-            found[int(id)] = Process(int(parent), int(user), os.path.basename(command.split()[0]), command)
+            program, *_ = command.split()
+            found[int(id)] = Process(int(parent), int(user), os.path.basename(program), command)
     return found
 
 
