@@ -34,7 +34,10 @@ def _words(rule: RuleObject) -> list[set[str]]:
         found = [set(re.findall(_WORD, written))]
     needed = [_words(part) for part in rule.get("all", ())]
     if rule.get("any"):
-        needed.append([words for part in rule["any"] for words in _words(part)])
+        alternatives = []
+        for part in rule["any"]:
+            alternatives += _words(part)
+        needed.append(alternatives)
     if "has" in rule:
         needed.append(_words(rule["has"]))
     for choices in needed:
@@ -106,7 +109,7 @@ def _other_readings(pattern: str, grammar: Grammar) -> list[RuleObject]:
 
 def _instance(pattern: str, surroundings: str, grammar: Grammar) -> SgNode | None:
     """The node that is the whole pattern, with a name in the place of each metavariable."""
-    for filler in ("", "x"):
+    for filler in ("", "x"):  # `$$$` stands for nothing where that parses, and else for one name
         code = re.sub(r"\$\$\$\w*", filler, pattern)
         code = re.sub(r"\$+\w*", "X", code).strip()
         root = trees.parse(surroundings % code, grammar.name)

@@ -21,8 +21,9 @@ def computed(expression: str) -> Dependency:
 
 
 def from_source(name: str, source: str) -> Iterator[Dependency]:
-    """Approving a name does not approve every source of it, so that is one more. Its revision is no part of it."""
+    """Approving a name does not approve every source of it, so `name@source` is a dependency too, less its revision."""
     yield Dependency(name)
     if source:
-        place = re.sub(_REVISION, lambda found: found["kept"] or "", re.sub(_PASSWORD, "", source))
+        place = re.sub(_PASSWORD, "", source)
+        place = re.sub(_REVISION, lambda found: found["kept"] or "", place)
         yield Dependency(f"{name}@{place}", written=source)

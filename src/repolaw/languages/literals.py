@@ -36,7 +36,7 @@ def blank(code: str) -> str:
 
 
 def without(literals: str, text: str, rest_of: Callable[[str], str] = line_breaks) -> tuple[str, int]:
-    """The code, each part on its own line, and the line of a literal that is never closed, or 0."""
+    """The code with `rest_of` each literal in its place, and the line of a literal that is never closed, or 0."""
     pieces = re.split(literals, text + _END)
     is_closed = pieces[-1].endswith(_END)
     unclosed_line = 0

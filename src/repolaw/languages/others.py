@@ -12,6 +12,8 @@ _CPP = Grammar(
     unparsed=_MACRO_BODY,
 )
 _STYLE_IMPORT = rb"@(import|use|forward)\b"
+_SCRIPT_BODY = {"kind": "raw_text", "inside": {"kind": "script_element"}}
+_FAMILIES_OF_ONE_ENDING = ("elm", "jl", "nim", "nix", "r", "sol", "cr", "purs", "rkt", "bzl")
 
 
 class C(Language):
@@ -84,9 +86,7 @@ _DOCUMENTS = (
         "html",
         ".html .htm",
         sort="prose",
-        grammar=Grammar(
-            "html", unparsed={"kind": "raw_text", "inside": {"kind": "script_element"}}, unparsed_name="script"
-        ),
+        grammar=Grammar("html", unparsed=_SCRIPT_BODY, unparsed_name="script"),
         import_keyword=rb"<script[^>]*\btype=.?module",
         imported_family="javascript",
         comments="// /* {#",  # in a script, a style or a template
@@ -114,8 +114,7 @@ _UNNAMED_CODE = (
     Listed("", ".ml .mli", family="ocaml"),
     Listed("", ".tf .hcl", family="terraform", holds_data=True),
     Listed("", ".dart", family="dart", unread_manifests=r"pubspec\.yaml"),
-    *(Listed("", f".{name}", family=name) for name in ("elm", "jl", "nim", "nix", "r")),
-    *(Listed("", f".{name}", family=name) for name in ("sol", "cr", "purs", "rkt", "bzl")),
+    *(Listed("", f".{name}", family=name) for name in _FAMILIES_OF_ONE_ENDING),
     Listed(
         "",
         """.zsh .fish .ksh .csh .bat .cmd .ps1 .awk .sed .mk .cmake .nu .erb .ejs

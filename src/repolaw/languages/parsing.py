@@ -14,7 +14,7 @@ def parse_file(path: str, text: str, is_wanted: Callable[[str], bool]) -> Parsed
     """`is_wanted` is asked about the expressions in markup and the arguments of macros, to save parsing them all."""
     language = language_of(path)
     code, grammar = language.code_in(path, text, is_wanted)
-    if grammar is None:  # the reader is passed by when the fact is supplied for another file
+    if grammar is None:  # no reader has checked this file if the fact was supplied for another
         raise GapError(f"there is no grammar for {path}", unread=path)
     if trees.too_large(code):
         raise UndecidedError("it is too large to parse, or minified", unread=path)

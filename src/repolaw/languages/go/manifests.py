@@ -14,9 +14,10 @@ _INDIRECT = r"(?m)^.*//\s*indirect\b.*$"
 
 def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
     text = snapshot.text(manifest) or ""
-    yield from map(Dependency, _modules(re.sub(_INDIRECT, "", text)))
+    yield from map(Dependency, _direct_modules(text))
 
-    modules = [*_modules(text), *(name for name, *_ in directives(text, "module"))]
+    modules = _modules(text)
+    modules += [name for name, *_ in directives(text, "module")]
     for tool, *_ in directives(text, "tool"):
         providers = [module for module in modules if is_within(tool, module)]
         yield Dependency(max(providers, key=len, default=tool), written=tool)
@@ -34,9 +35,13 @@ def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
 def required(snapshot: Snapshot, manifest: str) -> dict[str, bool]:
     """Each required module, and whether it is marked indirect."""
     text = snapshot.text(manifest) or ""
-    direct = set(_modules(re.sub(_INDIRECT, "", text)))
+    direct = set(_direct_modules(text))
     return {module: module not in direct for module in _modules(text)}
 
 
 def _modules(text: str) -> list[str]:
     return [module for module, *_ in directives(text, "require")]
+
+
+def _direct_modules(text: str) -> list[str]:
+    return _modules(re.sub(_INDIRECT, "", text))

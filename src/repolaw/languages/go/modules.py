@@ -7,7 +7,7 @@ _WORD = r'"[^"]*"|[()]|[^\s()]+'
 
 
 def directives(text: str, verb: str) -> list[list[str]]:
-    """The words of each `require`, `replace` or `use` line of a go.mod or go.work, in a block or not."""
+    """The words of each line with this verb, such as `require`, in a block or not."""
     found = []
     block_verb = ""
     for line in text.split("\n"):

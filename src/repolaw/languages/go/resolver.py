@@ -9,7 +9,7 @@ from repolaw.languages.go.modules import directives
 from repolaw.languages.go.names import TEST_ENDING, is_standard
 from repolaw.languages.statements import Resolution, Resolver, Statement
 from repolaw.model.errors import UndecidedError
-from repolaw.model.targets import Target, ancestors, folder_of
+from repolaw.model.targets import Target, ancestors, folder_of, is_within
 from repolaw.repo.snapshots import Snapshot
 
 _NOT_OUR_MODULES = {"vendor", "testdata"}
@@ -86,7 +86,7 @@ class GoResolver(Resolver):
     def _is_in_required_module(self, own_module: Module, import_path: str) -> bool:
         """A required module with a longer name than ours is a closer match for the import."""
         for name, *_ in self._directives(own_module.folder, "go.mod", "require"):
-            if len(name) > len(own_module.name) and f"{import_path}/".startswith(f"{name}/"):
+            if len(name) > len(own_module.name) and is_within(import_path, name):
                 return True
         return False
 

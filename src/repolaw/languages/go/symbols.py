@@ -10,13 +10,12 @@ from repolaw.languages.go.names import usual_name
 from repolaw.languages.statements import EVERY_NAME, OWN_MODULE
 from repolaw.languages.symbols import Binding, Meaning, Symbols, field_of, identifiers
 
-_QUALIFIER = identifiers(
-    ("identifier", "package_identifier"), field_of("selector_expression", "operand"), field_of("qualified_type")
-)
+_IDENTIFIERS = ("identifier", "package_identifier")
+_QUALIFIER = identifiers(_IDENTIFIERS, field_of("selector_expression", "operand"), field_of("qualified_type"))
 
 
 class GoSymbols(Symbols):
-    IDENTIFIERS = ("identifier", "package_identifier")
+    IDENTIFIERS = _IDENTIFIERS
     BINDERS = identifiers(
         ["identifier"],
         field_of("function_declaration", "name"),
@@ -61,8 +60,10 @@ class GoSymbols(Symbols):
     def _unexplained(self) -> list[str]:
         explained = {node.text() for node in self.root.find_all(trees.matcher(self.BINDERS))}
         for spec in self.root.find_all(kind="import_spec"):
-            alias = spec.field("name")
-            explained.add(alias.text() if alias else usual_name(spec.text()[1:-1]))
+            if alias := spec.field("name"):
+                explained.add(alias.text())
+            else:
+                explained.add(usual_name(spec.text()[1:-1]))
         return sorted(self._qualifiers - explained)
 
     def callee(self, call: SgNode) -> str:

@@ -92,9 +92,7 @@ class Python(Language):
     def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
         from repolaw.languages.python.manifests import project_names
 
-        others = [
-            path for path in self._manifests(snapshot) if not self.is_test(path) and not re.search(_EXAMPLES, path)
-        ]
+        others = [path for path in self._manifests(snapshot) if not self._is_test_or_example(path)]
         return project_names(snapshot, (manifest,)) | project_names(snapshot, tuple(others))
 
     def is_included(self, snapshot: Snapshot, path: str) -> bool:
@@ -106,6 +104,9 @@ class Python(Language):
 
     def _manifests(self, snapshot: Snapshot) -> list[str]:
         return [path for path in snapshot.files if self.is_manifest(path) and not is_borrowed(path)]
+
+    def _is_test_or_example(self, path: str) -> bool:
+        return self.is_test(path) or re.search(_EXAMPLES, path) is not None
 
     def may_declare_dependencies(self, manifest: str, text: str) -> bool:
         return not posixpath.basename(manifest).startswith("setup.") or "_require" in text

@@ -53,7 +53,7 @@ _SOURCE_KEYS = ("git", "hg", "svn", "url", "file", "source", "index")
 def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
     """An included file that is a manifest by its own name answers for itself."""
     yield from _own(snapshot, manifest)
-    for path in included_files(snapshot, manifest):
+    for path in _included_files(snapshot, manifest):
         if is_outside(path) or ":/" in path:
             yield computed(path)
         elif not re.search(REQUIREMENTS_NAME, path):
@@ -63,18 +63,21 @@ def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
 def is_included(snapshot: Snapshot, path: str, manifests: list[str]) -> bool:
     for manifest in manifests:
         with suppress(UndecidedError):  # it is reported when it is written
-            if path in included_files(snapshot, manifest):
+            if path in _included_files(snapshot, manifest):
                 return True
     return False
 
 
-def included_files(snapshot: Snapshot, manifest: str) -> list[str]:
+def _included_files(snapshot: Snapshot, manifest: str) -> list[str]:
     """At any depth."""
     found = [manifest]
     for path in found:  # the list is its own queue
-        if not is_outside(path):
-            named = (name if "://" in name else join(folder_of(path), name) for name in _includes(snapshot, path))
-            found += [each for each in dict.fromkeys(named) if each not in found]
+        if is_outside(path):
+            continue
+        for name in _includes(snapshot, path):
+            place = name if "://" in name else join(folder_of(path), name)
+            if place not in found:
+                found.append(place)
     return found[1:]
 
 
@@ -102,23 +105,26 @@ def _own(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
                 yield from _in_table(table_at(table))
     elif name == "setup.cfg":
         for listed in _setup_lists(snapshot, manifest):
-            lines = re.split(r"\n" if "\n" in listed else _NEXT_ON_A_LINE, listed)
-            yield from (each for line in lines for each in requirement(line))
+            separator = r"\n" if "\n" in listed else _NEXT_ON_A_LINE
+            for line in re.split(separator, listed):
+                yield from requirement(line)
     else:
         text = snapshot.text(manifest) or ""
         if not is_prose(text, has_usual_name=re.search(_USUAL_NAME, manifest) is not None):
             yield from requirements(text)
 
 
-def _includes(snapshot: Snapshot, manifest: str) -> list[str]:
+def _includes(snapshot: Snapshot, manifest: str) -> Iterator[str]:
     name = posixpath.basename(manifest)
     if name == "pyproject.toml":
-        tables = _at(data.settings(snapshot, manifest), _FILE_LISTS)
-        return [str(path) for table in tables for path in as_list(table_at(table).get("file"))]
-    if name == "setup.cfg":
-        lists = [each.strip() for each in _setup_lists(snapshot, manifest)]
-        return [path for each in lists if each.startswith("file:") for path in re.findall(r"[^\s,]+", each[5:])]
-    return included(snapshot.text(manifest) or "")
+        for table in _at(data.settings(snapshot, manifest), _FILE_LISTS):
+            yield from map(str, as_list(table_at(table).get("file")))
+    elif name == "setup.cfg":
+        for listed in map(str.strip, _setup_lists(snapshot, manifest)):
+            if listed.startswith("file:"):
+                yield from re.findall(r"[^\s,]+", listed.removeprefix("file:"))
+    else:
+        yield from included(snapshot.text(manifest) or "")
 
 
 def _at(top: dict[str, Any], places: tuple[str, ...]) -> list[Any]:
@@ -133,7 +139,8 @@ def _in_pyproject(top: dict[str, Any]) -> Iterator[Dependency]:
             if isinstance(line, str):
                 yield from (each for each in requirement(line) if each.name not in local)
     for listed in _at(top, _OVERRIDES):
-        yield from (each for line in listed for each in requirement(str(line)) if each.written)
+        for line in listed:  # only a source adds anything, as a version just pins
+            yield from (each for each in requirement(str(line)) if each.written)
     for table in (*_at(top, _TABLES), sources):
         yield from _in_table(table_at(table))
 
@@ -144,8 +151,15 @@ def _in_table(table: dict[str, Any]) -> Iterator[Dependency]:
         for entry in map(table_at, as_list(entries) or [{}]):
             if name == "python" or _is_local(entry):
                 continue
-            source = next((str(entry[key]) for key in _SOURCE_KEYS if key in entry), "")
-            yield from from_source(normalised(name), "" if source.lower() == "pypi" else source)
+            yield from from_source(normalised(name), _source(entry))
+
+
+def _source(entry: dict[str, Any]) -> str:
+    """Empty for the usual registry."""
+    source = next((str(entry[key]) for key in _SOURCE_KEYS if key in entry), "")
+    if source.lower() == "pypi":
+        return ""
+    return source
 
 
 def _is_local(entry: object) -> bool:

@@ -7,6 +7,7 @@ from repolaw.languages.dependencies import Dependency, from_source
 
 _LOCAL_PATH = r"([\w.-]+\s*@\s*)?(file:|\.|\{root:)"
 _ADDRESS = r"(?:[\w+]+://|git\+)[^\s;]+"
+_SOURCE = rf"[^@#;]*@\s*({_ADDRESS})"
 _NAME = r"([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@,#\\-])"
 _INCLUDE = r"(?m)^[ \t]*(?:-r|--requirement)[ \t=]*[\"']?([^\s\"']+)"
 _VIA = r"#\s+via\b(?P<first>.*)(?P<more>(?:\n[ \t]+#\s{2,}.*)*)"
@@ -32,8 +33,10 @@ def requirement(line: str) -> Iterator[Dependency]:
         else:
             yield Dependency(address[0])
     elif name := re.match(_NAME, text):
-        source = re.match(rf"[^@#;]*@\s*({_ADDRESS})", text)
-        yield from from_source(normalised(name[1]), source[1] if source else "")
+        source = ""
+        if address := re.match(_SOURCE, text):
+            source = address[1]
+        yield from from_source(normalised(name[1]), source)
 
 
 def requirements(text: str) -> Iterator[Dependency]:
@@ -41,7 +44,10 @@ def requirements(text: str) -> Iterator[Dependency]:
     entries = re.split(r"\n(?=[^\s#])", text)
     if re.match(_COMPILED, text) and not re.search(_VIA, text):
         return
-    pinned = {each.name for entry in entries for each in requirement(entry.partition("\n")[0])}
+    pinned: set[str] = set()
+    for entry in entries:
+        first_line, _, _ = entry.partition("\n")
+        pinned.update(each.name for each in requirement(first_line))
     for entry in entries:
         needed_by = _needed_by(entry)
         if not needed_by or not needed_by <= pinned:
@@ -62,7 +68,7 @@ def included(text: str) -> list[str]:
 
 
 def is_prose(text: str, *, has_usual_name: bool) -> bool:
-    """It has no version and no option, and lines that are no requirement: most of them, under pip's usual name."""
+    """Prose has no version and no option, and a line that is no requirement. Under pip's usual name, most must be."""
     if re.search(_PINNED, text):
         return False
     lines = [line.strip() for line in text.split("\n")]

@@ -54,7 +54,12 @@ class Rust(Language):
         tails = [segments[start:] for start in range(max(len(segments) - 1, 1))]
         if len(segments) == 2 and segments[0] in STANDARD_CRATES:  # a macro
             tails.append(segments[1:])
-        return [separator.join(tail) + mark for tail in tails for separator in ("::", ".") for mark in ("", "!")]
+        spellings = []
+        for tail in tails:
+            for separator in ("::", "."):
+                name = separator.join(tail)
+                spellings += [name, f"{name}!"]
+        return spellings
 
     def scan(self, path: str, content: bytes) -> Scan:
         from repolaw.languages.rust.scanner import scan

@@ -30,22 +30,24 @@ def opened(root: SgNode, code: str, is_wanted: Callable[[str], bool]) -> Opened:
 
 def _stand_in(macro: SgNode, tokens: SgNode, found: Opened) -> str:
     inside = tokens.text()[1:-1]
+    block = "{" + inside + "}"
     is_braced = tokens.text().startswith("{")
     parent = macro.parent()
-    if is_braced and parent and parent.kind() in _HOLDS_ITEMS and _parses(f"{{{inside}}}"):
+    if is_braced and parent and parent.kind() in _HOLDS_ITEMS and _parses(block):
         return f" {inside} "
     if not is_braced and _parses(f"[{inside}]"):
         return f"[{inside}]"
-    if _parses(f"{{{inside}}}"):
-        return f"{{{inside}}}"
+    if _parses(block):
+        return block
 
     kept = []
     line = line_of(tokens)
     for argument in _arguments(tokens):
-        is_expression = _parses(f"({argument})")
-        if not is_expression:
+        if _parses(f"({argument})"):
+            kept.append(argument)
+        else:
+            kept.append(blank(argument))
             found.unparsed.append((line, argument))
-        kept.append(argument if is_expression else blank(argument))
         line += argument.count("\n")
     return "{" + ";".join(kept) + "}"
 

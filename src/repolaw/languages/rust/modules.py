@@ -102,7 +102,12 @@ class ModuleTree:
         found = {module.file: module for module in modules}
         for module in modules:  # the list is its own queue
             for children in self.children(module).values():
-                modules += [child for child in children if child.scope or found.setdefault(child.file, child) is child]
+                for child in children:
+                    if child.scope:
+                        modules.append(child)
+                    elif child.file not in found:
+                        found[child.file] = child
+                        modules.append(child)
         return found
 
     def _is_at_home(self, file: str, home: str) -> bool:
@@ -116,7 +121,8 @@ class ModuleTree:
             if scope != module.scope:
                 continue
             children = [self._child(module, name, path, is_inline=is_inline) for path in paths or [""]]
-            for child in [child for child in children if self.exists(child)] or children[:1]:
+            existing = list(filter(self.exists, children))
+            for child in existing or children[:1]:
                 child.is_public = is_public
                 found.setdefault(name, []).append(child)
         return found

@@ -46,6 +46,10 @@ def _walk(places: list[Place], segments: Sequence[str], modules: Callable[[Modul
     return places
 
 
+def _no_modules(module: Module, name: str) -> list[Place]:
+    return []
+
+
 class Paths:
     """Each answer comes from a search of its own, so none depends on what was asked before."""
 
@@ -59,7 +63,9 @@ class Paths:
         """A function may have the name of a module, so only a `use` can end in a module."""
         segments = _segments(rest)
         places = _walk(list(starts), segments[:-1], self._modules)
-        return _walk(places, segments[-1:], self._last_modules if is_use else lambda module, name: [])
+        if is_use:
+            return _walk(places, segments[-1:], self._last_modules)
+        return _walk(places, segments[-1:], _no_modules)
 
     def _last_modules(self, module: Module, name: str) -> list[Place]:
         """After `mod parse; pub use parse::parse;` others get the function."""

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from repolaw.languages import literals
-from repolaw.languages.statements import EVERY_NAME, MOD, PATH, Scan, Statement, in_order
+from repolaw.languages.rust.use_trees import leaves_of
+from repolaw.languages.statements import MOD, PATH, Scan, Statement, in_order
 from repolaw.model import limits
 from repolaw.model.values import decode
 
@@ -31,8 +32,6 @@ _EXTERN_CRATE = re.compile(r"extern\s+crate\s+(?P<name>\w+)(?:\s+as\s+(?P<alias>
 _INCLUDE = re.compile(r"include!(?<!\winclude!)")
 
 _BRACE = re.compile(r"[{}]")
-_PLAIN_TREE = re.compile(r"\w++(?:::\w++)*+")
-_TREE_TOKEN = re.compile(r"\w+|::|\S")
 _PATH_TAIL = re.compile(r"::(?<=\w::)\w++(?:::\w++)*+")  # what follows a path's first word
 _WORD_CHARACTERS = string.ascii_letters + string.digits + "_$#"
 _LONGEST_WORD = 100
@@ -47,8 +46,10 @@ _INCLUDED_FILE = r'include!\s*[(\[{]\s*"([^"]+)"'
 def scan(data: bytes) -> Scan:
     text = decode(data)
     code, unclosed_line = literals.without(_LITERALS, text)
+    code = code.replace("$crate", "crate").replace("::$", "::_")  # paths in a macro's template
+    code = code.replace("r#", "")  # raw identifiers
     scanner = _Scanner(text)
-    for scope, part, line in scanner.parts(code.replace("$crate", "crate").replace("::$", "::_").replace("r#", "")):
+    for scope, part, line in scanner.parts(code):
         scanner.read(scope, part, line)
     found = Scan(
         in_order([*scanner.mods.values(), *scanner.statements]),
@@ -89,17 +90,17 @@ class _Scanner:
             before = code[start : module.start()]
             yield scope, before, line
             line += before.count("\n")
+            name = module["name"]
             is_inline = module["end"] == "{"
-            self.modules.append(
-                (scope, module["name"], _is_public(before, len(before)), is_inline, self._paths(before, line))
-            )
+            is_public = _is_public(before, len(before))
+            self.modules.append((scope, name, is_public, is_inline, self._paths(before, line)))
             start = module.end()
             if not is_inline:
-                self.mods.setdefault((scope, module["name"]), (module["name"], line, MOD, [scope]))
+                self.mods.setdefault((scope, name), (name, line, MOD, [scope]))
             elif scope.count("::") < limits.NESTING:
                 start = _end_of_block(code, start)
                 body_line = line + module[0].count("\n")
-                yield from self.parts(code[module.end() : start], inner_scope(scope, module["name"]), body_line)
+                yield from self.parts(code[module.end() : start], inner_scope(scope, name), body_line)
             else:
                 self.fault = f"the modules on line {line} are nested too deeply"
             line += code.count("\n", module.start(), start)
@@ -146,7 +147,9 @@ class _Scanner:
             for key in _SERDE_KEY.finditer(code, *attribute.span()):
                 line = first_line + code.count("\n", 0, key.start())
                 for path in re.findall(rf'\b{key[1]}\s*=\s*"([\w:]+)', self._lines[line - 1]):
-                    self._read_mentions(scope, f"{path}::serialize" if key[1] == "with" else path, line)
+                    if key[1] == "with":
+                        path += "::serialize"
+                    self._read_mentions(scope, path, line)
 
     def _read_mentions(self, scope: str, code: str, first_line: int) -> int:
         """Returns the line that the code ends on."""
@@ -192,40 +195,3 @@ def _end_of_block(code: str, start: int) -> int:
         if not depth:
             return brace.start()
     return len(code)
-
-
-def leaves_of(tree: str) -> list[tuple[str, str]] | None:
-    """Each path of a `use` tree, with the name that it binds. None if the tree is not valid."""
-    if _PLAIN_TREE.fullmatch(tree):
-        return [(tree, tree.rpartition(":")[2])]
-    leaves = []
-    prefixes: list[list[str]] = [[]]
-    tokens: list[str] = []
-    for token in [*_TREE_TOKEN.findall(tree), ","]:
-        if token == "{":
-            prefixes.append([*prefixes[-1], *tokens])
-        elif token not in ",}":
-            tokens.append(token)
-            continue
-        elif tokens:
-            leaves.append(_leaf([*prefixes[-1], *tokens]))
-        tokens = []
-        if token == "}":
-            prefixes.pop()
-        if not 0 < len(prefixes) <= limits.NESTING:
-            return None
-    if len(prefixes) > 1 or None in leaves:
-        return None
-    return list(filter(None, leaves))
-
-
-def _leaf(tokens: list[str]) -> tuple[str, str] | None:
-    alias = ""
-    if tokens[-2:-1] == ["as"]:
-        *tokens, _, alias = tokens
-    if not re.fullmatch(r"(:: )?(\w+ :: )*(\w+|\*)", " ".join(tokens)):
-        return None
-    path = "".join(tokens).removesuffix("::self")
-    if path.endswith(EVERY_NAME):
-        return path, EVERY_NAME
-    return path, alias or path.rpartition(":")[2]
