@@ -59,7 +59,8 @@ class Script(Language):
 
     def spellings(self, full_name: str) -> list[str]:
         if is_standard(full_name.partition(".")[0]):
-            return [full_name.removeprefix("node:"), "node:" + full_name.removeprefix("node:")]
+            bare = full_name.removeprefix("node:")
+            return [bare, f"node:{bare}"]
         return [full_name]
 
     def is_standard(self, package: str) -> bool:

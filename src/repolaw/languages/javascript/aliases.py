@@ -42,15 +42,17 @@ class Aliases:
 
     def resolve_by_convention(self, folder: str, module: str) -> Resolution | None:
         """A setting can move what the convention points at, so a file is missing only from a folder that is there."""
-        if self.frameworks.makes_up(folder, module):
+        if self.frameworks.is_virtual(folder, module):
             return Resolution(Target.package(module))
         places = self.usual_places(folder, module)
         found = self.stems.first_existing(places)
         if not found.missing:
             return found
-        is_telling = not module.startswith("/") and (len(places) == 1 or module.count("/") > 1)
+        is_specific = len(places) == 1 or module.count("/") > 1
+        if module.startswith("/") or not is_specific:
+            return None
         for place in places:
-            if is_telling and self.snapshot.children(folder_of(place), folders=False):
+            if self.snapshot.children(folder_of(place), folders=False):
                 return self.stems.first_existing([place])
         return None
 

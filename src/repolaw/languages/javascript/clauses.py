@@ -7,6 +7,7 @@ from repolaw.languages.statements import EVERY_NAME
 DEFAULT = "default"
 
 _COMMENT = r"(?s)//[^\n]*|/\*.*?\*/"
+_PATTERN_ENTRY = r"\s*(?P<rest>\.\.\.)?(?P<name>[\w$]+)(?:\s*:\s*(?P<local>[\w$]+))?"
 _CLAUSE = re.compile(
     r"\w+\s*(?:(?:type|typeof|defer|source)\s+(?!from\s*['\"]))?"
     r"(?P<bare>[^{'\"]*?)(?:\{(?P<braces>[^}]*)\}\s*)?(?:from\s*['\"]|(?P<equals>=))"
@@ -42,8 +43,10 @@ def names_in_pattern(pattern: str) -> list[tuple[str, str]]:
         return [(EVERY_NAME, pattern)]
     found = []
     for item in re.sub(_COMMENT, " ", pattern)[1:-1].split(","):
-        if entry := re.match(r"\s*(?P<rest>\.\.\.)?(?P<name>[\w$]+)(?:\s*:\s*(?P<local>[\w$]+))?", item):
-            found.append((EVERY_NAME if entry["rest"] else entry["name"], entry["local"] or entry["name"]))
+        if entry := re.match(_PATTERN_ENTRY, item):
+            name = EVERY_NAME if entry["rest"] else entry["name"]
+            local = entry["local"] or entry["name"]
+            found.append((name, local))
     return found
 
 

@@ -31,7 +31,7 @@ _SVELTE_BINDINGS = {"#each": r"(?s)\sas\s(?!.*\sas\s)", "#await": r"\s(?:then|ca
 _MDX_VERBATIM = r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)|(`+)[^\n]*?\2|\\[{}]"
 _MDX_STATEMENTS = re.compile(r"(?ms)^(?:import|export)[ {*].*?(?=\n\n(?![ \t]++\S|[)}\]])|\Z)")
 
-
+# The forms that make a statement of a piece.
 _SCRIPT = "%s"
 _SCRIPT_FILE = 'import "%s"'
 _HANDLER = "{%s}"
@@ -69,7 +69,9 @@ def code_of(text: str, component: Component, is_wanted: Callable[[str], bool]) -
 def _expression(text: str, markup: str, start: int, end: int, scripts: list[Piece]) -> str:
     """In Astro it may hold scripts. Each becomes a function, which can stand wherever an element can."""
     parts = []
-    for script in scripts[bisect_left(scripts, (start,)) : bisect_left(scripts, (end,))]:
+    first = bisect_left(scripts, (start,))
+    after_last = bisect_left(scripts, (end,))
+    for script in scripts[first:after_last]:
         code = script.form % text[script.start : script.end]
         parts += [markup[start : script.start], "<>{() => {", code, "}}</>"]
         start = script.end
@@ -119,10 +121,9 @@ def mdx(text: str) -> Component:
     if front_matter := _FRONT_MATTER.match(text):
         text = _blank(front_matter) + text[front_matter.end() :]
     prose = re.sub(_MDX_VERBATIM, _blank, text)
-    pieces = []
-    for found in _MDX_STATEMENTS.finditer(prose):
-        pieces.append(Piece(*found.span(), _SCRIPT))
-    pieces += [Piece(start, end) for start, end in _braces(_MDX_STATEMENTS.sub(_blank, prose))]
+    pieces = [Piece(*found.span(), _SCRIPT) for found in _MDX_STATEMENTS.finditer(prose)]
+    markup = _MDX_STATEMENTS.sub(_blank, prose)
+    pieces += [Piece(start, end) for start, end in _braces(markup)]
     return Component(pieces, text, has_jsx=True)
 
 

@@ -16,7 +16,7 @@ class Framework(NamedTuple):
     package: str
     config: str  # the name of its settings file, without the ending
     aliases: dict[str, list[str]]  # from the project's folder, likeliest first
-    virtual: str  # a regular expression for the modules that it makes up
+    virtual: str  # a regular expression for the modules that it provides with no file
 
 
 _NUXT_SOURCES = ["app/*", "*", "src/*"]
@@ -69,8 +69,11 @@ class Frameworks:
 
     def places(self, folder: str, module: str) -> list[str]:
         """Where an alias may lead, likeliest first."""
-        projects = self.around(folder)
-        return [join(home, place) for framework, home in projects for place in look_up(framework.aliases, module)[1]]
+        found = []
+        for framework, home in self.around(folder):
+            _, places = look_up(framework.aliases, module)
+            found += [join(home, place) for place in places]
+        return found
 
-    def makes_up(self, folder: str, module: str) -> bool:
+    def is_virtual(self, folder: str, module: str) -> bool:
         return any(re.fullmatch(framework.virtual, module) for framework, _ in self.around(folder))

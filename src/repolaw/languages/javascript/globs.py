@@ -12,9 +12,14 @@ _ALL_BUT = r"!\(([^()]*)\)"
 
 def matching(snapshot: Snapshot, globs: list[str]) -> list[str]:
     """The globs start from the root. One with `!` takes files out, wherever it stands."""
-    taken = [regex for glob in globs if not glob.startswith("!") for regex in _regexes(glob)]
-    left_out = [regex for glob in globs if glob.startswith("!") for regex in _regexes(glob[1:])]
-    found = {path for regex in taken for path in filter(regex.fullmatch, snapshot.files)}
+    found: set[str] = set()
+    left_out = []
+    for glob in globs:
+        if glob.startswith("!"):
+            left_out += _regexes(glob.removeprefix("!"))
+            continue
+        for regex in _regexes(glob):
+            found.update(filter(regex.fullmatch, snapshot.files))
     return sorted(path for path in found if not any(regex.fullmatch(path) for regex in left_out))
 
 

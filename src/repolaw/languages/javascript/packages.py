@@ -96,8 +96,9 @@ class Packages:
         _, paths = look_up(exports, f"./{subpath}".rstrip("/"))
         plain_path = subpath or "index"
         if paths:  # `main` and a file at the plain path are then for older tools, and may be stubs
-            sources = [] if subpath else paths_in(manifest.get("source"))
-            return [*sources, *paths, f"src/{plain_path}"]
+            if not subpath:
+                paths = paths_in(manifest.get("source")) + paths
+            return [*paths, f"src/{plain_path}"]
         if not subpath:
             for field in _ENTRY_FIELDS:
                 paths += paths_in(manifest.get(field))

@@ -49,6 +49,7 @@ def written_out(node: SgNode) -> str | None:
 
 
 def computed(name: SgNode, line: int, flags: int) -> Statement:
+    """For a module whose name is computed. The folder that it starts with may still be written out."""
     return ("", line, flags, re.findall(f"^{_WRITTEN_FOLDER}", name.text()))
 
 
@@ -67,7 +68,7 @@ def _in_jsdoc(comment: str, first_line: int) -> Iterator[Statement]:
         yield (tag["module"], first_line + text.count("\n", 0, tag.start()), TYPE_ONLY, names)
     for tag in re.finditer(_TYPE_OF_A_TAG, text):
         for found in _IMPORT_TYPE.finditer(text, *tag.span()):
-            names = list(filter(None, [found["name"]]))
+            names = [found["name"]] if found["name"] else []
             yield (found["module"], first_line + text.count("\n", 0, found.start()), TYPE_ONLY, names)
 
 
@@ -85,9 +86,12 @@ def _in_call(call: SgNode) -> Iterator[Statement]:
     elif "glob" in function:
         options = " ".join(each.text() for each in others)
         is_eager = function.endswith("Eager") or re.search(r"\beager\s*:\s*true", options)
-        yield _glob(first, "".join(re.findall(_BASE, options)), line, 0 if is_eager else DYNAMIC)
+        flags = 0 if is_eager else DYNAMIC
+        base = "".join(re.findall(_BASE, options))
+        yield _glob(first, base, line, flags)
     elif function == "require.context":
-        yield ("", line, DYNAMIC, [f"{name}/"] if name else [])
+        folders = [f"{name}/"] if name else []
+        yield ("", line, DYNAMIC, folders)
     elif name is not None:
         yield (name, line, DYNAMIC, ())
 

@@ -59,7 +59,9 @@ class JavaScriptResolver(Resolver):
         if module != OWN_MODULE:
             modules = [module]
             target = self.resolve_from(folder_of(path), module).target
-            file = target.text if target and not target.is_package else ""
+            file = ""
+            if target and not target.is_package:
+                file = target.text
         if file:
             modules += [stem_of(file), *self.names(file)]
         return [dotted(each, *rest) for each in modules]
@@ -98,12 +100,13 @@ class JavaScriptResolver(Resolver):
         """`new URL` often names a folder, or a file that is made later. Neither is an import."""
         address = re.sub(_LOADER_QUERY_OR_FRAGMENT, "", address)
         stem = join(folder, address)
-        if address and not re.match(_RELATIVE_PATH, address) and not self.stems.find_file(stem):
+        file = self.stems.find_file(stem)
+        if address and not re.match(_RELATIVE_PATH, address) and not file:
             aliased = self.resolve_from(folder, address)
             if not address[0].isalnum() or (aliased.target and not aliased.target.is_package):
                 return [aliased]
-        is_folder = address.endswith(("/", ".")) or self.stems.find_file(f"{stem}/") == self.stems.find_file(stem)
-        if re.search(_SCRIPT, address) or (self.stems.find_file(stem) and not is_folder):
+        is_folder = address.endswith(("/", ".")) or self.stems.find_file(f"{stem}/") == file
+        if re.search(_SCRIPT, address) or (file and not is_folder):
             return [self.stems.first_existing([stem])]
         return []
 

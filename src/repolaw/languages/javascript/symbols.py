@@ -32,6 +32,7 @@ _GLOBAL_OBJECTS = ("globalThis", "window", "self", "global")
 _LOADED = r"""\(?(?:await)?\s*(?:require|import)\(\s*["'`](?P<module>[^"'`$]+)["'`]\s*\)\)?(?P<members>(?:\.[\w$]+)*)"""
 _TAKING_APART = trees.matcher({"kind": "variable_declarator", "has": {"field": "name", "kind": "object_pattern"}})
 _ASSIGNED_MEMBER = r"(?:(?:module\.)?exports|(?P<owner>[\w$]+)\.prototype)\.(?P<name>[\w$]+)"
+_KEYWORDS = r"(?:(?:export|declare|const|let|var)\s+)*"
 _LOADING = trees.matcher({"kind": "variable_declarator", "has": {"field": "value", "regex": r"(require|import)\("}})
 
 
@@ -55,8 +56,8 @@ class JavaScriptSymbols(Symbols):
         found = list(self._loaded_names())
         modules = {each.name: each.meaning for each in found}
         for declarator in self.root.find_all(_TAKING_APART):
-            if meaning := modules.get((declarator.field("value") or declarator).text()):
-                for name, local in names_in_pattern((declarator.field("name") or declarator).text()):
+            if meaning := modules.get(_field_text(declarator, "value")):
+                for name, local in names_in_pattern(_field_text(declarator, "name")):
                     found.append(Binding(local, declarator, _meaning(meaning.module, *meaning.rest, name)))
         return found
 
@@ -73,11 +74,11 @@ class JavaScriptSymbols(Symbols):
             for name, local in names_in_clause(statement.text()):
                 yield Binding(local, statement, _meaning(module, name))
         for declarator in self.root.find_all(_LOADING):
-            loaded = re.fullmatch(_LOADED, (declarator.field("value") or declarator).text())
+            loaded = re.fullmatch(_LOADED, _field_text(declarator, "value"))
             if not loaded:
                 continue
             members = loaded["members"].split(".")[1:]
-            for name, local in names_in_pattern((declarator.field("name") or declarator).text()):
+            for name, local in names_in_pattern(_field_text(declarator, "name")):
                 yield Binding(local, declarator, _meaning(loaded["module"], *members, name))
 
     def callee(self, call: SgNode) -> str:
@@ -97,7 +98,9 @@ class JavaScriptSymbols(Symbols):
     def defined_names(self, node: SgNode) -> list[str]:
         """Of an object's entries, only the functions count."""
         if node.kind() == "assignment_expression":
-            return [member["name"]] if (member := _assigned_member(node)) else []
+            if member := _assigned_member(node):
+                return [member["name"]]
+            return []
         if node.kind() == "pair" and (node.field("value") or node).kind() not in _FUNCTIONS:
             return []
         name = node.field("name") or node.field("property") or node.field("key")
@@ -108,15 +111,17 @@ class JavaScriptSymbols(Symbols):
         return [name.text()]
 
     def owner(self, node: SgNode) -> str:
-        member = _assigned_member(node)
-        return (member and member["owner"]) or ""
+        if member := _assigned_member(node):
+            return member["owner"] or ""
+        return ""
 
     def text_of(self, definition: SgNode) -> str:
         """A method's decorators stand before it, and `export const` before all the variables of a statement."""
         statement = definition.parent()
         if definition.kind() == "variable_declarator" and statement:
-            keywords = re.match(r"(?:(?:export|declare|const|let|var)\s+)*", super().text_of(statement))
-            return (keywords[0] if keywords else "") + definition.text()
+            keywords = re.match(_KEYWORDS, super().text_of(statement))
+            assert keywords
+            return keywords[0] + definition.text()
         decorators = []
         before = definition.prev()
         while before and before.kind() == "decorator":
@@ -140,9 +145,14 @@ class TypeScriptSymbols(JavaScriptSymbols):
     VARIABLES = (*_VARIABLES, "public_field_definition")
 
 
+def _field_text(node: SgNode, field: str) -> str:
+    """The whole node's, if it has no such field."""
+    return (node.field(field) or node).text()
+
+
 def _assigned_member(node: SgNode) -> re.Match[str] | None:
     """As in `exports.a = …` and `A.prototype.b = …`."""
-    return re.fullmatch(_ASSIGNED_MEMBER, (node.field("left") or node).text())
+    return re.fullmatch(_ASSIGNED_MEMBER, _field_text(node, "left"))
 
 
 def _meaning(module: str, *names: str) -> Meaning:

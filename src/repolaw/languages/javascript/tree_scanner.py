@@ -89,11 +89,15 @@ def _taken_by_call(call: SgNode) -> list[str]:
     around = call.parent()
     while around and around.kind() in ("await_expression", "parenthesized_expression"):
         around = around.parent()
-    if around and around.kind() == "variable_declarator":
-        return taken(names_in_pattern((around.field("name") or around).text()))
-    member = around and around.kind() == "member_expression" and around.field("property")
-    if member and member.text() not in ("then", "catch", "finally"):
-        return [member.text()]
+    if not around:
+        return []
+    if around.kind() == "variable_declarator":
+        pattern = around.field("name") or around
+        return taken(names_in_pattern(pattern.text()))
+    if around.kind() == "member_expression":
+        member = around.field("property")
+        if member and member.text() not in ("then", "catch", "finally"):
+            return [member.text()]
     return []
 
 

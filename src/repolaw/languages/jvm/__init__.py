@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from repolaw.repo.snapshots import Snapshot
 
 _STANDARD = r"(java|jdk|kotlin)(\.|$)|javax\.(?!inject|annotation|servlet|persistence|validation|ws|mail)"
+_MANIFEST_ENDINGS = ("/pom.xml", "/.mvn/extensions.xml", ".gradle", ".gradle.kts", ".versions.toml")
 _FROM_THE_CLASS = r"(?<=\.)[A-Z].*"
 _TEST_SOURCES = r"(^|/)src/(test|[a-z]\w*Test)([A-Z]\w*)?/"
 
@@ -61,7 +62,7 @@ class Java(JvmLanguage):
         return JavaSymbols(parsed)
 
     def is_manifest(self, path: str) -> bool:
-        return f"/{path}".endswith(("/pom.xml", "/.mvn/extensions.xml", ".gradle", ".gradle.kts", ".versions.toml"))
+        return f"/{path}".endswith(_MANIFEST_ENDINGS)
 
     def dependencies(self, snapshot: Snapshot, manifest: str) -> Iterable[Dependency]:
         from repolaw.languages.jvm import catalogs, gradle, maven

@@ -20,9 +20,10 @@ def entries(top: dict[str, Any]) -> dict[str, list[str]]:
     """By the path that a script reaches each entry by. A plugin with no version is the build's own."""
     found = {accessor_of(key): [_library(entry)] for key, entry in table_at(top, "libraries").items()}
     for key, members in table_at(top, "bundles").items():
-        found[f"bundles.{accessor_of(key)}"] = [
-            name for each in as_list(members) for name in found.get(accessor_of(str(each)), ())
-        ]
+        libraries = []
+        for member in as_list(members):
+            libraries += found.get(accessor_of(str(member)), [])
+        found[f"bundles.{accessor_of(key)}"] = libraries
     for key, entry in table_at(top, "plugins").items():
         if isinstance(entry, str):
             found[f"plugins.{accessor_of(key)}"] = [entry.partition(":")[0]]
@@ -39,4 +40,5 @@ def _library(entry: object) -> str:
     table = table_at(entry)
     if "group" in table:
         return f"{table['group']}:{table.get('name')}"
-    return ":".join(str(table.get("module", entry)).split(":")[:2])
+    coordinates = str(table.get("module", entry))
+    return ":".join(coordinates.split(":")[:2])  # without the version

@@ -39,7 +39,8 @@ _KOTLIN_MODULE = re.compile(r"""\bkotlin\(\s*"([\w.-]+)"\s*[,)]""")
 _IN_THE_REPOSITORY = r"\b(projects?|files|fileTree|gradleApi|gradleTestKit|gradleKotlinDsl|localGroovy|sourceSets)\b"
 _PLUGIN = re.compile(r"""\b(?P<function>id|kotlin)\s*\(?\s*["'](?P<id>[\w.-]+)["']\s*\)?\s*\.?version\b""")
 _ACCESSOR = re.compile(
-    r"(?<![\w.])(?:rootProject\.|project\.)?(?P<catalog>\w+)\.(?:find(?P<sort>Library|Bundle|Plugin)\(\s*[\"'](?P<key>[\w.-]+)|(?P<path>[\w.]+))"
+    r"(?<![\w.])(?:rootProject\.|project\.)?(?P<catalog>\w+)\."
+    r"(?:find(?P<sort>Library|Bundle|Plugin)\(\s*[\"'](?P<key>[\w.-]+)|(?P<path>[\w.]+))"
 )
 _PREFIXES = {"Library": "", "Bundle": "bundles.", "Plugin": "plugins."}
 
@@ -55,7 +56,8 @@ def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
     for group, artifact in re.findall(_CATALOG_ENTRY, code):
         yield Dependency(f"{group}:{artifact}".rstrip(":"), written=artifact or group)
     declarations = list(re.finditer(_DECLARATION, code))
-    declarations += [found for block in _dependency_blocks(code) for found in re.finditer(_ANY_DECLARATION, block)]
+    for block in _dependency_blocks(code):
+        declarations += re.finditer(_ANY_DECLARATION, block)
     for declaration in declarations:
         yield from script.declared_by(_value_of(declaration["arguments"].strip(), code))
 
@@ -79,7 +81,7 @@ def _dependency_blocks(code: str) -> Iterator[str]:
 
 
 def _value_of(arguments: str, code: str) -> str:
-    """What a variable of the same script is set to, if that is all they are."""
+    """If the arguments are only a variable of the same script, what it is set to."""
     variable = re.fullmatch(r"\(?(?:platform\()?(\w+)\)*", arguments)
     if variable and (value := re.search(rf"\b(?:val|var|def)\s+{variable[1]}\s*=\s*(.+)", code)):
         return value[1]
@@ -99,10 +101,16 @@ class _Script:
         self.catalog = cache(self._catalog)
 
     def declared_by(self, arguments: str) -> list[Dependency]:
-        names = [found["name"] for found in _COORDINATES.finditer(arguments)]
-        found = [computed(name) if "$" in name else Dependency(name) for name in names]
-        groups, artifacts = (re.findall(_MAP_ENTRY % key, arguments) for key in ("group", "name"))
-        found += [Dependency(f"{group}:{name}", written=name) for group, name in zip(groups, artifacts, strict=False)]
+        found = []
+        for name in _COORDINATES.findall(arguments):
+            if "$" in name:
+                found.append(computed(name))
+            else:
+                found.append(Dependency(name))
+        groups = re.findall(_MAP_ENTRY % "group", arguments)
+        artifacts = re.findall(_MAP_ENTRY % "name", arguments)
+        for group, artifact in zip(groups, artifacts, strict=False):
+            found.append(Dependency(f"{group}:{artifact}", written=artifact))
         if parts := re.match(_THREE_STRINGS, arguments):
             found.append(Dependency(f"{parts[1]}:{parts[2]}", written=parts[2]))
         for module in _KOTLIN_MODULE.finditer(arguments):
@@ -111,7 +119,8 @@ class _Script:
             return found
         if not re.search(r"\w", arguments):
             return []
-        return [computed(arguments.strip("()\n ").partition("\n")[0])]
+        first_line, _, _ = arguments.strip("()\n ").partition("\n")
+        return [computed(first_line)]
 
     def from_catalogs(self, code: str) -> Iterator[Dependency]:
         for accessor in _ACCESSOR.finditer(code):

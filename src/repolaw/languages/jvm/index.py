@@ -12,7 +12,7 @@ from repolaw.model.targets import folder_of
 _SOURCES = (".java", ".kt")
 _NOT_READ = (".scala", ".groovy", ".clj")
 _BUILD_FILES = ("build.gradle.kts", "build.gradle", "pom.xml")
-_OWN_SHARE = 0.02
+_OWN_SHARE = 0.02  # a package is the repository's own if its first word starts the packages of this share of the files
 _TEST_SOURCES = r"(^|/)src/(test|\w+Test)(?!Fixtures)\w*/"
 
 
@@ -58,9 +58,13 @@ class Index:
     @cached_property
     def _files_by_first_word(self) -> Counter[str]:
         found: Counter[str] = Counter()
-        for package, declared in self.packages.items():
-            found[package.partition(".")[0]] += len({file for files in declared.values() for file in files})
+        for package in self.packages:
+            first, _, _ = package.partition(".")
+            found[first] += len(self.files_of(package))
         return found
+
+    def files_of(self, package: str) -> set[str]:
+        return set().union(*self.packages.get(package, {}).values())
 
     def nearest(self, importer: str, paths: list[str]) -> list[str]:
         """Of the files that declare one name: those of the importer's own module, if there are any."""
@@ -85,7 +89,8 @@ class Index:
 
     @cached_property
     def _unread_folders(self) -> list[str]:
-        return list(dict.fromkeys(f"{folder_of(path)}/" for path in self.snapshot.files if path.endswith(_NOT_READ)))
+        folders = [f"{folder_of(path)}/" for path in self.snapshot.files if path.endswith(_NOT_READ)]
+        return list(dict.fromkeys(folders))
 
 
 def names_in(path: str, declared: dict[str, Any]) -> list[str]:

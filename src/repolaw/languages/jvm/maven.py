@@ -25,13 +25,17 @@ def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
         artifact = element.text_at("artifactId")
         if tag not in _USED or not artifact:
             continue
-        name = _filled(f"{element.text_at('groupId') or _GROUP_OF_PLUGINS}:{artifact}", properties)
-        yield computed(name) if "${" in name else Dependency(name, written=artifact)
+        group = element.text_at("groupId") or _GROUP_OF_PLUGINS
+        name = _filled(f"{group}:{artifact}", properties)
+        if "${" in name:
+            yield computed(name)
+        else:
+            yield Dependency(name, written=artifact)
 
 
 @lru_cache(1)
 def own_modules(snapshot: Snapshot) -> set[str]:
-    """Each of a snapshot's manifests asks for the same."""
+    """Cached, as each of a snapshot's manifests asks for it."""
     found = set()
     for path in snapshot.files:
         if posixpath.basename(path) == "pom.xml":

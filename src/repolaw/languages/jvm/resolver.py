@@ -31,8 +31,7 @@ class JvmResolver(Resolver):
         module, _, last = name.rpartition(".")
         if last == EVERY_NAME and module in self.index.packages:
             return self._resolve_wildcard(path, module, words)
-        found = [_taking(Target.file(file), name) for file in self.index.nearest(path, self.find(name))]
-        found = found or [self._resolve_undeclared(path, name)]
+        found = self._from_nearest(path, name, self.find(name)) or [self._resolve_undeclared(path, name)]
         if last == EVERY_NAME:
             return [each._replace(offered=[word.removeprefix(".") for word in words]) for each in found]
         return found
@@ -55,7 +54,9 @@ class JvmResolver(Resolver):
         if not declared:
             return []
         names = [dotted(declared["package"], name) for name in names_in(path, declared)]
-        return names or list(filter(None, [declared["package"]]))
+        if not names and declared["package"]:
+            return [declared["package"]]
+        return names
 
     def package(self, path: str) -> str | None:
         return self.declared(path).get("package") or None
@@ -68,6 +69,9 @@ class JvmResolver(Resolver):
                 return files
             package, _, last = package.rpartition(".")
         return []
+
+    def _from_nearest(self, importer: str, name: str, files: list[str]) -> list[Resolution]:
+        return [_taking(Target.file(file), name) for file in self.index.nearest(importer, files)]
 
     def _visible(self, path: str, package: str, files: list[str]) -> list[str]:
         """With no import to go by: other code cannot see tests, and the unnamed package stays within its module."""
@@ -87,19 +91,18 @@ class JvmResolver(Resolver):
         for word in words:
             if word in declared and word not in own:
                 name = f"{package}.{word.removeprefix('.')}"
-                found += [_taking(Target.file(file), name) for file in self.index.nearest(path, declared[word])]
+                found += self._from_nearest(path, name, declared[word])
         if found:
             return found
         by_folder = {folder_of(file): file for file in reversed(self._files_of(path, package))}
         return [Resolution(Target.file(file), modules=(package,)) for file in sorted(by_folder.values())]
 
     def _files_of(self, importer: str, package: str) -> list[str]:
-        files = {file for listed in self.index.packages.get(package, {}).values() for file in listed}
-        return self.index.nearest(importer, sorted(files))
+        return self.index.nearest(importer, sorted(self.index.files_of(package)))
 
     def _resolve_qualified(self, path: str, name: str) -> list[Resolution]:
         if self.find(name) and name.partition(".")[0] not in self.index.packages.get("", ()):
-            return [_taking(Target.file(file), name) for file in self.index.nearest(path, self.find(name))]
+            return self._from_nearest(path, name, self.find(name))
         if _QUALIFIED_NAME.fullmatch(name):
             return [self._resolve_undeclared(path, name)]
         return []
@@ -108,11 +111,13 @@ class JvmResolver(Resolver):
         """A name that a package of the repository lacks is generated, or not written yet."""
         found = self.undeclared(name)
         package, last = _package_and_top_name(name)
-        if self.index.is_own(package) and found.target and found.target.is_package and not found.may_be:
-            for beside in self._files_of(path, package)[:1]:
-                _, ending = posixpath.splitext(beside)
-                place = posixpath.join(folder_of(beside), last + ending)
-                return found._replace(target=Target.file(place), missing=True)
+        if not self.index.is_own(package):
+            return found
+        looks_external = found.target and found.target.is_package and not found.may_be
+        if looks_external and (beside := self._files_of(path, package)):
+            _, ending = posixpath.splitext(beside[0])
+            place = posixpath.join(folder_of(beside[0]), last + ending)
+            return found._replace(target=Target.file(place), missing=True)
         return found
 
     def _undeclared(self, name: str) -> Resolution:

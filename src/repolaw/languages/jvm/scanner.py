@@ -69,7 +69,8 @@ def _kotlin_templates(literal: str) -> str:
 
 
 def _kotlin_top_names(outline: str) -> list[str]:
-    outline = _without(_INNERMOST_ANGLES, _without(_INNERMOST_PARENTHESES, outline, " "), " ")
+    outline = _without(_INNERMOST_PARENTHESES, outline, " ")
+    outline = _without(_INNERMOST_ANGLES, outline, " ")
     names = []
     for declaration in _KOTLIN_DECLARATION.finditer(outline):
         before = outline[max(declaration.start() - _LONGEST_MODIFIERS, 0) : declaration.start()]
@@ -78,7 +79,9 @@ def _kotlin_top_names(outline: str) -> list[str]:
         if "private" in before and re.search(_PRIVATE, before):
             continue
         name = _plain(declaration["name"])
-        names.append(f".{name}" if declaration["receiver"] else name)
+        if declaration["receiver"]:
+            name = f".{name}"
+        names.append(name)
     return names
 
 
@@ -87,20 +90,20 @@ def _kotlin_own_names(code: str) -> list[str]:
 
 
 JAVA = Dialect(
-    literals.any_of(
+    literals=literals.any_of(
         literals.LINE_COMMENT,
         literals.BLOCK_COMMENT,
         r'"""(?:[^"\\]++|\\.|"(?!""))*+(?:"""|\Z)',
         r'"(?:[^"\\\n]++|\\.)*+"?',
         literals.CHARACTER,
     ),
-    literals.line_breaks,
-    r"\n|(?<![\w.$])(?:[a-z]\w*+\.)*+[A-Z][\w$]*+",
-    _JAVA_TYPE.findall,
-    _JAVA_TYPE.findall,
+    rest_of_literal=literals.line_breaks,
+    words=r"\n|(?<![\w.$])(?:[a-z]\w*+\.)*+[A-Z][\w$]*+",
+    top_names=_JAVA_TYPE.findall,
+    own_names=_JAVA_TYPE.findall,
 )
 KOTLIN = Dialect(
-    literals.any_of(
+    literals=literals.any_of(
         literals.LINE_COMMENT,
         literals.nested_comment(),
         rf'"""(?:[^"$]++|{_TEMPLATE}|\$|"(?!""))*+(?:"""+|\Z)',
@@ -108,10 +111,10 @@ KOTLIN = Dialect(
         literals.CHARACTER,
         r"`\w*+[^\w`\n][^`\n]*+`",  # the name of a test, which may hold quotes and keywords
     ),
-    _kotlin_templates,
-    r"\n|\.?[^\W\d]\w*+(?:\.\w++)*+",
-    _kotlin_top_names,
-    _kotlin_own_names,
+    rest_of_literal=_kotlin_templates,
+    words=r"\n|\.?[^\W\d]\w*+(?:\.\w++)*+",
+    top_names=_kotlin_top_names,
+    own_names=_kotlin_own_names,
 )
 
 
@@ -119,12 +122,14 @@ def scan(data: bytes, dialect: Dialect) -> Scan:
     text = decode(data)
     code, unclosed_line = literals.without(dialect.literals, text, dialect.rest_of_literal)
     header = _header(code)
-    body = re.sub(_BREAK_IN_A_NAME, r"\2\1", re.sub(_ANNOTATION_IN_A_NAME, ".", code[header.end :]))
+    body = re.sub(_ANNOTATION_IN_A_NAME, ".", code[header.end :])
+    body = re.sub(_BREAK_IN_A_NAME, r"\2\1", body)
     outline = _without(_INNERMOST_BRACES, body, "\n")
     top_names = set(dialect.top_names(outline))
     own_names = set(dialect.own_names(body))
 
-    mentions = _first_lines(re.findall(dialect.words, body), code.count("\n", 0, header.end) + 1)
+    first_line = code.count("\n", 0, header.end) + 1
+    mentions = _first_lines(re.findall(dialect.words, body), first_line)
     outside_their_scope = {name for name in own_names - top_names if name[0].isupper() and name in outline}
     if outside_their_scope:  # as in `class A implements Builder { class Builder {} }`
         outside_their_scope &= set(re.findall(dialect.words, outline)).difference(dialect.own_names(outline))
@@ -157,18 +162,22 @@ def _statements(header: _Header, own_names: set[str], mentions: dict[str, int], 
 
 
 def _header(code: str) -> _Header:
-    package = _PACKAGE.search(code)
+    package = ""
+    end = 0
+    if clause := _PACKAGE.search(code):
+        package = _plain(clause["name"])
+        end = clause.end()
     imports = []
     line = 1
     counted_until = 0
-    end = package.end() if package else 0
     for found in _IMPORT.finditer(code):
         line += code.count("\n", counted_until, found.start())
         counted_until = found.start()
         name = _plain(found["name"])
-        imports.append(_Import(name, _plain(found["alias"] or name).rpartition(".")[2], line))
+        _, _, bound_name = _plain(found["alias"] or name).rpartition(".")
+        imports.append(_Import(name, bound_name, line))
         end = found.end()
-    return _Header(_plain(package["name"]) if package else "", imports, end)
+    return _Header(package, imports, end)
 
 
 def _line_of_broken_import(code: str, lines_read: set[int]) -> int:

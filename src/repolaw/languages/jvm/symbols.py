@@ -61,8 +61,10 @@ class JavaSymbols(Symbols):
         return is_bare_call == (declaration.kind() == "method_declaration")
 
     def defined_names(self, node: SgNode) -> list[str]:
-        declarators = filter(SgNode.is_named, node.field_children("declarator"))
-        return [name for each in (node, *declarators) for name in Symbols.defined_names(self, each)]
+        names = super().defined_names(node)
+        for declarator in filter(SgNode.is_named, node.field_children("declarator")):
+            names += super().defined_names(declarator)
+        return names
 
 
 class KotlinSymbols(Symbols):
