@@ -19,6 +19,7 @@ from repolaw.model.conditions import Variable, lookups
 from repolaw.model.errors import Place
 from repolaw.model.rules import PROGRAMS, PROJECT, VERBS, Policy, Rule
 
+_OWN_NAMES = (Variable("target"), Variable("file"))
 _PROVENANCE = ("rationale", "declared_by", "last_reviewed")
 _OTHER_PACKAGES = "the `pkg:` patterns have changed, and they decide how an import is split by its names"
 _FEWER_PATTERNS = "it sees a file that git ignores only if some pattern names it, and a pattern is gone"
@@ -124,9 +125,12 @@ class Differences:
 
 
 def _reads_many_files(rule: Rule, policy: Policy) -> bool:
-    """By a pattern or a variable, and not only the action's own."""
-    reading = (each for each in lookups(tuple(step.node for step in rule.steps)) if policy.facts[each.fact].can_read)
-    return any(each.arguments[0] not in (Variable("target"), Variable("file")) for each in reading)
+    """By a pattern, a variable or a chain of imports, and not only the action's own."""
+    for lookup in lookups(tuple(step.node for step in rule.steps)):
+        fact = policy.facts[lookup.fact]
+        if fact.follows_imports or (fact.can_read and lookup.arguments[0] not in _OWN_NAMES):
+            return True
+    return False
 
 
 def _other_families(policy: Policy) -> dict[str, Rule]:
