@@ -46,3 +46,47 @@ def test_ignoring_a_file_that_a_chain_passes_through(repo):
     assert verdict_of_a_check(repo, old) != "permitted"
     assert verdict_of_a_check(repo, new) == "permitted"
     assert answer(repo, old, new) not in PROOFS
+
+
+def test_an_order_of_conditions_that_moves_a_match_under_an_exception(repo):
+    conditions = ['text.added("a.txt", "x")', 'code.matches("b.py", "eval($$$)")']
+    project = "exceptions: [{rule: a, file: b.py, reason: so}]"
+    old = {RULES: rule("forbid", "commit", *conditions), PROJECT: project}
+    new = {RULES: rule("forbid", "commit", *reversed(conditions)), PROJECT: project}
+    change = {"a.txt": "x", "b.py": "eval(1)"}
+    assert verdict_of_a_merge(repo, old, {}, change) == "forbidden"
+    assert verdict_of_a_merge(repo, new, {}, change) == "permitted"
+    assert answer(repo, old, new) not in PROOFS
+
+
+def test_an_order_of_conditions_that_moves_a_match_into_the_baseline(repo):
+    conditions = ['owner("a.txt", lin)', 'code.matches("b.py", "eval($$$)")']
+    baseline = "{version: 1, findings: {a: [{path: b.py}]}}"
+    old = {RULES: rule("forbid", "repo", *conditions), BASELINE: baseline}
+    new = {RULES: rule("forbid", "repo", *reversed(conditions)), BASELINE: baseline}
+    repo.write({"CODEOWNERS": "* @lin", "a.txt": "", "b.py": "eval(1)"})
+    assert verdict_of_a_check(repo, old) == "forbidden"
+    assert verdict_of_a_check(repo, new) == "permitted"
+    assert answer(repo, old, new) not in PROOFS
+
+
+def test_a_variable_that_changes_which_finding_the_baseline_lists(repo):
+    baseline = "{version: 1, findings: {a: [{}]}}"
+    old = {RULES: rule("forbid", "repo", "path.exists(F)", "file.is_test(F)"), BASELINE: baseline}
+    macro = "- {define: has_tests, when: ['path.exists(F)', 'file.is_test(F)']}\n"
+    new = {RULES: macro + rule("forbid", "repo", "has_tests"), BASELINE: baseline}
+    repo.write({"test_a.py": ""})
+    assert verdict_of_a_check(repo, old) == "forbidden"
+    assert verdict_of_a_check(repo, new) == "permitted"
+    assert answer(repo, old, new) not in PROOFS
+
+
+def test_an_order_of_conditions_that_lets_another_owner_approve(repo):
+    conditions = ['text.added("a.txt", "x")', 'text.added("b.txt", "x")']
+    old = {RULES: rule("ask", "commit", *conditions)}
+    new = {RULES: rule("ask", "commit", *reversed(conditions))}
+    base = {"CODEOWNERS": "a.txt @lin\nb.txt @sam\n"}
+    change = {"a.txt": "x", "b.txt": "x"}
+    assert verdict_of_a_merge(repo, old, base, change, "sam") == "undetermined"
+    assert verdict_of_a_merge(repo, new, base, change, "sam") == "permitted"
+    assert answer(repo, old, new) not in PROOFS

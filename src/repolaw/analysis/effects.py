@@ -1,6 +1,6 @@
 """What a policy does to one kind of action: when each rule takes part, with all that may excuse it."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ from repolaw.facts.context import FactContext
 from repolaw.model import team_paths
 from repolaw.model.actions import FINDING_KINDS, IN_A_DIFF, KINDS_WITH_A_FILE, Kind, target_shape
 from repolaw.model.conditions import Lookup, Variable, lookups, variables
+from repolaw.model.facts import Fact
 from repolaw.model.rules import FOLDER, Exemption, Policy, Rule
 from repolaw.model.values import MINUTES, now
 
@@ -69,7 +70,7 @@ class Side:
         holds = Translator(self.context, rule, kind).formula()
         if rule.verb == "permit" or rule.strength == "strict":
             return Effect(rule, holds, FALSE)
-        matches = _Matches(rule, kind, holds)
+        matches = _Matches(rule, kind, holds, self.policy.facts)
         exceptions = [each for each in self._exceptions.get(rule.id, ()) if not each.expired(now())]
         excuses = [
             matches.excepted([each for each in exceptions if not each.only_gaps]),
@@ -86,7 +87,7 @@ class Side:
                 yield matches.waived(each.folder)
         if rule.verb == "ask" and matches.kind in (*IN_A_DIFF, "merge") and matches.may_have_a_path:
             people = self.policy.tables.get("member")
-            yield Excused("approval", "", None, frozenset(people.rows if people else ()))
+            yield matches.approved(frozenset(people.rows if people else ()))
 
     @cached_property
     def _exceptions(self) -> dict[str, list[Exemption]]:
@@ -117,12 +118,13 @@ def _entries_by_rule(policy: Policy, other: Policy) -> dict[str, Entries]:
 class _Matches:
     """The matches of one rule on one action. An excuse goes by where a match lies, which may be in another file."""
 
-    def __init__(self, rule: Rule, kind: Kind, holds: Formula) -> None:
+    def __init__(self, rule: Rule, kind: Kind, holds: Formula, facts: Mapping[str, Fact]) -> None:
         self.rule = rule
         self.kind = kind
         self.holds = holds
-        self.lookups = list(lookups(tuple(step.node for step in rule.steps)))
+        self.lookups = tuple(lookups(tuple(step.node for step in rule.steps)))
         self.located = [each for each in self.lookups if each.located]
+        self.could_lie_otherwise = any(facts[each.fact].located and not each.located for each in self.lookups)
         self.may_have_a_path = target_shape(kind) == "path" or kind == "repo" or bool(self.located)
         self.lie_in_own_file = target_shape(kind) == "path" and all(map(self._is_in_own_file, self.located))
 
@@ -131,10 +133,15 @@ class _Matches:
         return lookup.fact in ("imports.name", "imports.full_name") or lookup.arguments[0] in [*map(Variable, own)]
 
     @property
+    def _as_written(self) -> Hashable:
+        """A formula does not say which fact gives a match its place, or which variables give it its text."""
+        return self.holds, self.lookups
+
+    @property
     def _identity(self) -> Hashable:
         """What gives the matches their places, text and number. There is one for each value that a message shows."""
         if not self.lie_in_own_file or any(lookup.captures for lookup in self.located):
-            return self.holds
+            return self._as_written
         places = tuple((each.fact, each.arguments[1:]) for each in self.located)
         shown = {name for name, _ in self.rule.shown}
         return places, frozenset(each.fact for each in self.lookups if variables(each) & shown)
@@ -149,7 +156,7 @@ class _Matches:
             elif self.may_have_a_path:
                 elsewhere.add((each.file, each.target, each.until))
         if elsewhere:
-            plain.append(Excused("exception", "", self.holds, frozenset(elsewhere)))
+            plain.append(Excused("exception", "", self._as_written, frozenset(elsewhere)))
         return any_of(plain)
 
     def _names(self, exception: Exemption) -> Formula:
@@ -180,6 +187,14 @@ class _Matches:
                 at_their_files = any_of(Compare("==", paths.own_file(self.kind), Const(path)) for path in files)
             ways.append(all_of([at_their_files, Excused("baseline", self.rule.id, self._identity, own)]))
         return any_of(ways)
+
+    def approved(self, people: frozenset[Hashable]) -> Formula:
+        """It takes the owners of the files where the matches lie. Rules whose matches lie alike share one atom."""
+        if self.lie_in_own_file:
+            return Excused("approval", "", "in its own file", people)
+        if self.could_lie_otherwise:
+            return Excused("approval", "", self._as_written, people)
+        return Excused("approval", "", "in another file", people)
 
     def waived(self, folder: str) -> Formula:
         if not self.may_have_a_path or (self.kind not in FINDING_KINDS and not self.located):
