@@ -90,3 +90,15 @@ def test_an_order_of_conditions_that_lets_another_owner_approve(repo):
     assert verdict_of_a_merge(repo, old, base, change, "sam") == "undetermined"
     assert verdict_of_a_merge(repo, new, base, change, "sam") == "permitted"
     assert answer(repo, old, new) not in PROOFS
+
+
+def test_owners_that_are_read_from_after_the_change(repo):
+    unowned = ["not owner(target, _)"]
+    on_reads = rule("forbid", "read", *unowned, id="b", target=["*.py"])
+    old = {RULES: rule("forbid", ["keep", "read"], *unowned, target=["*.py"])}
+    new = {RULES: rule("forbid", "keep", *unowned, target=["*.py"]) + on_reads}
+    base = {"CODEOWNERS": "CODEOWNERS @lin\n"}
+    change = {"CODEOWNERS": "* @lin\n", "a.py": ""}
+    assert verdict_of_a_merge(repo, old, base, change) == "forbidden"
+    assert verdict_of_a_merge(repo, new, base, change) == "permitted"
+    assert answer(repo, old, new) not in PROOFS

@@ -31,7 +31,7 @@ from repolaw.facts.answers import Answers
 from repolaw.facts.context import FactContext
 from repolaw.facts.fitting import Argument, Bindings, arguments_of, comparable
 from repolaw.model import conditions, limits
-from repolaw.model.actions import KINDS, Kind
+from repolaw.model.actions import FINDING_KINDS, KINDS, Kind
 from repolaw.model.conditions import WHERE, AnyOf, Comparison, Lookup, Node, Not, as_patterns, binds, variables
 from repolaw.model.facts import Fact, Parameter
 from repolaw.model.rules import Rule
@@ -323,6 +323,9 @@ class Translator:
             setting += [frozenset(policy.tables[name].rows) for name in ("policy_owner",) if name in policy.tables]
         if fact.reads == "machine" or fact.from_caller:
             setting += [tuple(policy.settings["roots"]), policy.settings["stakes"]]
+        if fact.told == "standing":  # these decide whether owners are read from before a change, or after it
+            is_about_approval = any(each.reads in ("pull-request", "actor") for each in policy.facts_read_by(self.rule))
+            setting.append(set(self.rule.kinds) <= set(FINDING_KINDS) and not is_about_approval)
         if fact.follows_imports:
             setting.append(self.rule.chains)
         if self.rule.paths_from and any(each.is_a_place and not each.given for each in fact.parameters[-1:]):
