@@ -102,3 +102,14 @@ def test_owners_that_are_read_from_after_the_change(repo):
     assert verdict_of_a_merge(repo, old, base, change) == "forbidden"
     assert verdict_of_a_merge(repo, new, base, change) == "permitted"
     assert answer(repo, old, new) not in PROOFS
+
+
+def test_advice_that_named_an_ignored_file_for_a_rule_with_other_patterns(repo):
+    kept = rule("forbid", "delete", 'path.matches(target, "data/") or path.name(target) == "keep.db"')
+    old = {RULES: kept + "- {id: b, advise: read, target: ['*.db']}"}
+    new = {RULES: kept}
+    repo.commit({".gitignore": "build/\n"})
+    repo.write({"build/keep.db": "x"})
+    assert repo.write(old).load().why("shell", "rm -r build").verdict == "forbidden"
+    assert repo.write(new).load().why("shell", "rm -r build").verdict == "permitted"
+    assert answer(repo, old, new) not in PROOFS

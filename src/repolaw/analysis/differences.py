@@ -8,6 +8,7 @@ from typing import NamedTuple
 from repolaw.analysis.automata import TooHardError
 from repolaw.analysis.effects import Effect, Side
 from repolaw.analysis.encoding import Age, Stance
+from repolaw.analysis.formulas import TARGET, And, Exists, Formula, Or, Within
 from repolaw.analysis.shapes import list_lies_within
 from repolaw.facts.context import FactContext
 from repolaw.facts.naming import package_patterns
@@ -75,10 +76,38 @@ class Differences:
                 continue
             if packages_differ and any(fact.told == "import" for fact in self.new.facts_read_by(rule)):
                 yield Obstacle(rule.id, _OTHER_PACKAGES, rule.place)
-            if not rule.patterns and {"write", "delete"} & set(rule.kinds) and self._names_fewer_files:
+            if self._may_miss_ignored_files(rule):
                 yield Obstacle(rule.id, _FEWER_PATTERNS, rule.place)
             if _reads_many_files(rule, self.new) and self._ignores_more:
                 yield Obstacle(rule.id, _WIDER_IGNORE, rule.place)
+
+    def _may_miss_ignored_files(self, rule: Rule) -> bool:
+        """A write or a delete of a file that git ignores is judged only if some pattern in the policy names it."""
+        kinds = [kind for kind in rule.kinds if kind in ("write", "delete")]
+        if not kinds or not self._names_fewer_files:
+            return False
+        try:
+            conditions = [self.sides["new"].effect(rule, kind).condition for kind in kinds]
+        except TooHardError:
+            return True
+        return not rule.patterns or not all(map(self._is_for_named_files, conditions))
+
+    def _is_for_named_files(self, formula: Formula) -> bool:
+        """Whether it holds only of a target that some pattern in the new policy names."""
+        match formula:
+            case And(parts):
+                return any(map(self._is_for_named_files, parts))
+            case Or(parts):
+                return all(map(self._is_for_named_files, parts))
+            case Exists(_, body):
+                return self._is_for_named_files(body)
+            case Within(path, listed) if path == TARGET:
+                return self._lies_within(listed, self._named_now)
+        return False
+
+    @cached_property
+    def _named_now(self) -> list[str]:
+        return patterns.positive_choices(self.new.named_patterns())
 
     @cached_property
     def _names_fewer_files(self) -> bool:
