@@ -9,6 +9,7 @@ from typing import Literal
 from repolaw.analysis import comparisons
 from repolaw.analysis.automata import TooHardError
 from repolaw.analysis.formulas import (
+    CAPTURED_MEMBER,
     TARGET,
     UNKNOWN_TARGET,
     And,
@@ -29,7 +30,6 @@ from repolaw.analysis.formulas import (
     renamed,
 )
 from repolaw.analysis.shapes import Shape, choices_of, names_at, place_of, text_that_fits, with_what_takes_them_back
-from repolaw.analysis.translation import CAPTURED_MEMBER
 from repolaw.analysis.worlds import World
 from repolaw.languages.registry import LANGUAGES
 from repolaw.model.actions import KINDS_WITH_A_FILE

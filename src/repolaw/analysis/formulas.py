@@ -187,6 +187,7 @@ FALSE = Or(())
 SEVERAL_FILES = Holds("the import is of a folder whose files match different patterns")
 UNKNOWN_TARGET = Holds("the target cannot be known")
 NO_GAP = Holds("all of the file is read")  # it is true or undecided
+CAPTURED_MEMBER = "the group that captures"  # a fact about a path, patterns with `{name}`, and that name
 
 
 def all_of(parts: Iterable[Formula]) -> Formula:

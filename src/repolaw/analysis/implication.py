@@ -19,8 +19,8 @@ from repolaw.analysis.formulas import (
     Term,
     Within,
 )
+from repolaw.analysis.lookups import grows_with
 from repolaw.analysis.shapes import Shape
-from repolaw.analysis.translation import grows_with
 from repolaw.model import patterns
 from repolaw.model.facts import Fact, Parameter
 from repolaw.model.values import Value
