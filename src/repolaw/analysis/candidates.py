@@ -4,7 +4,8 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from repolaw.analysis.drafts import Draft, as_text, own_files
+from repolaw.analysis.draft_files import as_text
+from repolaw.analysis.drafts import Draft, own_files
 from repolaw.analysis.formulas import FILE, Const, Holds
 from repolaw.analysis.worlds import World
 from repolaw.model.actions import KINDS_WITH_A_FILE, target_shape
@@ -31,7 +32,7 @@ def _framings(draft: Draft, facts: Mapping[str, Fact]) -> Iterator[Example]:
     example = _as_an_example(draft, facts)
     kind, target = draft.kind, draft.target
     if target_shape(kind) == "command":
-        line = shlex.join(draft.words) or (draft.seed or _NO_SEED).action.partition("shell ")[2] or target
+        line = shlex.join(draft.command.words) or (draft.seed or _NO_SEED).action.partition("shell ")[2] or target
         yield example._replace(action=f"shell {line}", flags=())
         return
     if target_shape(kind) != "path" or target == UNKNOWN:
@@ -59,11 +60,11 @@ def _as_an_example(draft: Draft, facts: Mapping[str, Fact]) -> Example:
     given = _without(seed.given, "content") | draft.given
     if draft.message or (draft.kind == "commit" and "message" not in given):
         given["message"] = _message(draft.message)
-    before = own_files(seed.before or {}) | {path: as_text(lines) for path, lines in draft.old.items()}
+    before = own_files(seed.before or {}) | {path: as_text(lines) for path, lines in draft.files.old.items()}
     return seed._replace(
         action=f"{draft.kind} {draft.target}".strip(),
         flags=tuple(flag for flag in draft.flags if flag not in _IMPLIED_FLAGS),
-        files=own_files(seed.files) | {path: as_text(lines) for path, lines in draft.new.items()},
+        files=own_files(seed.files) | {path: as_text(lines) for path, lines in draft.files.new.items()},
         before=before or None,
         facts=_joined_facts(draft.supplied, seed.facts, facts),
         given=given,
@@ -111,7 +112,9 @@ def meeting(example: Example, kept: Example, facts: Mapping[str, Fact]) -> Examp
     given = example.given
     if "message" in given and "message" in kept.given:
         _, _, body = kept.given["message"].partition("\n\n")
-        given = given | {"message": f"{given['message']}\n\n{body}" if body else kept.given["message"]}
-    return example._replace(
-        facts=_joined_facts(kept.facts, example.facts, facts), journal=(*example.journal, *kept.journal), given=given
-    )
+        message = kept.given["message"]
+        if body:
+            message = f"{given['message']}\n\n{body}"
+        given = given | {"message": message}
+    supplied = _joined_facts(kept.facts, example.facts, facts)
+    return example._replace(facts=supplied, journal=(*example.journal, *kept.journal), given=given)

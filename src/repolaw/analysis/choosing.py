@@ -99,9 +99,9 @@ class Values:
         self._made_up = count(1)
 
     def text(self, term: Term) -> str:
-        return str(self.of(term))
+        return str(self.value(term))
 
-    def of(self, term: Term) -> Value:
+    def value(self, term: Term) -> Value:
         if isinstance(term, Const):
             return term.value
         if term in self._underway:
@@ -118,7 +118,7 @@ class Values:
                 supply = iter(parts)
                 return PLACEHOLDER.sub(lambda _: self.text(next(supply)), str(text))
             case Apply(function, (inner,)) if function in _PASSED_THROUGH:
-                return self.of(inner)
+                return self.value(inner)
             case Apply("path.folder", (path,)):
                 return self.text(path).rpartition("/")[0] or "."
         for wish in self.wishes.true:

@@ -30,6 +30,7 @@ from repolaw.analysis.formulas import (
     Within,
     all_of,
     atoms_of,
+    calls_in,
     is_a_test,
     quantity_of,
 )
@@ -128,12 +129,7 @@ class Encoding:
             yield fact("is_mixed", name)
 
     def _facts_in(self, piece: Piece) -> list[Fact]:
-        names = (
-            each.fact if isinstance(each, Holds) else each.function
-            for each in piece.walk()
-            if isinstance(each, Holds | Apply)
-        )
-        return [self.facts[name] for name in names if name in self.facts]
+        return [self.facts[name] for name, _ in calls_in(piece) if name in self.facts]
 
     def _needs(self, piece: Piece) -> set[Known]:
         """What a stage may lack, and so leave the piece to a later one. With no command, a fact about it is false."""

@@ -265,6 +265,15 @@ def atoms_of(formula: Formula) -> Iterator[Formula]:
         yield formula
 
 
+def calls_in(piece: Piece) -> Iterator[tuple[str, tuple[Term, ...]]]:
+    """The name and the arguments of each fact and each function, however deep."""
+    for each in piece.walk():
+        if isinstance(each, Holds):
+            yield each.fact, each.arguments
+        elif isinstance(each, Apply):
+            yield each.function, each.arguments
+
+
 def is_a_test(atom: Formula) -> bool:
     """Whether it only asks for the value of one quantity."""
     return isinstance(atom, HasValue) or (isinstance(atom, Compare) and isinstance(atom.right, Const))
