@@ -4,7 +4,6 @@ Each condition is one step, with a predicate of its own that joins the step befo
 A step's last argument is its doubt: 0 while every condition so far is true (see `engine/input.lp`).
 """
 
-import zlib
 from collections.abc import Sequence
 
 from repolaw.model.conditions import (
@@ -12,26 +11,22 @@ from repolaw.model.conditions import (
     WHERE,
     AnyOf,
     Comparison,
-    Constant,
     Lookup,
     Node,
     Not,
-    Variable,
     binds,
     lookups,
     variables,
 )
 from repolaw.model.facts import Reads
 from repolaw.model.rules import VERBS, Policy, Rule
-from repolaw.model.targets import PACKAGE_PREFIX
 from repolaw.solve import comparisons, families, guards, terms
-from repolaw.solve.program import Compiled, Program, Query, behind_gap, by_names, by_unread_package
-from repolaw.solve.steps import DOUBT, MORE, SURE, VAGUE, Output, State, Way, atom_over, plain_term, variable
-from repolaw.solve.terms import ANYTHING, UNKNOWN, Term, atom, comparison, negation
+from repolaw.solve.memberships import Memberships, meets_gaps
+from repolaw.solve.program import Compiled, Program, Query
+from repolaw.solve.steps import ACTION, DOUBT, MORE, SURE, Output, State, Way, atom_over, variable
+from repolaw.solve.terms import ANYTHING, Term, atom, comparison, negation
 
-_ACTION = variable("action")
 _KIND = variable("kind")
-_TOLD_APART = atom("told_apart", _ACTION)
 _ENGINE_PREDICATES = {"is": "flag", "instructed": "instructed"}  # the facts about an action that the engine has
 _SAME_IN_ANY_CONTEXT: tuple[Reads, ...] = ("action", "arguments", "clock", "decisions", "name")
 
@@ -62,10 +57,9 @@ class _Compiler:
         self.policy = policy
         self.rule = rule
         self.number = number
-        self.meets_gaps = "keep" in rule.kinds or "import" in rule.kinds
         self.output = Output(f"r{number}")
+        self.memberships = Memberships(policy, rule, self.output)
         self.queries: list[Query] = []
-        self.bulk: dict[str, Lookup] = {}
         self.passed: list[str] = []
         self.needs: set[Term] = set()
         self.classifying: dict[tuple[str, str], None] = {}
@@ -81,13 +75,13 @@ class _Compiler:
         text = self.output.take()
         guard = self._guard()
         return Compiled(
-            text,
-            tuple(self.queries),
-            tuple(self.bulk.items()),
-            tuple(self.passed),
-            guard,
-            tuple(self.classifying),
-            self._sieve(),
+            text=text,
+            queries=tuple(self.queries),
+            bulk=tuple(self.memberships.loaded.items()),
+            passed=tuple(self.passed),
+            guard=guard,
+            classifying=tuple(self.classifying),
+            sieve=self._sieve(),
         )
 
     def _sieve(self) -> Query | None:
@@ -100,18 +94,18 @@ class _Compiler:
         return None
 
     def _guard(self) -> str:
-        if not self.meets_gaps or self.rule.verb not in VERBS:
+        if not meets_gaps(self.rule) or self.rule.verb not in VERBS:
             return ""
         nodes = tuple(step.node for step in self.rule.steps)
         guard = guards.guard_of(nodes, self.policy.facts)
         for lookup in lookups(guard):
             if guards.classifies(lookup, self.policy.facts):
                 [subject] = variables(lookup.arguments[0])
-                self.classifying[subject, self._load_in_bulk(lookup)] = None
+                self.classifying[subject, self.memberships.load(lookup)] = None
         if len(guard) == len(nodes):
             return ""
         end = self._body(guard, self._start(guard), {"action"})
-        self.output.derive(atom("admitted", _ACTION, self.rule.id), end.literal)
+        self.output.derive(atom("admitted", ACTION, self.rule.id), end.literal)
         return self.output.take()
 
     def _conditions(self) -> None:
@@ -123,14 +117,14 @@ class _Compiler:
             state = self._step(step.node, state, {"action", WHERE, *shown} | self._uses(nodes[index + 1 :]))
             self.passed.append(state.literal)
         where = variable(WHERE) if WHERE in state.bound else 0
-        holds = atom("holds", self.rule.id, _ACTION, where, tuple(map(variable, shown)), state.doubt)
+        holds = atom("holds", self.rule.id, ACTION, where, tuple(map(variable, shown)), state.doubt)
         self.output.derive(holds, state.literal)
 
     def _start(self, nodes: tuple[Node, ...]) -> State:
         """Every action of the rule's kinds."""
 
         def action(kind: str) -> Term:
-            return atom("action", _ACTION, Term("Whole"), kind, *map(variable, ("target", "file", "context")))
+            return atom("action", ACTION, Term("Whole"), kind, *map(variable, ("target", "file", "context")))
 
         kinds = self.rule.kinds
         if len(kinds) == 1 and "kind" not in self._uses(nodes):
@@ -144,14 +138,14 @@ class _Compiler:
         """The variables of a node, with those that its facts read without naming them."""
         found = variables(item)
         for lookup in lookups(item):
-            reads = self.policy.facts[lookup.fact].reads
+            fact = self.policy.facts[lookup.fact]
             if lookup.fact == "kind":
                 found.add("kind")
-            elif lookup.fact in _ENGINE_PREDICATES or (reads == "name" and self.meets_gaps):
+            elif lookup.fact in _ENGINE_PREDICATES or (fact.reads == "name" and meets_gaps(self.rule)):
                 found.add("action")
-            elif reads not in _SAME_IN_ANY_CONTEXT:
+            elif fact.reads not in _SAME_IN_ANY_CONTEXT:
                 found.add("context")
-            if self.policy.facts[lookup.fact].told == "import":
+            if fact.told == "import":
                 found.update(("action", "target"))
         return found
 
@@ -179,7 +173,7 @@ class _Compiler:
             return comparisons.equality(node, state.bound)
 
         used = self._uses(node)
-        if isinstance(node, Lookup) and not self._goes_by_names(node):
+        if isinstance(node, Lookup) and not self.memberships.goes_by_names(node):
             used.discard("action")  # a fact is given its arguments, so that many actions share one answer
         keys = tuple(name for name in state.bound if name in used)
         outputs = tuple(sorted((binds(node) & wanted_later) - set(state.bound)))
@@ -234,101 +228,9 @@ class _Compiler:
         if reads == "action":
             literal = _about_the_action(lookup)
             return [Way(SURE, [negation(literal) if negated else literal])]
-        if reads != "name":
-            return None
-        subject, member = lookup.arguments[0], self._member(lookup, state)
-        if member is None or not isinstance(subject, Variable) or subject.name not in ("target", "file"):
-            return None
-        predicate = self._load_in_bulk(lookup)
-        if not negated:
-            return self._inside(lookup, predicate, subject.name, member, state)
-        if isinstance(member, Variable):
-            return self._outside(lookup, predicate, subject.name, ANYTHING)
-        return self._outside(lookup, predicate, subject.name, plain_term(member))
-
-    def _member(self, lookup: Lookup, state: State) -> Variable | Constant | None:
-        """What a bulk predicate's second argument is to be. None if that is known only while grounding."""
-        if len(lookup.arguments) == 1:
-            return Constant("")
-        _, second = lookup.arguments
-        if lookup.fact not in self.policy.groups:
-            return Constant("") if isinstance(second, Constant) else None
-        if isinstance(second, Constant) or (isinstance(second, Variable) and second.name not in state.bound):
-            return second
+        if reads == "name":
+            return self.memberships.ways(lookup, state, negated=negated)
         return None
-
-    def _load_in_bulk(self, lookup: Lookup) -> str:
-        """The predicate is named for what it holds, so that all rules share it."""
-        name = "pattern"
-        if lookup.fact in self.policy.groups:
-            name = "group"
-            lookup = Lookup(lookup.fact, ())
-        identity = repr((lookup.fact, lookup.arguments[1:])).encode(errors="backslashreplace")
-        predicate = f"{name}_{zlib.crc32(identity):08x}{zlib.adler32(identity):08x}"
-        self.bulk[predicate] = lookup
-        return predicate
-
-    def _outside(self, lookup: Lookup, predicate: str, subject: str, member: Term) -> list[Way]:
-        path = variable(subject)
-        outside = [negation(atom(predicate, path, member)), comparison(path, "!=", UNKNOWN)]
-        others = [Way(VAGUE, [comparison(path, "=", UNKNOWN)])]
-        if self._goes_by_names(lookup):
-            outside.append(negation(_TOLD_APART))
-            others.append(Way(SURE, [_TOLD_APART, negation(atom(by_names(predicate), _ACTION, member))]))
-        if not self._picks_by_package(lookup):
-            return [Way(SURE, outside), *others]
-        unread = by_unread_package(predicate)
-        return [
-            Way(SURE, [*outside, negation(atom(unread, path, member, ANYTHING))]),
-            Way(MORE, [*outside, atom(unread, path, member, MORE)]),
-            *others,
-        ]
-
-    def _inside(
-        self, lookup: Lookup, predicate: str, subject: str, wanted: Variable | Constant, state: State
-    ) -> list[Way]:
-        path = variable(subject)
-        member = plain_term(wanted)
-        inside = atom(predicate, path, member)
-        unknown = [comparison(path, "=", UNKNOWN)]
-        if isinstance(wanted, Variable):
-            unknown.append(comparison(member, "=", UNKNOWN))
-        elif state.is_every_action:
-            # clingo starts a join from the atom with the most constants. Without these zeros it would go
-            # through every action for every rule, and not through the few paths that match.
-            few = atom(self.output.new_predicate("paths"), path, 0, 0, 0, 0, 0)
-            self.output.derive(few, inside)
-            inside = few
-
-        ways = [Way(SURE, [inside])]
-        if self._goes_by_names(lookup):
-            ways = [Way(SURE, [inside, negation(_TOLD_APART)]), Way(SURE, [atom(by_names(predicate), _ACTION, member)])]
-        if self._picks_by_package(lookup):
-            ways.append(Way(MORE, [atom(by_unread_package(predicate), path, member, MORE)]))
-        if not self.meets_gaps:
-            return [*ways, Way(VAGUE, unknown)]
-        return [
-            *ways,
-            Way(VAGUE, [*unknown, negation(atom("gap", _ACTION, ANYTHING))]),
-            Way(MORE, [atom(behind_gap(predicate), _ACTION, terms.symbol(subject), member, MORE)]),
-        ]
-
-    def _picks_by_package(self, lookup: Lookup) -> bool:
-        """Whether a group or a pattern picks the file that is acted on by a `pkg:` name."""
-        return self.rule.kinds != ("import",) and self._may_name_a_package(lookup)
-
-    def _goes_by_names(self, lookup: Lookup) -> bool:
-        """Whether the names that an import takes can bear on it."""
-        fact = self.policy.facts[lookup.fact]
-        if "import" not in self.rule.kinds or fact.reads != "name":
-            return fact.told == "import"
-        return lookup.arguments[0] == Variable("target") and self._may_name_a_package(lookup)
-
-    def _may_name_a_package(self, lookup: Lookup) -> bool:
-        if lookup.fact in self.policy.groups:
-            return any(PACKAGE_PREFIX in pattern for pattern in self.policy.groups[lookup.fact].patterns)
-        _, pattern = lookup.arguments
-        return not isinstance(pattern, Constant) or PACKAGE_PREFIX in str(pattern.value)
 
 
 def _about_the_action(lookup: Lookup) -> Term:
@@ -337,7 +239,7 @@ def _about_the_action(lookup: Lookup) -> Term:
     word = str(lookup.constant(0))
     if lookup.fact == "kind":
         return comparison(_KIND, "=", word)
-    return atom(_ENGINE_PREDICATES[lookup.fact], _ACTION, word)
+    return atom(_ENGINE_PREDICATES[lookup.fact], ACTION, word)
 
 
 def _both(one: Term, other: Term) -> Term:

@@ -26,7 +26,7 @@ from repolaw.model.values import fill_placeholders, shown
 from repolaw.solve import terms
 from repolaw.solve.answer_set import AnswerSet
 from repolaw.solve.evidence import Evidence
-from repolaw.solve.steps import variable
+from repolaw.solve.steps import ACTION
 
 _OUTCOMES: dict[Outcome, str] = {
     "applied": "applies",
@@ -45,7 +45,7 @@ def tracing(evidence: Evidence) -> Iterator[str]:
     yield terms.show("passed", 3)
     for id in evidence.rules:
         for steps, literal in enumerate(evidence.program.compiled[id].passed, 1):
-            yield terms.rule(terms.atom("passed", id, variable("action"), steps), terms.Term(literal))
+            yield terms.rule(terms.atom("passed", id, ACTION, steps), terms.Term(literal))
 
 
 def why_not(rule: Rule, answer_set: AnswerSet) -> Proof:

@@ -23,6 +23,9 @@ def variable(name: str) -> Term:
     return Term(f"The{name.title()}")
 
 
+ACTION = variable("action")
+
+
 def plain_term(side: Expression) -> Term:
     if isinstance(side, Variable):
         return variable(side.name)
