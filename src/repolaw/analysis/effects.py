@@ -42,10 +42,15 @@ class Effect(NamedTuple):
     accepts_gaps: Formula  # where an exception covers what cannot be told
 
     @property
-    def meaning(self) -> tuple[Hashable, ...]:
-        """All that a verdict goes by."""
+    def standing(self) -> Hashable:
+        """How it fares against other rules."""
         rule = self.rule
-        return rule.verb, rule.strength, frozenset(rule.overrides), rule.depth, self.condition, self.accepts_gaps
+        return rule.verb, rule.strength, frozenset(rule.overrides), rule.depth
+
+    @property
+    def meaning(self) -> Hashable:
+        """All that a verdict goes by."""
+        return self.standing, self.condition, self.accepts_gaps
 
 
 class Side:

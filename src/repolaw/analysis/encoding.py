@@ -1,6 +1,6 @@
 """Two policies' formulas as the facts of `engine/leniency.lp`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -61,8 +61,16 @@ class Stance(NamedTuple):
     passed_over: Formula
 
     @property
-    def formulas(self) -> list[Formula]:
-        return [self.passed_over, *(part for each in self.effects for part in (each.condition, each.accepts_gaps))]
+    def meanings(self) -> set[tuple[str, Hashable]]:
+        """Each after its rule's id."""
+        return {(each.rule.id, each.meaning) for each in self.effects}
+
+    @property
+    def atoms(self) -> set[Formula]:
+        found = set(atoms_of(self.passed_over))
+        for effect in self.effects:
+            found.update(atoms_of(effect.condition), atoms_of(effect.accepts_gaps))
+        return found
 
 
 class Encoding:
@@ -84,8 +92,7 @@ class Encoding:
         for index, quantity in enumerate(self.tests):
             self._add_quantity(index, quantity)
         self._add_folders()
-        old, new = ({atom for each in stance.formulas for atom in atoms_of(each)} for stance in stances.values())
-        self._add_implications(Implications(facts, home), old ^ new)
+        self._add_implications(Implications(facts, home), changed=stances["old"].atoms ^ stances["new"].atoms)
 
     def _add_stance(self, age: Age, stance: Stance, *, has_gaps: bool) -> None:
         self.lines.append(fact("passed_over", symbol(age), self._number(stance.passed_over)))
@@ -140,7 +147,9 @@ class Encoding:
             return self.facts[quantity.function].parameters[-1].type
         if isinstance(quantity, Size):
             return "number"
-        return "date" if quantity == TODAY else "any"
+        if quantity == TODAY:
+            return "date"
+        return "any"
 
     def is_a_number(self, quantity: Term) -> bool:
         return self._type_of(quantity) in _NUMBERS
@@ -184,7 +193,7 @@ class Encoding:
                 self.lines.append(fact("is_all_of", self.numbers[atom], atom.path.name, folder))
 
     def _add_implications(self, implications: Implications, changed: set[Formula]) -> None:
-        """Between atoms that both policies have, one would seldom help. Single patterns are left to `names.py`."""
+        """Only those that involve a changed atom, as the others seldom help. Single patterns are left to `names.py`."""
         atoms = [atom for atom in self.atoms if not paths.is_one_pattern(atom)]
         for first, second in product([atom for atom in atoms if atom in changed], atoms):
             for one, other in ((first, second), (second, first)):
@@ -200,7 +209,7 @@ class Encoding:
 
 
 def _takes_numbers(piece: Piece) -> bool:
-    """Then it is undecided for text."""
+    """Such a piece is undecided if it is given text."""
     if isinstance(piece, Compare):
         return piece.sign not in ("==", "!=")
     return isinstance(piece, Apply) and piece.function in ("+", "-", "*")
@@ -216,7 +225,9 @@ def _results(test: int, quantity: int, sign: str, constant: Value, values: list[
 
 
 def _plainness(value: Value) -> tuple[int, str]:
-    return (abs(value), "") if isinstance(value, int) else (len(value), value)
+    if isinstance(value, int):
+        return abs(value), ""
+    return len(value), value
 
 
 def _cost(atom: Formula) -> int:
