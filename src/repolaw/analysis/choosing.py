@@ -1,4 +1,4 @@
-"""A world's atoms as plain wishes, and a value for each term in them that fits as many as can be seen to."""
+"""A world's atoms as plain wishes, and a value for each term in them that meets as many of them as it can."""
 
 import re
 from collections.abc import Iterator
@@ -67,8 +67,9 @@ class Wishes:
             case Exists():
                 self._add(self._with_new(formula.bound, formula.body))
             case AtLeast():
-                for _ in range(formula.number if formula.number <= _MOST_COPIES else 0):
-                    self._add(self._with_new(formula.size.bound, formula.size.body))
+                if formula.number <= _MOST_COPIES:
+                    for _ in range(formula.number):
+                        self._add(self._with_new(formula.size.bound, formula.size.body))
             case Neg(Or() as inner):
                 self.false += inner.parts
             case Neg():
@@ -87,9 +88,10 @@ class Values:
         self.home = home
         self.paths = paths
         self.ending = ending
-        self.packages = {
-            wish.arguments[-1] for wish in wishes.true if isinstance(wish, Holds) and wish.fact.startswith("imports")
-        }
+        self.packages: set[Term] = set()  # the terms that may stand for a package
+        for wish in wishes.true:
+            if isinstance(wish, Holds) and wish.fact.startswith("imports"):
+                self.packages.add(wish.arguments[-1])
         if world.kind in KINDS_WITH_A_FILE:
             self.packages.add(TARGET)
         self.chosen: dict[Term, Value] = dict(world.values)
@@ -124,10 +126,12 @@ class Values:
         for wish in self.wishes.true:
             if isinstance(wish, Holds) and (value := self._captured(term, wish)) is not None:
                 return value
-            if isinstance(wish, Compare) and _core(wish.left) == term and isinstance(wish.right, Const):
+            if isinstance(wish, Compare) and _unwrapped(wish.left) == term and isinstance(wish.right, Const):
                 near = comparisons.telling_values([wish.right.value], is_a_number=True, is_a_size=True)
+                if wish.sign == "!=":
+                    return self._another_word()
                 if fitting := [each for each in near if comparisons.holds(wish.sign, each, wish.right.value)]:
-                    return fitting[0] if wish.sign != "!=" else self._another_word()
+                    return fitting[0]
         return as_value(self._fitting_text(term))
 
     def _captured(self, term: Term, wish: Holds) -> Value | None:
@@ -135,7 +139,9 @@ class Values:
             if variable == term and wish.fact.startswith(("text.", "matches", "command.matches")):
                 text = self.text(wish.arguments[0]) if wish.fact == "matches" else self.match_for(wish)
                 found = re.search(self.regex(wish.arguments[-1]), text, re.MULTILINE)
-                return as_value(found[group] or "") if found else "a"
+                if not found:
+                    return "a"
+                return as_value(found[group] or "")
         return None
 
     def regex(self, term: Term) -> str:
@@ -167,7 +173,7 @@ class Values:
             sort: Literal["path", "glob"] = "path" if term in self.paths else "glob"
             wanted.append(Shape(sort, pattern, self.home))
             unwanted += [Shape(sort, each, self.home) for each in taken_back]
-        elif isinstance(term, Var):  # two variables are better two things
+        elif isinstance(term, Var):  # two variables should get two values
             others = (self.chosen[each] for each in self.chosen if isinstance(each, Var))
             unwanted += [Shape("whole", re.escape(str(value))) for value in others]
         if term not in self.paths and not any(shape.sort == "path" for shape in wanted):
@@ -199,15 +205,16 @@ class Values:
     def _wanted(self, term: Term, wish: Formula) -> Iterator[Shape]:
         match wish:
             case Within(path, listed) if path == term and (ways := with_what_takes_them_back(listed)):
-                yield Shape("path", ways[0][0], self.home)
-            case Holds("matches", (text, regex)) if _core(text) == term:
+                pattern, _ = ways[0]
+                yield Shape("path", pattern, self.home)
+            case Holds("matches", (text, regex)) if _unwrapped(text) == term:
                 yield Shape("search", self.regex(regex))
-            case Holds("name.matches" | "ref.matches", (name, Patterns(listed))) if _core(name) == term:
-                yield Shape("glob", with_what_takes_them_back(listed)[0][0])
+            case Holds("name.matches" | "ref.matches", (name, Patterns(listed))) if _unwrapped(name) == term:
+                yield Shape("glob", _first_pattern(listed))
             case Holds("file.is_test", (path,)) if path == term:
                 yield _TEST_NAME
             case Holds(fact, (path, Patterns(listed), member)) if fact == CAPTURED_MEMBER and path == term:
-                pattern = with_what_takes_them_back(listed)[0][0]
+                pattern = _first_pattern(listed)
                 yield Shape("path", re.sub(r"\{\w+\}", lambda _: self.text(member), pattern), self.home)
             case Compare("==", Apply("file.language", (path,)), Const(name)) if path == term:
                 endings = [ending for language in LANGUAGES if language.name == name for ending in language.endings]
@@ -220,11 +227,12 @@ class Values:
     def _taken_back(self, term: Term, wish: Formula) -> Iterator[Shape]:
         if isinstance(wish, Within) and wish.path == term and (ways := with_what_takes_them_back(wish.listed)):
             earlier = [choice for listed in wish.earlier for takes_back, choice in choices_of(listed) if not takes_back]
-            yield from (Shape("path", each, self.home) for each in (*ways[0][1], *earlier))
+            _, later = ways[0]
+            yield from (Shape("path", each, self.home) for each in (*later, *earlier))
 
     def _unwanted(self, term: Term, wish: Formula) -> Iterator[Shape]:
         match wish:
-            case Compare("==", left, Const(value)) if _core(left) == term:
+            case Compare("==", left, Const(value)) if _unwrapped(left) == term:
                 yield Shape("whole", re.escape(str(value)))
             case Within(path, listed) if path == term:
                 yield from (Shape("path", pattern, self.home) for pattern, _ in with_what_takes_them_back(listed))
@@ -232,11 +240,16 @@ class Values:
                 yield from self._wanted(term, wish)
 
 
+def _first_pattern(listed: tuple[str, ...]) -> str:
+    pattern, _ = with_what_takes_them_back(listed)[0]
+    return pattern
+
+
 def _is_a_template(piece: Piece) -> bool:
     return isinstance(piece, Apply) and piece.function == "template"
 
 
-def _core(term: Term) -> Term:
+def _unwrapped(term: Term) -> Term:
     while isinstance(term, Apply) and term.function in _PASSED_THROUGH:
         term = term.arguments[0]
     return term

@@ -34,11 +34,14 @@ def holds(sign: str, left: Value, right: Value) -> bool | None:
 
 def telling_values(constants: Iterable[Value], *, is_a_number: bool, is_a_size: bool) -> list[Value]:
     """One value for each case that comparisons with these constants can tell apart."""
-    values: dict[Value, None] = {}
+    values: list[Value] = []
     for constant in constants:
-        near = [constant - 1, constant, constant + 1] if isinstance(constant, int) else [constant]
-        values |= dict.fromkeys(each for each in near if not (is_a_size and isinstance(each, int) and each < 0))
-    return [*values, 0 if is_a_number else ANOTHER_TEXT]
+        if isinstance(constant, int):
+            values += [each for each in (constant - 1, constant, constant + 1) if each >= 0 or not is_a_size]
+        else:
+            values.append(constant)
+    other = 0 if is_a_number else ANOTHER_TEXT
+    return [*dict.fromkeys(values), other]
 
 
 def calculated(sign: str, left: Term, right: Term) -> Term:
@@ -62,8 +65,15 @@ def compared(sign: str, left: Term, right: Term) -> Formula:
 def _count_compared(sign: str, size: Size, number: int) -> Formula:
     reached, passed = _at_least(number, size), _at_least(number + 1, size)
     exactly = all_of([reached, negated(passed)])
-    by_sign = {">=": reached, ">": passed, "<": negated(reached), "<=": negated(passed), "==": exactly}
-    return by_sign.get(sign) or negated(exactly)
+    by_sign = {
+        ">=": reached,
+        ">": passed,
+        "<": negated(reached),
+        "<=": negated(passed),
+        "==": exactly,
+        "!=": negated(exactly),
+    }
+    return by_sign[sign]
 
 
 def _at_least(number: int, size: Size) -> Formula:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from repolaw.analysis import paths
 from repolaw.analysis.formulas import (
     FALSE,
-    FILE,
     TARGET,
     TODAY,
     TRUE,
@@ -30,10 +29,11 @@ from repolaw.model.conditions import Lookup, Variable, lookups, variables
 from repolaw.model.facts import Fact
 from repolaw.model.rules import FOLDER, Exemption, Policy, Rule
 from repolaw.model.values import MINUTES, now
+from repolaw.policy.scopes import TARGET_MATCHERS
 
 _PARTS_OF_A_FILE = ("keep", *KINDS_WITH_A_FILE)
 
-Entries = frozenset[tuple[str, str, str, int]]  # a baseline's path, target and text, once for each time it is listed
+Entries = frozenset[tuple[str, str, str, int]]  # of a baseline: the path, target, text and count
 
 
 class Effect(NamedTuple):
@@ -111,7 +111,7 @@ class Side:
 
 
 def _entries_by_rule(policy: Policy, other: Policy) -> dict[str, Entries]:
-    """A finding stands with its own count, and with the other policy's if that is lower. So more is a superset."""
+    """An entry is also listed with the other policy's count, if that is lower, so a higher count gives a superset."""
     found: dict[str, set[tuple[str, str, str, int]]] = {}
     theirs = other.baselined()
     for finding, count in policy.baselined().items():
@@ -134,8 +134,10 @@ class _Matches:
         self.lie_in_own_file = target_shape(kind) == "path" and all(map(self._is_in_own_file, self.located))
 
     def _is_in_own_file(self, lookup: Lookup) -> bool:
-        own = ("file",) if paths.own_file(self.kind) == FILE else ("target", "file")
-        return lookup.fact in ("imports.name", "imports.full_name") or lookup.arguments[0] in [*map(Variable, own)]
+        own = [Variable("file")]
+        if paths.own_file(self.kind) == TARGET:
+            own.append(Variable("target"))
+        return lookup.fact in ("imports.name", "imports.full_name") or lookup.arguments[0] in own
 
     @property
     def _as_written(self) -> Hashable:
@@ -171,7 +173,7 @@ class _Matches:
         if exception.target and target_shape(self.kind) == "path":
             parts.append(paths.within(self.kind, TARGET, exception.target))
         elif exception.target:
-            fact = {"command": "command.fits", "ref": "ref.matches"}.get(target_shape(self.kind), "name.matches")
+            fact = TARGET_MATCHERS[target_shape(self.kind)]
             setting = "by an exception" if fact == "ref.matches" else None  # which a push of every ref does not match
             parts.append(Holds(fact, (TARGET, Patterns(exception.target)), setting=setting))
         if exception.target or (exception.file and paths.own_file(self.kind) == TARGET):

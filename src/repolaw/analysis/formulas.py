@@ -32,7 +32,7 @@ class Piece:
 
     @cached_property
     def free(self) -> frozenset["Var"]:
-        """The variables that nothing inside it binds. The action's own names are none."""
+        """The variables that nothing inside it binds. The action's own names do not count."""
         if isinstance(self, Var):
             return frozenset([self]) - {TARGET, FILE}
         inside = frozenset[Var]().union(*(piece.free for piece in _pieces_in(self.contents)))

@@ -38,7 +38,7 @@ class Implications:
         return self._known[one, other]
 
     def _implies(self, one: Formula, other: Formula) -> bool:
-        """The variable that the other asks for is taken to be the one's of the same name."""
+        """For an `exists` in `other`, the only value that is tried is the variable of the same name in `one`."""
         if isinstance(one, Or):
             return all(self.implies(part, other) for part in one.parts)
         if isinstance(other, And):
@@ -62,7 +62,8 @@ class Implications:
             case AtLeast(), AtLeast() if one.number >= other.number and one.size.bound == other.size.bound:
                 return self.implies(one.size.body, other.size.body)
             case Excused(), Excused():
-                return one.contents[:-1] == other.contents[:-1] and one.entries <= other.entries
+                is_alike = (one.by, one.rule, one.matches) == (other.by, other.rule, other.matches)
+                return is_alike and one.entries <= other.entries
             case Compare(), HasValue():
                 return one.left == other.term
             case Compare(sign, left, Const(bound)), Compare(other_sign, other_left, Const(other_bound)):
@@ -111,8 +112,9 @@ class Implications:
 
 def _bound_implies(sign: str, bound: Value, other_sign: str, other_bound: Value) -> bool:
     for value in comparisons.telling_values([bound, other_bound], is_a_number=False, is_a_size=False):
-        first, second = comparisons.holds(sign, value, bound), comparisons.holds(other_sign, value, other_bound)
-        if first is not False and second is not first and second is not True:
+        first = comparisons.holds(sign, value, bound)
+        second = comparisons.holds(other_sign, value, other_bound)
+        if first is not False and second not in (first, True):
             return False
     return True
 

@@ -26,18 +26,18 @@ class Names:
     def clashes(self, truths: Mapping[Formula, bool], values: Mapping[Term, Value]) -> Iterator[Clash]:
         """`truths` has each atom of the world, and `values` each quantity that a rule names the value of."""
         for subject in (TARGET, FILE):
-            own = {
-                atom: is_true
-                for atom, is_true in truths.items()
-                if isinstance(atom, Within) and atom.path == subject and paths.is_one_pattern(atom)
-            }
-            of_packages = {atom: own[atom] for atom in own if place_of(atom.listed[0]) == "package"}
-            of_paths = {atom: own[atom] for atom in own if atom not in of_packages}
+            of_packages: dict[Within, bool] = {}
+            of_paths: dict[Within, bool] = {}
+            for atom, is_true in truths.items():
+                if isinstance(atom, Within) and atom.path == subject and paths.is_one_pattern(atom):
+                    own = of_packages if place_of(atom.listed[0]) == "package" else of_paths
+                    own[atom] = is_true
             if subject in values:
                 yield from self._with_the_name(subject, values[subject], of_paths)
             yield from self._among_paths(subject, of_paths, is_several=truths.get(SEVERAL_FILES, False))
-            for atom in filter(of_packages.get, of_packages):  # a file answers to several packages' names
-                yield from self._clash(subject, [atom], of_packages)
+            for atom, is_true in of_packages.items():  # one at a time: a file answers to several packages' names
+                if is_true:
+                    yield from self._clash(subject, [atom], of_packages)
 
     def _is_a_file(self, subject: Var) -> bool:
         return subject == FILE or self.kind == "keep"
@@ -67,9 +67,13 @@ class Names:
     def _clash(self, subject: Var, true: list[Within], atoms: dict[Within, bool]) -> Iterator[Clash]:
         """The fewer atoms it has, the more worlds it rules out."""
         false = [atom for atom in atoms if not atoms[atom]]
-        pairs = [list(pair) for pair in combinations(true, 2) if _lie_apart(*pair)]
-        for wanted, unwanted in [*((pair, []) for pair in pairs), *(([atom], false) for atom in true), (true, false)]:
-            obstacles = self._obstacles(subject, wanted, unwanted) if wanted else None
+        tries: list[tuple[list[Within], list[Within]]] = []  # the wanted and the unwanted
+        tries += [(list(pair), []) for pair in combinations(true, 2) if _lie_apart(*pair)]
+        tries += [([atom], false) for atom in true]
+        if true:
+            tries.append((true, false))
+        for wanted, unwanted in tries:
+            obstacles = self._obstacles(subject, wanted, unwanted)
             if obstacles is None:
                 continue
             clash: Clash = {**dict.fromkeys(wanted, True), **dict.fromkeys(obstacles, False)}

@@ -27,15 +27,14 @@ def within(kind: Kind, path: Term, listed: Sequence[str], earlier: Sequence[Sequ
     if path not in (TARGET, FILE):
         return whole
     ways = with_what_takes_them_back(listed)
-    matching = any_of(
-        all_of([_one(path, pattern), *(negated(_one(path, each)) for each in later)]) for pattern, later in ways
-    )
+    matching = any_of(_matches_none_after(path, pattern, later) for pattern, later in ways)
     plainly = all_of([matching, *(negated(within(kind, path, other)) for other in earlier)])
     against = [each for _, later in ways for each in later]
     against += [choice for other in earlier for _, choice in choices_of(other)]
     if not is_of_several_files(kind, path) or all(map(goes_by_the_folder, against)):
         return plainly
-    return any_of([plainly, all_of([SEVERAL_FILES, any_of(_one(path, pattern) for pattern, _ in ways), whole])])
+    matches_some = any_of(_one(path, pattern) for pattern, _ in ways)
+    return any_of([plainly, all_of([SEVERAL_FILES, matches_some, whole])])
 
 
 def own_file(kind: Kind) -> Var:
@@ -45,6 +44,11 @@ def own_file(kind: Kind) -> Var:
 
 def _one(path: Term, pattern: str) -> Formula:
     return Within(path, (pattern,))
+
+
+def _matches_none_after(path: Term, pattern: str, later: list[str]) -> Formula:
+    """The path matches the pattern, and none of the later ones that would take it back."""
+    return all_of([_one(path, pattern), *(negated(_one(path, each)) for each in later)])
 
 
 def is_of_several_files(kind: Kind, path: Term) -> bool:

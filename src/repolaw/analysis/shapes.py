@@ -143,20 +143,23 @@ def list_lies_within(sort: Literal["path", "glob"], narrow: Sequence[str], wide:
     def within(one: str, other: str) -> bool:
         return lies_within(Shape(sort, one, home), Shape(sort, other, home))
 
-    return all(
-        any(
-            within(pattern, other) and all(any(within(each, own) for own in taken_back) for each in other_taken_back)
-            for other, other_taken_back in with_what_takes_them_back(wide)
-        )
-        for pattern, taken_back in with_what_takes_them_back(narrow)
-    )
+    def within_one_of(one: str, others: list[str]) -> bool:
+        return any(within(one, other) for other in others)
+
+    def is_covered(pattern: str, taken_back: list[str]) -> bool:
+        for other, other_taken_back in with_what_takes_them_back(wide):
+            if within(pattern, other) and all(within_one_of(each, taken_back) for each in other_taken_back):
+                return True
+        return False
+
+    return all(is_covered(pattern, taken_back) for pattern, taken_back in with_what_takes_them_back(narrow))
 
 
 def with_what_takes_them_back(listed: Sequence[str]) -> list[tuple[str, list[str]]]:
     """A list matches if one of these patterns does, and none of those beside it."""
     choices = choices_of(listed)
-    return [
-        (choice, [later for takes_back, later in choices[index:] if takes_back])
-        for index, (is_negative, choice) in enumerate(choices)
-        if not is_negative
-    ]
+    ways = []
+    for index, (is_negative, choice) in enumerate(choices):
+        if not is_negative:
+            ways.append((choice, [later for takes_back, later in choices[index:] if takes_back]))
+    return ways

@@ -5,13 +5,7 @@ from typing import NamedTuple
 
 from repolaw.analysis.automata import TooHardError
 from repolaw.analysis.encoding import Age, Encoding, Stance
-from repolaw.analysis.formulas import (
-    Compare,
-    Const,
-    Formula,
-    Term,
-    is_a_test,
-)
+from repolaw.analysis.formulas import Compare, Const, Formula, Term, is_a_test
 from repolaw.analysis.names import Clash, Names
 from repolaw.model import limits
 from repolaw.model.actions import Kind
@@ -84,7 +78,8 @@ class Search:
 
 def _what_it_takes(world: World) -> Clash:
     """Its true atoms, and how each comparison comes out."""
-    compared = {
-        atom: is_true for atom, is_true in world.truths.items() if isinstance(atom, Compare) and is_a_test(atom)
-    }
-    return {atom: True for atom in world.true_atoms if not is_a_test(atom)} | compared
+    needed = {atom: True for atom in world.true_atoms if not is_a_test(atom)}
+    for atom, is_true in world.truths.items():
+        if isinstance(atom, Compare) and is_a_test(atom):
+            needed[atom] = is_true
+    return needed

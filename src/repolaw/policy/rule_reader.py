@@ -8,7 +8,7 @@ from typing import Any
 from repolaw.formats import nodes
 from repolaw.model import team_paths
 from repolaw.model.actions import FINDING_KINDS, KINDS, Kind, NamedKind, target_shape
-from repolaw.model.conditions import AnyOf, Constant, Lookup, Node, Step, Variable, binds, lookups
+from repolaw.model.conditions import Constant, Lookup, Node, Step, Variable, binds, lookups
 from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import VERBS, Rule, Source
 from repolaw.model.values import PLACEHOLDER
@@ -31,7 +31,6 @@ from repolaw.policy.syntax import ConditionError
 from repolaw.policy.written import Written
 
 _RULE_ID = r"\w[\w./:-]*"
-_MATCHERS = {"path": "path.matches", "command": "command.fits", "ref": "ref.matches", "name": "name.matches"}
 _BUILT_IN_PLACEHOLDERS = ("target", "file", "kind", "price", "match")
 OWN_PLACEHOLDERS = (*_BUILT_IN_PLACEHOLDERS, "actor")
 _ALWAYS = Lookup("always", ())
@@ -182,16 +181,21 @@ class RuleReader:
                 if name not in known:
                     self.fields.refuse(text.place, f"nothing binds `${{{name}}}`", suggest(name, known))
 
-    def _target_steps(self, node: nodes.Node | None, kinds: tuple[str, ...]) -> list[Step]:
+    def _target_steps(self, node: nodes.Node | None, kinds: tuple[Kind, ...]) -> list[Step]:
         """`target:` is a condition whose kind of pattern depends on the kind of action."""
         if node is None or not kinds:
             return []
-        matchers = {kind: _MATCHERS[target_shape(kind)] for kind in kinds}
-        patterns = self.fields.path_patterns(node, "`target`", paths="path.matches" in matchers.values())
+        has_paths = any(target_shape(kind) == "path" for kind in kinds)
+        patterns = self.fields.path_patterns(node, "`target`", paths=has_paths)
         if not self.fields.items(node):
             self.fields.refuse(node.place, "`target` has no patterns", "add one, or remove the key")
-        written = tuple(str(text) for text in self.fields.items(node))
-        condition = _target_condition(matchers, patterns, written)
+        as_written = tuple(str(text) for text in self.fields.items(node))
+        branches: dict[Kind, tuple[Node, ...]] = {}
+        for kind in kinds:
+            shape = target_shape(kind)
+            wanted = patterns if shape == "path" else as_written
+            branches[kind] = (Lookup(scopes.TARGET_MATCHERS[shape], (Variable("target"), Constant(wanted))),)
+        condition = team_scopes.by_kind(branches)
         return [Step(condition, f"target: {', '.join(patterns)}", node.place.line)]
 
 
@@ -199,18 +203,6 @@ def narrowed(rule: Rule, step: Step) -> Rule:
     """With a first condition that its author did not write. Whether it picks its files out stays as it was."""
     steps = (step, *rule.steps)
     return rule._replace(steps=steps, reads=_facts_read(steps), scope=(*scopes.of_paths([step], {}), *rule.scope))
-
-
-def _target_condition(matchers: dict[str, str], paths: tuple[str, ...], written: tuple[str, ...]) -> Node:
-    """`matchers` has, for each kind of action, the fact that matches its target."""
-    conditions = {}
-    for kind, matcher in matchers.items():
-        wanted = paths if matcher == "path.matches" else written
-        conditions[kind] = Lookup(matcher, (Variable("target"), Constant(wanted)))
-    first, *others = set(conditions.values())
-    if not others:
-        return first
-    return AnyOf(tuple((Lookup("kind", (Constant(kind),)), condition) for kind, condition in conditions.items()))
 
 
 def _team_variables(steps: Sequence[Step]) -> set[str]:

@@ -7,6 +7,7 @@ from repolaw.model.facts import Fact
 from repolaw.model.rules import Group
 
 MARKS = {"file.generated": "generated", "file.vendored": "vendored"}  # each with the group that adds to it
+TARGET_MATCHERS = {"path": "path.matches", "command": "command.fits", "ref": "ref.matches", "name": "name.matches"}
 _SUBJECTS = (Variable("target"), Variable("file"))
 
 

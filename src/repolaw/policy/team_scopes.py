@@ -19,7 +19,7 @@ def inside(folder: str, kinds: Sequence[Kind], *, wholly: bool) -> Node:
     The repository as a whole is in every folder, and wholly in none.
     """
     branches = {kind: tuple(_conditions(folder, kind, wholly=wholly)) for kind in kinds}
-    return _by_kind(branches)
+    return by_kind(branches)
 
 
 def _conditions(folder: str, kind: Kind, *, wholly: bool) -> Iterator[Node]:
@@ -48,7 +48,7 @@ def not_ignored(ignore: tuple[str, ...], kinds: Sequence[Kind]) -> Node | None:
             branches[kind] = (Not((_matches(kind, ignore),)),)
     if not ignore or not any(branches.values()):
         return None
-    return _by_kind(branches)
+    return by_kind(branches)
 
 
 def _subject(kind: Kind) -> Variable:
@@ -61,7 +61,8 @@ def _matches(kind: Kind, wanted: tuple[str, ...]) -> Lookup:
     return Lookup("path.matches", (_subject(kind), Constant(wanted)))
 
 
-def _by_kind(branches: dict[Kind, tuple[Node, ...]]) -> Node:
+def by_kind(branches: dict[Kind, tuple[Node, ...]]) -> Node:
+    """One condition, which asks of each kind of action what its branch does."""
     first, *others = set(branches.values())
     if not others and len(first) == 1:
         return first[0]
@@ -73,10 +74,13 @@ def patterns_outside(folder: str, nodes: Sequence[Node], kinds: Sequence[Kind]) 
     subjects = {_subject(kind) for kind in kinds}
     found = []
     for node in nodes:
-        is_on_own_file = isinstance(node, Lookup) and node.fact == "path.matches" and subjects == {node.arguments[0]}
-        if is_on_own_file and isinstance(node, Lookup) and isinstance(node.arguments[1], Constant):
+        if isinstance(node, Lookup) and _matches_own_file(node, subjects) and isinstance(node.arguments[1], Constant):
             found += patterns.positive_choices(as_patterns(node.constant(1)))
     return [choice for choice in found if team_paths.lies_apart(folder, choice)]
+
+
+def _matches_own_file(lookup: Lookup, subjects: set[Variable]) -> bool:
+    return lookup.fact == "path.matches" and subjects == {lookup.arguments[0]}
 
 
 def is_tied_to(folder: str, nodes: Sequence[Node], kinds: Sequence[Kind], facts: dict[str, Fact]) -> bool:
@@ -86,7 +90,7 @@ def is_tied_to(folder: str, nodes: Sequence[Node], kinds: Sequence[Kind], facts:
         if not isinstance(node, Lookup) or not node.arguments or not isinstance(node.arguments[-1], Constant):
             continue
         fact = facts[node.fact]
-        is_own_file = node.fact == "path.matches" and subjects == {node.arguments[0]}
+        is_own_file = _matches_own_file(node, subjects)
         is_edited = not subjects and fact.reads in ("change", "journal") and fact.parameters[-1].type == "path"
         if (is_own_file or is_edited) and team_paths.lies_within(folder, as_patterns(node.constant(-1))):
             return True
