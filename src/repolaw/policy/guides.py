@@ -2,7 +2,7 @@
 
 from repolaw.formats.nodes import Node
 from repolaw.model.rules import Manual
-from repolaw.policy import keys, rule_reader
+from repolaw.policy import keys, provenance
 from repolaw.policy.fields import Fields
 from repolaw.policy.project import Project
 
@@ -34,5 +34,5 @@ def _read_manual(fields: Fields, section: Node | None) -> tuple[Manual, ...]:
         heading = fields.prose(entry.get("section"), "`section`").lstrip("# ")
         if entry and ("quote" in entry) == bool(heading):
             fields.refuse(node.place, "a manual directive needs one of `quote` and `section`", "give just one")
-        found.append(Manual(rule_reader.source_in(fields, entry), heading, reason, node.place))
+        found.append(Manual(provenance.source_in(fields, entry), heading, reason, node.place))
     return tuple(found)

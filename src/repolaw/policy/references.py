@@ -9,7 +9,7 @@ from repolaw.model.conditions import Not, Step
 from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import VERBS, Exemption, Rule, Waivable
 from repolaw.model.targets import ancestors, is_within
-from repolaw.policy import keys, rule_reader, team_scopes
+from repolaw.policy import keys, provenance, rule_reader, team_scopes
 from repolaw.policy.fields import Fields, Mapping
 from repolaw.policy.origins import Origin
 from repolaw.policy.project import Project
@@ -66,9 +66,8 @@ class References:
         if origin.is_root or _is_own(origin, rule):
             return True
         if origin.pack:
-            self.fields.refuse(
-                place, f"a pack cannot {deed} `{rule.id}`, which is not its own", "leave that to the root"
-            )
+            hint = "leave that to the root"
+            self.fields.refuse(place, f"a pack cannot {deed} `{rule.id}`, which is not its own", hint)
         elif rule.team and not is_within(origin.team, rule.team):
             self.fields.refuse(place, f"`{rule.id}` belongs to another team, and does not bear on {origin.team}")
         elif not rule.overridable:
@@ -126,9 +125,10 @@ class References:
         self.rules[rule.id] = rule_reader.narrowed(rule, Step(Not((inside,)), f"outside {origin.team}/", 0))
         copy = rule_reader.narrowed(adjusted, Step(inside, f"inside {origin.team}/", 0))
         self.rules[id] = copy._replace(id=id, team=origin.team, examples=(), copy_of=rule.copy_of or rule.id)
-        for original, versions in [(rule.id, []), *self._versions.items()]:
-            if rule.id in (original, *versions):
-                self._versions[original] = list(dict.fromkeys([*self._versions.get(original, ()), id]))
+        self._versions.setdefault(rule.id, [])
+        for original, versions in self._versions.items():  # a copy of a copy is a version of the first rule too
+            if rule.id == original or rule.id in versions:
+                versions.append(id)
 
     # `exceptions` and `waivable`
 
@@ -205,7 +205,7 @@ def _adjusted_rule(fields: Fields, rule: Rule, entry: Mapping, place: Place) -> 
         verb=fields.choice(entry.get("verb"), keys.VERB) or rule.verb,
         status=fields.choice(entry.get("status"), keys.STATUS) or rule.status,
         overridable=fields.truth(entry.get("overridable"), "overridable", default=rule.overridable),
-        **rule_reader.sources(fields, entry.get("source")),
+        **provenance.sources(fields, entry.get("source")),
     )
 
 

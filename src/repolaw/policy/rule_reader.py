@@ -1,16 +1,13 @@
 """What rules of every family have: an id, kinds of action, conditions, provenance and examples."""
 
-import posixpath
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from repolaw.formats import nodes
-from repolaw.model import team_paths
 from repolaw.model.actions import FINDING_KINDS, KINDS, Kind, NamedKind, target_shape
 from repolaw.model.conditions import Constant, Lookup, Node, Step, Variable, binds, lookups
 from repolaw.model.errors import Place, suggest
-from repolaw.model.rules import VERBS, Rule, Source
+from repolaw.model.rules import VERBS, Rule
 from repolaw.model.values import PLACEHOLDER
 from repolaw.policy import (
     action_types,
@@ -21,6 +18,7 @@ from repolaw.policy import (
     keys,
     picking,
     planner,
+    provenance,
     scopes,
     team_scopes,
     written,
@@ -51,7 +49,9 @@ class RuleReader:
         text = self.fields.text(node, "`id`")
         if isinstance(node, nodes.Text) and not re.fullmatch(_RULE_ID, text):
             self.fields.refuse(node.place, f"`{text}` cannot be a rule's id", "use letters, digits, `-` and `_`")
-        return text and self.fields.origin.prefix + text
+        if not text:
+            return ""
+        return self.fields.origin.prefix + text
 
     def kinds(self, node: nodes.Node) -> tuple[Kind, ...]:
         if not self.fields.items(node):
@@ -91,7 +91,7 @@ class RuleReader:
             steps=tuple(step for step in steps if step.node != _ALWAYS),
             reads=_facts_read(steps),
             status=fields.choice(entry.get("status"), keys.STATUS) or "active",
-            **sources(fields, entry.get("source")),
+            **provenance.sources(fields, entry.get("source")),
             picks=picking.picks(steps, rule.kinds, self.names.facts),
             patterns=picking.patterns(steps, self.names.groups),
             scope=scopes.of_paths(steps, self.names.groups) if rule.verb in VERBS else (),
@@ -99,7 +99,7 @@ class RuleReader:
             ways_out=scopes.ways_out(steps, self.names.facts) if rule.verb in VERBS else (),
             pack=self.pack,
             examples=examples.read(fields, entry.get("examples")),
-            details=_provenance(fields, entry) | rule.details,
+            details=provenance.details(fields, entry) | rule.details,
             team=fields.origin.team,
             paths_from=fields.origin.team,
         )
@@ -232,49 +232,6 @@ def _subject(lookup: Lookup) -> str:
     if lookup.arguments and isinstance(lookup.arguments[0], Variable):
         return lookup.arguments[0].name
     return ""
-
-
-def _provenance(fields: Fields, entry: Mapping) -> dict[str, Any]:
-    details = {
-        "rationale": fields.prose(entry.get("rationale"), "the rationale"),
-        "declared_by": fields.text(entry.get("declared_by"), "`declared_by`"),
-        "declared_date": fields.date(entry.get("declared_date"), "`declared_date`"),
-        "last_reviewed": fields.date(entry.get("last_reviewed"), "`last_reviewed`"),
-    }
-    return {key: value for key, value in details.items() if value}
-
-
-def sources(fields: Fields, node: nodes.Node | None) -> dict[str, Any]:
-    """As the fields of a rule."""
-    if node is None:
-        return {}
-    first, *others = node if isinstance(node, nodes.Items) and node else [node]
-    return {"source": _source(fields, first), "more_sources": tuple(_source(fields, each) for each in others)}
-
-
-def _source(fields: Fields, node: nodes.Node) -> Source:
-    found = source_in(fields, fields.mapping(node, keys.SOURCE))
-    if isinstance(node, nodes.Pairs) and not found.file and not found.url:
-        fields.refuse(node.place, "`source` has no `file` and no `url`", "say where the rule is written down")
-    return found
-
-
-def source_in(fields: Fields, entry: Mapping) -> Source:
-    file = fields.text(entry.get("file"), "`file`")
-    url = fields.text(entry.get("url"), "`url`")
-    if file:
-        file = posixpath.normpath(file.replace("\\", "/"))
-    if file.startswith("../") and fields.origin.pack:
-        fields.refuse(entry["file"].place, f"`{file}` lies outside the pack", "move it into the pack, or give a `url`")
-    elif file and not file.startswith("~"):
-        file = team_paths.from_root(fields.origin.documents, file)
-    if file.startswith(("/", "../", "~")):
-        hint = "write the path from the root, or a `url`"
-        fields.refuse(entry["file"].place, f"`{file}` lies outside the root", hint)
-    quote = fields.prose(entry.get("quote"), "the quote")
-    if "quote" in entry and not quote:
-        fields.refuse(entry["quote"].place, "the quote is empty", "quote a sentence, or remove the key")
-    return Source(file, quote, url)
 
 
 def syntax_objects(fields: Fields, node: nodes.Node | None) -> dict[str, str]:

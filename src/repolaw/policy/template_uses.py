@@ -9,11 +9,11 @@ from repolaw.model import team_paths
 from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import VERBS, Rule
 from repolaw.model.targets import PACKAGE_PREFIX
-from repolaw.policy import keys, template_values, templates, verdict_rules
+from repolaw.policy import keys, provenance, template_values, templates, verdict_rules
 from repolaw.policy.check_context import Names
 from repolaw.policy.fields import Fields, Mapping
 from repolaw.policy.origins import Origin
-from repolaw.policy.rule_reader import RuleReader, sources
+from repolaw.policy.rule_reader import RuleReader
 from repolaw.policy.template_filling import Filler
 from repolaw.policy.template_values import Values
 from repolaw.policy.templates import Template
@@ -33,9 +33,8 @@ def prepare(reader: RuleReader, entries: list[Pairs], offered: dict[str, Offered
     _check_unused(reader, declared, entries)
     origin = reader.fields.origin
     if not origin.team:
-        offered |= {
-            origin.prefix + name: Offered(template, reader.names, origin) for name, template in declared.items()
-        }
+        for name, template in declared.items():
+            offered[origin.prefix + name] = Offered(template, reader.names, origin)
     return partial(_read, reader, declared, offered)
 
 
@@ -60,7 +59,7 @@ def _instance_of_offered(reader: RuleReader, offered: Offered, entry: Mapping, p
     if rule is None or "source" in entry:
         return rule
     with reader.fields.reading(offered.origin):
-        return rule._replace(**sources(reader.fields, template.body.get("source")))
+        return rule._replace(**provenance.sources(reader.fields, template.body.get("source")))
 
 
 def _joined(own: Names, offered: Offered) -> Names:
@@ -100,9 +99,8 @@ def _instance(reader: RuleReader, template: Template, entry: Mapping, place: Pla
     fields.patterns[earlier_patterns:] = _to_be_listed(fields.patterns[earlier_patterns:], fields.origin.team)
     if not template.is_shipped and template.place != place:
         for index, problem in enumerate(fields.problems[earlier_problems:], earlier_problems):
-            fields.problems[index] = problem._replace(
-                message=f"{problem.message} (the template is at {template.place})"
-            )
+            message = f"{problem.message} (the template is at {template.place})"
+            fields.problems[index] = problem._replace(message=message)
     return rule
 
 
