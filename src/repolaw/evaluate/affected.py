@@ -36,7 +36,7 @@ def with_affected_files(request: Request, tree: ActionTree) -> ActionTree:
 
 
 def _affected_by_merge(request: Request, change: MergeChange) -> list[ActionTree]:
-    """A finding that no side has is one that the first lacks."""
+    """Comparing with the first side is enough, as a finding that no side has is missing from that one too."""
     first = change.sides[0]
     context = request.context._replace(change=first)
     arrived = files.keeps(context.view, [path for path in first.written if path not in change.written])
@@ -80,7 +80,7 @@ def _leads_into(change: Change, link: str) -> bool:
 
 
 def _takes_a_baselined_name(context: FactContext, change: Change) -> bool:
-    """A new file under an old name ends the following of the old one."""
+    """An entry follows a renamed file only until a new file takes the old name."""
     added = set(change.added)
     return any(path in added or target in added for _, path, target, _, _ in context.policy.baseline)
 

@@ -72,7 +72,7 @@ def _gaps(evaluation: Evaluation, predicate: Unseen) -> Iterator[Note]:
 
 
 def _is_asked_about(table: ActionTable, number: int) -> bool:
-    """A change also judges files that it does not touch. Their old gaps are not its news."""
+    """A change also judges files that it does not touch. Their old gaps are not reported."""
     action = table.actions[number]
     change = table.context(number).change
     return change is None or action.kind not in ("keep", "import") or action.path in change.written

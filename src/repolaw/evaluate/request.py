@@ -23,7 +23,7 @@ class Request(NamedTuple):
     uses_baseline: bool = True
     passed_over: frozenset[str] = frozenset()  # rules that can find nothing new
     plain_files: Sequence[str] = ()  # they were found to be plainly permitted, and are only counted
-    plain_kinds: frozenset[Kind] = frozenset()  # of the actions that were
+    plain_kinds: frozenset[Kind] = frozenset()  # the kinds of action that those files come to
     earlier_program: Program | None = None  # the policy before the change, if that is another
     left_out: tuple[Note, ...] = ()  # what the question itself could not take in
     families: tuple[Verb, ...] = ()  # `warn` for consequences, and `lower` for a mode

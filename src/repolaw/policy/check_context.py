@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from repolaw.model.actions import KINDS_WITH_A_FILE
 from repolaw.model.conditions import OWN_WORDS, Term, Variable
 from repolaw.model.errors import Place, suggest
 from repolaw.model.facts import Fact
@@ -78,7 +79,7 @@ class CheckContext:
 
     def variable(self, name: str, scope: Scope) -> Term:
         """What a variable stands for here."""
-        if name == "file" and "import" not in self.kinds and "add-dependency" not in self.kinds:
+        if name == "file" and set(self.kinds).isdisjoint(KINDS_WITH_A_FILE):
             raise ConditionError("`file` is the importer, and this rule is not about `import`", "write `target`")
         if name in OWN_WORDS:
             return Variable(name)

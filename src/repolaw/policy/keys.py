@@ -298,9 +298,8 @@ PROJECT = Shape(
 )
 
 # The keys that a team or a shared pack has too. The others speak for the whole repository.
-_SHARED_KEYS = ("version", "use", "groups", "orders", "tables", "exceptions", "adjust", "ignore", "waivable", "manual")
-TEAM_KEYS = _SHARED_KEYS
-PACK_KEYS = (*_SHARED_KEYS, "actions", "guides")
+TEAM_KEYS = ("version", "use", "groups", "orders", "tables", "exceptions", "adjust", "ignore", "waivable", "manual")
+PACK_KEYS = (*TEAM_KEYS, "actions", "guides")
 
 PACK_RECORD = Shape(
     "a pack's record", _plain_keys("version", "git", "rev", "path", "commit", "hash"), required=("version", "hash")
@@ -317,26 +316,13 @@ BASELINE = Shape("the baseline", {"version": ANY, "findings": FINDINGS}, require
 SCRIPT_LANGUAGE: Choice[ScriptLanguage] = Choice("language", get_args(ScriptLanguage))
 PROGRAM = Shape(
     "a program",
-    _plain_keys(
-        *("command", "then", "with", "matching", "unless", "like", "before", "implied", "aliases", "goals"),
-        *("valued", "attached", "paired", "leading", "reads", "writes", "folder", "instead", "dry"),
-        *(
-            "operands",
-            "does",
-            "flags",
-            "wrapper",
-            "remote",
-            "throwaway",
-            "detaches",
-            "replaces",
-            "script",
-            "erases",
-            "deletes",
-            "spawns",
-        ),
-        *("installs", "manifest", "everywhere"),
-    )
-    | {"language": SCRIPT_LANGUAGE},
+    {
+        **_plain_keys("command", "then", "with", "matching", "unless", "like", "before", "implied", "aliases", "goals"),
+        **_plain_keys("valued", "attached", "paired", "leading", "reads", "writes", "folder", "instead", "dry"),
+        **_plain_keys("operands", "does", "flags", "wrapper", "remote", "throwaway", "detaches", "replaces"),
+        **_plain_keys("script", "erases", "deletes", "spawns", "installs", "manifest", "everywhere"),
+        "language": SCRIPT_LANGUAGE,
+    },
     required=("command",),
 )
 SHIPPED_PROGRAM_KEYS = _plain_keys("handler", "in_repository", "drops_options")

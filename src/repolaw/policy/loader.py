@@ -78,13 +78,8 @@ def _read_policy(fields: Fields, projects: list[Project], by_origin: dict[Origin
         references.resolve()
     if not fields.problems:
         _note_faults(fields, projects, facts, list(references.rules.values()))
-    program_files = {
-        path: content
-        for project in projects
-        for path, content in by_origin[project.origin].items()
-        if path.startswith(project.origin.program_folder) and not project.origin.team
-    }
     listed = baseline.read(fields, fields.documents(BASELINE, by_origin[ROOT].get(BASELINE, b"")))
+    baselined = [(references.version_at(id, path), path, target, text, n) for id, path, target, text, n in listed]
     return Policy(
         rules=tuple(references.rules.values()),
         facts=facts,
@@ -94,16 +89,27 @@ def _read_policy(fields: Fields, projects: list[Project], by_origin: dict[Origin
         kinds=kinds,
         ignore=root.ignore,
         settings=settings.read(fields, root.top),
-        baseline=tuple((references.version_at(*entry[:2]), *entry[1:]) for entry in listed),
+        baseline=tuple(baselined),
         patterns=tuple(dict.fromkeys(fields.patterns)),
         faults=tuple(sorted(set(fields.faults))),
         aliases=read_aliases(fields, root.top.get("aliases")),
-        programs=programs.read_own(fields, program_files, kinds),
+        programs=programs.read_own(fields, _program_files(projects, by_origin), kinds),
         guides=guides.read_patterns(fields, root.top.get("guides")),
         manual=guides.read_manual_of_all(fields, projects),
         include=tuple(map(str, root.include)),
         waivable=tuple(references.waivable),
     )
+
+
+def _program_files(projects: list[Project], by_origin: dict[Origin, Files]) -> Files:
+    """The root's and the packs'."""
+    found = {}
+    for project in projects:
+        origin = project.origin
+        for path, content in by_origin[origin].items():
+            if path.startswith(origin.program_folder) and not origin.team:
+                found[path] = content
+    return found
 
 
 def _refuse_stray_files(fields: Fields, origin: Origin, files: Files) -> None:

@@ -116,26 +116,21 @@ class _Planner:
     def cost(self, node: Node, bound: set[str]) -> int:
         if isinstance(node, Lookup):
             return self.lookup_cost(node, bound)
-        costs = [self.reading_cost(lookup) for lookup in lookups(node)]
+        costs = [self.facts[lookup.fact].cost for lookup in lookups(node)]
         if isinstance(node, AnyOf) and binds(node) - bound - {WHERE}:
             for branch in node.branches:
                 costs.append(min(self.cost(inner, bound) for inner in branch))
         return max(costs, default=0)
 
-    def reading_cost(self, lookup: Lookup) -> int:
-        fact = self.facts[lookup.fact]
-        return fact.cost
-
     def lookup_cost(self, lookup: Lookup, bound: set[str]) -> int:
         fact = self.facts[lookup.fact]
-        cost = self.reading_cost(lookup)
         for parameter, argument in zip(fact.parameters, lookup.arguments, strict=True):
             if parameter.given and variables(argument) - bound:
-                return cost + _EVERY_FILE
+                return fact.cost + _EVERY_FILE
         used = variables(lookup)
         if used and used.isdisjoint(bound) and not fact.valued:
-            return cost + _CROSS_PRODUCT
-        return cost
+            return fact.cost + _CROSS_PRODUCT
+        return fact.cost
 
     def planned_node(self, node: Node, bound: set[str], pending: set[str]) -> Node:
         """The node with its insides in order. `pending` holds what the conditions beside it have yet to bind."""

@@ -14,6 +14,7 @@ from repolaw.policy.keys import Shape
 
 _PLAIN_ROLES = ("-", "command", "script")
 _ON_A_NAME = ("install", "kill", "service", "send", "publish", "deploy", "purchase", "create-ref", "delete-ref")
+_EFFECTS = (*EFFECTS_ON_A_PATH, *_ON_A_NAME)
 _REGULAR_EXPRESSIONS = ("matching", "unless", "erases")
 _LISTS_OF_OPTIONS = ("with", "dry", "reads", "writes", "folder", "instead", "script", "detaches")
 _OF_THE_PROGRAM = ("like", "before", "implied", "aliases", "goals")
@@ -75,15 +76,15 @@ def _check_row(fields: Fields, entry: Mapping, row: Row, kinds: tuple[str, ...])
         fields.refuse(place, "`script` needs a way to be read", "add `language`, `erases`, `deletes` or `spawns`")
     if row.wrapper and "command" not in row.roles and row.language != "shell":
         fields.refuse(entry["wrapper"].place, "a wrapper needs a command to run", "add `operands: command`")
-    for key in filter(entry.__contains__, _LISTS_OF_OPTIONS):
-        for word in " ".join(fields.strings(entry[key], f"`{key}`")).split():
+    for key in _LISTS_OF_OPTIONS:
+        for word in " ".join(fields.strings(entry.get(key), f"`{key}`")).split():
             if not word.startswith("-") or "," in word:
                 hint = "write options with their dashes and with spaces between them, as in `-f --force`"
                 fields.refuse(entry[key].place, f"`{word}` is not an option", hint)
     for role in row.roles:
         if role not in _PLAIN_ROLES:
             kind, *flags = role.split(":")
-            _check_effect(fields, entry["operands"].place, kind, flags, (*EFFECTS_ON_A_PATH, *_ON_A_NAME, *kinds))
+            _check_effect(fields, entry["operands"].place, kind, flags, (*_EFFECTS, *kinds))
     for effect in row.does:
         _check_does(fields, entry["does"].place, effect, kinds)
     if row.flags:
@@ -101,10 +102,9 @@ def _for_each_command(fields: Fields, entry: Mapping, row: Row) -> list[Row]:
             fields.refuse(command.place, f"`{command}` is not a command", "write a program, and then its subcommands")
         if option := next((word for word in subcommand if word.startswith("-")), None):
             fields.refuse(command.place, f"`{option}` is no subcommand", "put an option under `with` or `matching`")
-        if subcommand and (key := next(filter(entry.__contains__, _OF_THE_PROGRAM), None)):
-            fields.refuse(
-                entry[key].place, f"`{key}` is about the whole program", f"give it in a row for `{program}` alone"
-            )
+        if subcommand and (key := next((key for key in _OF_THE_PROGRAM if key in entry), None)):
+            hint = f"give it in a row for `{program}` alone"
+            fields.refuse(entry[key].place, f"`{key}` is about the whole program", hint)
         names = "|".join(name.rpartition("/")[2] for name in program.split("|"))
         found.append(row._replace(command=(names, *subcommand)))
     return found
@@ -141,7 +141,7 @@ def _check_does(fields: Fields, place: Place, effect: str, kinds: tuple[str, ...
         fields.refuse(place, f"`{effect}` has no target", "write KIND TARGET and then any flags, as in `deploy shop`")
         return
     kind, target, *flags = effect.split()
-    _check_effect(fields, place, kind, flags, (*EFFECTS_ON_A_PATH, *_ON_A_NAME, *kinds))
+    _check_effect(fields, place, kind, flags, (*_EFFECTS, *kinds))
     if "${" in target and target not in _PLACEHOLDERS:
         fields.refuse(place, f"`{target}` is not a placeholder", suggest(target, _PLACEHOLDERS))
 

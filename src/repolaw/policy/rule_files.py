@@ -55,7 +55,7 @@ class RuleFiles:
         for project in sorted(projects, key=lambda project: not project.origin.pack):
             with self.fields.reading(project.origin):
                 if not project.origin.is_root:
-                    rules += [rule for rule in self._read_shipped(project) if self._is_news(project, rule)]
+                    rules += [rule for rule in self._read_shipped(project) if self._needs_own_copy(project, rule)]
                 files = rule_files_of(project.origin, by_origin[project.origin])
                 rules += self._read(project, *_read_entries(self.fields, files), pack=project.origin.pack)
         return rules
@@ -71,17 +71,25 @@ class RuleFiles:
             return [rule._replace(is_shipped=True) for rule in rules]
         return [rule._replace(examples=(), pack=project.origin.pack or rule.pack) for rule in rules]
 
-    def _is_news(self, project: Project, rule: Rule) -> bool:
-        """For a shipped pack that a team or a shared pack uses. A rule that the root has just so is not told twice."""
+    def _needs_own_copy(self, project: Project, rule: Rule) -> bool:
+        """For a shipped pack that a team or a shared pack uses. Where the root has the same rule, one is enough."""
         prefix = project.origin.prefix
         id = rule.id.removeprefix(prefix)
-        at_the_root = [entry.get(Text("id")) for pack in self.root.packs for entry in self._shipped[pack][0]]
-        if id not in at_the_root or any(name.startswith(prefix) for name in unread_names.names_read(rule)):
+        if id not in self._shipped_ids_at_the_root() or any(
+            name.startswith(prefix) for name in unread_names.names_read(rule)
+        ):
             return True
         adjustment = _adjustments(self.root).get(id, {})
         if "overridable" in adjustment:  # then it is the root's rule that a team lifts
             return False
         return "verb" in adjustment or "status" in adjustment or id in _ids_lifted(project)
+
+    def _shipped_ids_at_the_root(self) -> list[Node | None]:
+        ids = []
+        for pack in self.root.packs:
+            entries, _ = self._shipped[pack]
+            ids += [entry.get(Text("id")) for entry in entries]
+        return ids
 
     def _read(self, project: Project, entries: list[Pairs], expected: dict[str, str], pack: str) -> list[Rule]:
         """These entries share their macros with each other, and with no others."""
@@ -92,7 +100,8 @@ class RuleFiles:
         names = Names(facts=project.facts, groups=project.groups, macros={}, kinds=self.kinds, expected=expected)
         definitions = [entry for entry in entries if "define" in entry]
         names = macros.with_macros(fields, names, definitions, pack)
-        reader = RuleReader(fields, names, pack, () if project.origin.is_root else project.ignore)
+        own_ignore = () if project.origin.is_root else project.ignore  # the root's is for every rule
+        reader = RuleReader(fields, names, pack, own_ignore)
         read_use = None
         if any(entry.keys() & {"like", "template"} for entry in entries):
             from repolaw.policy import template_uses  # most policies have none, and need not load it
@@ -102,10 +111,11 @@ class RuleFiles:
         for entry in entries:
             if "define" in entry or "template" in entry:
                 continue
-            rule = read_use(entry) if read_use and "like" in entry else _read_rule(reader, entry)
-            if rule:
-                rules.append(rule)
-        return rules
+            if read_use and "like" in entry:
+                rules.append(read_use(entry))
+            else:
+                rules.append(_read_rule(reader, entry))
+        return [rule for rule in rules if rule]
 
 
 def _adjustments(project: Project) -> dict[str, Mapping]:

@@ -64,12 +64,17 @@ def ways_out(steps: Sequence[Step], facts: dict[str, Fact]) -> tuple[str, ...]:
     for step in steps:
         match step.node:
             case Not(body=(Lookup() as lookup,)) if facts[lookup.fact].reads in ("command", "journal"):
-                fact = facts[lookup.fact]
-                said = fact.says
-                for parameter, argument in zip(fact.parameters, lookup.arguments, strict=False):
-                    if isinstance(argument, Constant):
-                        values = as_patterns(argument.value)
-                        said = said.replace(f"${{{parameter.name}}}", " or ".join(f"`{each}`" for each in values))
+                said = _said(facts[lookup.fact], lookup)
                 if "${" not in said:
                     found.append(said)
     return tuple(found)
+
+
+def _said(fact: Fact, lookup: Lookup) -> str:
+    """The fact's sentence with the constants filled in. A variable's placeholder stays."""
+    said = fact.says
+    for parameter, argument in zip(fact.parameters, lookup.arguments, strict=False):
+        if isinstance(argument, Constant):
+            values = " or ".join(f"`{each}`" for each in as_patterns(argument.value))
+            said = said.replace("${" + parameter.name + "}", values)
+    return said

@@ -19,10 +19,9 @@ class _Stage(NamedTuple):
 
 
 _ALL_BUT_MERGE = tuple(kind for kind in KINDS if kind != "merge")
+_BEYOND_THE_FILES: tuple[Known, ...] = ("in-a-change", "in-a-commit", "in-a-pull-request", "in-a-conversation")
 _STAGES = (
-    _Stage(
-        "check", FINDING_KINDS, never_knows=("in-a-change", "in-a-commit", "in-a-pull-request", "in-a-conversation")
-    ),
+    _Stage("check", FINDING_KINDS, never_knows=_BEYOND_THE_FILES),
     _Stage("commit", (*IN_A_DIFF, *OF_REFS), never_knows=("in-a-pull-request", "in-a-conversation")),
     _Stage("CI", (*IN_A_DIFF, "merge"), never_knows=("in-a-conversation",)),
     _Stage("agent", _ALL_BUT_MERGE, never_knows=("in-a-pull-request",)),

@@ -37,16 +37,15 @@ def is_included(wanted: Sequence[str], folder: str) -> bool:
 
 
 def included_folders(snapshot: Snapshot, wanted: Sequence[str]) -> list[str]:
-    """Those that hold a policy. Another repository is a root of its own."""
     found = {folder for choice in patterns.positive_choices(wanted) for folder in _candidates(snapshot, choice)}
-    return sorted(
-        folder
-        for folder in found
-        if is_included(wanted, folder)
-        and FOLDER not in folder.split("/")
-        and snapshot.exists(f"{folder}/{FOLDER}")
-        and not snapshot.exists(f"{folder}/.git")
-    )
+    return sorted(folder for folder in found if is_included(wanted, folder) and _is_a_team(snapshot, folder))
+
+
+def _is_a_team(snapshot: Snapshot, folder: str) -> bool:
+    """It holds a policy, and lies in none. Another repository is a root of its own."""
+    if FOLDER in folder.split("/"):
+        return False
+    return snapshot.exists(f"{folder}/{FOLDER}") and not snapshot.exists(f"{folder}/.git")
 
 
 def _candidates(snapshot: Snapshot, choice: str) -> Iterator[str]:

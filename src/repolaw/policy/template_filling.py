@@ -53,8 +53,8 @@ class Filler:
         return any(name not in self.values for name in self._named_in(text))
 
     def _place_of(self, text: str) -> Place:
-        for name in self._named_in(text):
-            return self.values[name].meant[0].place
+        if names := self._named_in(text):
+            return self.values[names[0]].meant[0].place
         return self.place
 
     def _copies(self, text: str) -> list[Text]:

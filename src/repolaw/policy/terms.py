@@ -31,9 +31,8 @@ def term(context: CheckContext, tree: Tree, scope: Scope, before: list[Node]) ->
     if tree.kind == "list":
         raise ConditionError(f"the list `{tree.text}` cannot stand here", _NAME_EACH)
     if tree.kind == "parameter":
-        raise ConditionError(
-            f"`{tree.text}` is how a template names its parameter", "put it in quotes, or write `target`"
-        )
+        hint = "put it in quotes, or write `target`"
+        raise ConditionError(f"`{tree.text}` is how a template names its parameter", hint)
     typed = _hyphenated(tree)
     if re.fullmatch(_CAPITALISED_WITH_HYPHENS, typed):
         message = f"`{typed}` starts with a capital letter, so it is read as a variable and a subtraction"

@@ -12,7 +12,7 @@ from repolaw.solve.solver import Atoms
 # The doubts that fail nothing: gaps that are counted or accepted, and rules for a later stage.
 Unseen = Literal["left_out", "accepted", "left_for_later"]
 
-_LAST_MODE_ALONE = 2
+_LAST_MODE_ALONE = 2  # in any higher mode an agent may not act without asking
 
 
 class Judged(NamedTuple):

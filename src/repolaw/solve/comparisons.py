@@ -58,9 +58,9 @@ def measure(
     output.derive(atom_over(results, keys, result), *at_some_bounds, *calculation.guards)
 
     # With a value that is no number, or a result that is too large, it may go either way.
-    murky = [[start.literal, negation(usable)]]
-    murky += [[*at_some_bounds, negation(guard)] for guard in calculation.guards]
-    for body in murky:
+    unsure_bodies = [[start.literal, negation(usable)]]
+    unsure_bodies += [[*at_some_bounds, negation(guard)] for guard in calculation.guards]
+    for body in unsure_bodies:
         for head in (may, may_not, atom_over(doubts, keys, VAGUE)):
             output.derive(head, *body)
 

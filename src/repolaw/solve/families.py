@@ -10,9 +10,8 @@ def declarations(rule: Rule) -> Iterator[str]:
     details = rule.details
     if rule.verb == "warn":
         loss = (symbol(details["severity"]), symbol(details["recoverability"]))
-        yield fact(
-            "consequence", rule.id, details["dimension"], *loss, details["confidence"], details["non_obviousness"]
-        )
+        weights = (details["confidence"], details["non_obviousness"])
+        yield fact("consequence", rule.id, details["dimension"], *loss, *weights)
     elif rule.verb == "lower":
         for dimension, value in details["lower"].items():
             yield fact("lowers", rule.id, dimension, value)
