@@ -1,18 +1,14 @@
 """A request to a report: one pass, and two more if a change meets findings that it may have inherited."""
 
-from collections import Counter
 from collections.abc import Iterable
 
-from repolaw.actions import files
 from repolaw.actions.tree import ActionTree
 from repolaw.evaluate.coverage import coverage
 from repolaw.evaluate.evaluation import Evaluation, solve_once
 from repolaw.evaluate.excuses import Earlier, EarlierFindings
-from repolaw.evaluate.findings import baseline_in, renamed
-from repolaw.evaluate.request import Request
+from repolaw.evaluate.request import Request, rules_with
 from repolaw.facts.answers import Answers
 from repolaw.facts.context import FactContext
-from repolaw.facts.view import View
 from repolaw.model.actions import Action
 from repolaw.model.rules import VERBS, Rule
 from repolaw.model.rulings import Report, Verdict
@@ -42,9 +38,7 @@ def evaluate(request: Request) -> Evaluation:
 
 
 def _pass(request: Request, earlier: Earlier | None = None, answers: Answers | None = None) -> Evaluation:
-    verbs = (*VERBS, *request.families)
-    rules = [rule for rule in request.program.policy.rules_in_force() if rule.verb in verbs]
-    rules = [rule for rule in rules if rule.id not in request.passed_over]
+    rules = rules_with((*VERBS, *request.families), request)
     engine_files: list[str] = []
     facts: list[str] = []
     if _is_weighed(request):
@@ -115,71 +109,12 @@ def _earlier_findings(evaluation: Evaluation) -> Earlier:
         if context.change and context.change.before is not context.change.after:
             contexts.setdefault(context.change, context)
             actions.setdefault(context.change, []).append(table.actions[number])
+    if not contexts:
+        return {}
+    from repolaw.evaluate.inheritance import inherited
+
     earlier: dict[Change | None, EarlierFindings] = {}
     for change, context in contexts.items():
-        if found := _inheritance(evaluation.request, context, change, actions[change]):
+        if found := inherited(evaluation.request, context, change, actions[change]):
             earlier[change] = found
-    return earlier
-
-
-def _inheritance(
-    request: Request, context: FactContext, change: Change, actions: list[Action]
-) -> EarlierFindings | None:
-    """A merge commit inherits the findings of each side, and none that only the two together bring about."""
-    from repolaw.repo.merge_commits import MergeChange
-
-    if not isinstance(change, MergeChange):
-        return _judge_before(request, context, change, actions)
-
-    def before(side: Change) -> EarlierFindings:
-        found = _judge_before(request, context._replace(change=side), side, actions)
-        return found or EarlierFindings(Counter(), Counter())
-
-    at_fork = before(change.since_fork).found
-    found, baselined = before(change.sides[0])
-    for side in map(before, change.sides[1:]):
-        found = (found + (side.found - at_fork)) | side.found
-        baselined |= side.baselined
-    return EarlierFindings(found, baselined)
-
-
-def _with_only(keeps: list[ActionTree], imports: set[tuple[str, str]]) -> list[ActionTree]:
-    """An import inherits only from one with the same file and target, so a new one needs no look back."""
-    found = []
-    for keep in keeps:
-        if parts := tuple(part for part in keep.parts if (part.action.file, part.action.target) in imports):
-            found.append(keep._replace(parts=parts))
-    return found
-
-
-def _judge_before(
-    request: Request, context: FactContext, change: Change, actions: list[Action]
-) -> EarlierFindings | None:
-    """The findings come under the names that their files have now."""
-    from repolaw.repo import renames
-
-    program = request.program
-    view = context.before
-    if request.earlier_program:
-        program = request.earlier_program
-        view = View(change.before, program.policy, view.memory, view.environment)
-    before = context._replace(view=view, change=None, owners_view=context.approvers_view)
-
-    paths = sorted({change.old_name(action.path) for action in actions if action.kind != "repo"})
-    trees = files.keeps(view, filter(change.before.is_file, paths))
-    if not change.renamed and not any(action.kind == "keep" for action in actions):
-        trees = _with_only(trees, {(action.file, action.target) for action in actions})
-    if any(action.kind == "repo" for action in actions):
-        trees.append(files.REPO)
-    if not trees:
-        return None
-    evaluation = _pass(Request(program, trees, before, uses_baseline=False, passed_over=request.passed_over))
-    found = Counter(finding for _, finding in evaluation.findings())
-    if not found:
-        return None
-
-    names = renames.made_by(change)
-    earlier = EarlierFindings(renamed(found, names), Counter())
-    if request.uses_baseline:
-        return earlier._replace(baselined=renamed(baseline_in(program, before).entries, names))
     return earlier

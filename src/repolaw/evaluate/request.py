@@ -34,7 +34,11 @@ class Request(NamedTuple):
     is_exhaustive: bool = False  # no action stands in for another
 
 
-def rules_on_files(request: Request) -> list[Rule]:
+def rules_with(verbs: Sequence[Verb], request: Request) -> list[Rule]:
+    """Those in force that the request does not pass over."""
     rules = request.program.policy.rules_in_force()
-    rules = [rule for rule in rules if rule.verb in VERBS and rule.id not in request.passed_over]
-    return [rule for rule in rules if not set(rule.kinds).isdisjoint(ON_FILES)]
+    return [rule for rule in rules if rule.verb in verbs and rule.id not in request.passed_over]
+
+
+def rules_on_files(request: Request) -> list[Rule]:
+    return [rule for rule in rules_with(VERBS, request) if not set(rule.kinds).isdisjoint(ON_FILES)]
