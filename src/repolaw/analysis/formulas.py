@@ -32,7 +32,7 @@ class Piece:
 
     @cached_property
     def free(self) -> frozenset["Var"]:
-        """The variables that nothing inside it binds. The action's own names are none."""
+        """The variables that nothing inside it binds. The action's own names do not count."""
         if isinstance(self, Var):
             return frozenset([self]) - {TARGET, FILE}
         inside = frozenset[Var]().union(*(piece.free for piece in _pieces_in(self.contents)))
@@ -187,6 +187,7 @@ FALSE = Or(())
 SEVERAL_FILES = Holds("the import is of a folder whose files match different patterns")
 UNKNOWN_TARGET = Holds("the target cannot be known")
 NO_GAP = Holds("all of the file is read")  # it is true or undecided
+CAPTURED_MEMBER = "the group that captures"  # a fact about a path, patterns with `{name}`, and that name
 
 
 def all_of(parts: Iterable[Formula]) -> Formula:
@@ -262,6 +263,15 @@ def atoms_of(formula: Formula) -> Iterator[Formula]:
         yield from atoms_of(formula.part)
     else:
         yield formula
+
+
+def calls_in(piece: Piece) -> Iterator[tuple[str, tuple[Term, ...]]]:
+    """The name and the arguments of each fact and each function, however deep."""
+    for each in piece.walk():
+        if isinstance(each, Holds):
+            yield each.fact, each.arguments
+        elif isinstance(each, Apply):
+            yield each.function, each.arguments
 
 
 def is_a_test(atom: Formula) -> bool:
