@@ -12,7 +12,8 @@ from repolaw.facts.exceptions import covers_import
 from repolaw.facts.view import View
 from repolaw.model import pattern_keys, patterns
 from repolaw.model.actions import FINDING_KINDS
-from repolaw.model.rules import BASELINE, PACKS, Exemption, Finding, Rule
+from repolaw.model.errors import Place
+from repolaw.model.rules import BASELINE, FOLDER, PACKS, Exemption, Finding, Rule
 from repolaw.model.rulings import Note
 from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, Target, ancestors
 from repolaw.model.values import now, show_date
@@ -27,6 +28,19 @@ def notes(evaluation: Evaluation) -> tuple[Note, ...]:
     files = _Files(evaluation.request.context.view)
     decisions = [*_patterns(files), *_exceptions(evaluation, files)]
     return (*sorted(decisions), *sorted(_baseline(evaluation)))
+
+
+def idle_patterns(view: View) -> list[Note]:
+    return sorted(_patterns(_Files(view)))
+
+
+def newly_idle_patterns(before: View, after: View) -> list[Note]:
+    """The patterns that a change leaves with no file to match, by moving the files or by writing the pattern."""
+    idle = idle_patterns(after)
+    if not idle:
+        return []
+    already = {note.target for note in idle_patterns(before)}
+    return [note for note in idle if note.target not in already]
 
 
 class _Files:
@@ -62,8 +76,18 @@ def _patterns(files: _Files) -> Iterator[Note]:
     for text, place in view.policy.patterns:
         if text.startswith(_MAY_MATCH_NOTHING) or place.file.startswith(PACKS):  # a pack serves many repositories
             continue
+        if _may_be_a_package(view, text, place):
+            continue
         if not any(patterns.winner([text], [path]) for path in files.near([text])) and not _is_elsewhere(view, text):
-            yield Note(f"the pattern `{text}` matches no file", place.file, place.line, target=text)
+            written = text.removesuffix(patterns.WITH_ANY_ENDING)
+            yield Note(f"the pattern `{written}` matches no file", place.file, place.line, target=text)
+
+
+def _may_be_a_package(view: View, pattern: str, place: Place) -> bool:
+    """A template takes `net/http` for a package or a path. If there is no folder `net`, it means the package."""
+    home, _, _ = place.file.rpartition(f"{FOLDER}/")
+    first, _, _ = pattern.lstrip("/").removeprefix(home).partition("/")
+    return pattern.endswith(patterns.WITH_ANY_ENDING) and not view.snapshot.is_folder(home + first)
 
 
 def _is_elsewhere(view: View, pattern: str) -> bool:

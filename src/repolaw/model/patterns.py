@@ -13,6 +13,7 @@ from functools import cache
 from repolaw.model import limits
 from repolaw.model.targets import PACKAGE_PREFIX, Target
 
+WITH_ANY_ENDING = "{,.*}"  # after a path as an import spells it, which leaves the ending out
 _TOKEN = re.compile(r"\\.|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|\{\w+\}|.", re.DOTALL)
 _FILE = r"(?!pkg:)(?:\./(?=pkg:|\?\Z))?+"  # see `targets.escape_file_name`
 _NO_HOME = "/\0"  # for a caller whose paths all lie inside the root, where `~/` matches nothing

@@ -1,6 +1,6 @@
 """The answers: a ruling for each action, with its circle, and what was not seen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from repolaw.model.actions import Action
@@ -167,6 +167,9 @@ class Report(NamedTuple):
         for ruling in self.walk():
             for bearing in ruling.circle:
                 yield ruling, bearing
+
+    def with_unused(self, notes: Iterable[Note]) -> "Report":
+        return self._replace(coverage=self.coverage._replace(unused=(*self.coverage.unused, *notes)))
 
     @property
     def asks(self) -> bool:

@@ -13,7 +13,7 @@ from repolaw.model import limits
 from repolaw.model.actions import FINDING_KINDS, IN_A_DIFF, OF_REFS, Action, NamedKind
 from repolaw.model.errors import RepolawError, suggest
 from repolaw.model.rules import FOLDER
-from repolaw.model.rulings import Report, Ruling
+from repolaw.model.rulings import Note, Report, Ruling
 from repolaw.model.targets import is_within
 from repolaw.model.values import either
 from repolaw.queries import standing
@@ -22,6 +22,7 @@ from repolaw.solve import solver
 
 if TYPE_CHECKING:
     from repolaw.model.pull_requests import PullRequest
+    from repolaw.policy.stages import StageName
 
 _KINDS_FOR_EACH_FILE = ("keep", "write", "delete", "read")
 
@@ -56,6 +57,17 @@ class CheckQuery(NamedTuple):
             return (*FINDING_KINDS, "write", "add-dependency")
         return FINDING_KINDS if self.action == "keep" else (self.action,)
 
+    @property
+    def stage(self) -> "StageName | None":
+        """None if the options stand in for what the stage would not know."""
+        if self.actor or self.facts or self.action != "keep":
+            return None
+        if self.base is not None:
+            return "CI"
+        if self.staged or self.push is not None:
+            return "commit"
+        return "check"
+
     def refuse_conflicts(self, *, has_pull_request: bool) -> None:
         """To be called before any input is read."""
         options = {
@@ -78,11 +90,11 @@ def check(workspace: Workspace, query: CheckQuery) -> Report:
 
         gate = open_gate(workspace, query.base, query.pull_request, query.actor, query.facts)
         report = gate.check(everything=query.everything)
-        return _for_the_owner(report, gate.context(workspace), query)
+        return for_the_owner(report, gate.context(workspace), query)
 
     context = workspace.context("check", actor=query.actor, facts=query.facts)
     if not query.staged and query.push is None:
-        return _for_the_owner(_check_files(workspace, context, query), context, query)
+        return for_the_owner(_check_files(workspace, context, query), context, query)
 
     from repolaw.queries import git_stages
 
@@ -90,10 +102,15 @@ def check(workspace: Workspace, query: CheckQuery) -> Report:
         request = git_stages.staged(workspace, context, query.message)
     else:
         request = git_stages.pushed(workspace, context, query.remote, query.push)
-    return _for_the_owner(judge(request, everything=query.everything), request.context, query)
+    report = judge(request, everything=query.everything)
+    if query.staged and request.context.change and request.context.change.deleted:
+        from repolaw.evaluate import unused
+
+        report = report.with_unused(unused.newly_idle_patterns(request.context.before, request.context.view))
+    return for_the_owner(report, request.context, query)
 
 
-def _for_the_owner(report: Report, context: FactContext, query: CheckQuery) -> Report:
+def for_the_owner(report: Report, context: FactContext, query: CheckQuery) -> Report:
     if query.owner is None:
         return report
     from repolaw.queries import owned
@@ -114,7 +131,11 @@ def _for_the_owner(report: Report, context: FactContext, query: CheckQuery) -> R
 
 def narrowed(workspace: Workspace, query: CheckQuery) -> Workspace:
     """To the rules that the query names. One that could find nothing in such a check is refused."""
-    by_id = {rule.id: rule for rule in workspace.policy.rules}
+    if not query.rules:
+        return workspace._replace(only=frozenset())
+    from repolaw.policy import stages
+
+    by_id = {rule.id: rule for rule in workspace.whole_program().policy.rules}
     for id in query.rules:
         if id not in by_id:
             raise RepolawError(f"there is no rule `{id}`", suggest(id, by_id, "`repolaw rules list` shows them"))
@@ -125,6 +146,9 @@ def narrowed(workspace: Workspace, query: CheckQuery) -> Workspace:
             raise RepolawError(f"`{id}` objects to nothing, so nothing would be checked", "name a rule that forbids")
         if set(rule.kinds).isdisjoint(query.kinds_judged):
             message = f"`{id}` is about {either([f'`{kind}`' for kind in rule.kinds])}, which this check does not judge"
+            raise RepolawError(message, "`repolaw rules reach` shows where it is enforced")
+        if query.stage and query.stage not in stages.enforced_at(rule, workspace.policy.facts):
+            message = f"`{id}` needs a fact that this check never has, so nothing would be checked"
             raise RepolawError(message, "`repolaw rules reach` shows where it is enforced")
     copies = (rule.id for rule in workspace.policy.rules if rule.copy_of in query.rules)
     return workspace._replace(only=frozenset((*query.rules, *copies)))
@@ -143,7 +167,7 @@ def _check_files(workspace: Workspace, context: FactContext, query: CheckQuery) 
     unknown = [ruling for action in actions if (ruling := _unknown_path(context, action))]
 
     on_demand = not query.lists_every_gap and len(listed) > limits.FILES_READ_WHOLE
-    tells_unused = not paths and query.action == "keep" and not query.rules
+    tells_unused = set(paths) <= {"."} and query.action == "keep" and not query.rules
     if query.action != "keep" or query.everything:
         evaluation = evaluate(survey(workspace, context, paths, query.action))
         report = report_on(evaluation, everything=query.everything)
@@ -153,11 +177,20 @@ def _check_files(workspace: Workspace, context: FactContext, query: CheckQuery) 
         report = standing.check_all(workspace, context, on_demand=on_demand, tells_unused=tells_unused)
     else:
         report = standing.check_some(workspace, context, listed, on_demand=on_demand)
+    if is_whole and query.rules:
+        report = report.with_unused(_idle_patterns_of_the_chosen(workspace, context))
     if not unknown:
         return report
     counts = report.counts.copy()
     counts["unknown"] = len(unknown)
     return report._replace(verdict="unknown", counts=counts, rulings=(*unknown, *report.rulings))
+
+
+def _idle_patterns_of_the_chosen(workspace: Workspace, context: FactContext) -> list[Note]:
+    from repolaw.evaluate import unused
+
+    own = {pattern for rule in workspace.policy.rules if rule.id in workspace.only for pattern in rule.patterns}
+    return [note for note in unused.idle_patterns(context.view) if note.target in own]
 
 
 def survey(workspace: Workspace, context: FactContext, paths: Sequence[str] = (), action: str = "keep") -> Request:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from repolaw.actions import files, history
+from repolaw.evaluate import unused
 from repolaw.evaluate.judging import judge
 from repolaw.evaluate.request import Request
 from repolaw.facts.collectors.pull_request import is_approved
@@ -76,7 +77,14 @@ class Gate(NamedTuple):
         new_files = sources.read(self.merge.change.after)
         merged = self.workspace.under(new_files)
         base = self._under_base_policy(new_files)
-        if base is None or base.policy_files == new_files:
+        report = self._judge(base, merged, everything=everything)
+        if base is None or (base.policy_files == new_files and not self.merge.change.deleted):
+            return report
+        before = base.context("merge", self.at_base).view
+        return report.with_unused(unused.newly_idle_patterns(before, self.context(merged).view))
+
+    def _judge(self, base: Workspace | None, merged: Workspace, *, everything: bool) -> Report:
+        if base is None or base.policy_files == merged.policy_files:
             return judge(self._request(merged, cited=merged), everything=everything)
 
         from repolaw.queries.comparing import compare
@@ -123,9 +131,8 @@ class Gate(NamedTuple):
             hint = f"mend it, and have a login that CODEOWNERS names for {FOLDER}/ approve"
             raise RepolawError(f"the policy of `{self.base_name}` does not load:\n{error}", hint) from None
         if not new_files:
-            raise RepolawError(
-                f"neither {self.head_name} nor `{self.base_name}` holds a policy", f"commit {FOLDER}/ first"
-            )
+            message = f"neither {self.head_name} nor `{self.base_name}` holds a policy"
+            raise RepolawError(message, f"commit {FOLDER}/ first")
         return None
 
     def _is_approved(self, workspace: Workspace, paths: set[str]) -> bool:
@@ -220,9 +227,8 @@ def _commits(git: Git, base: str, head_name: str) -> tuple[str, str, str]:
         raise RepolawError(f"`{head_name}` is not a commit here", "fetch it, or see `git branch -a`")
     fork = head and git.line("merge-base", commit, head)
     if not head or not fork:
-        raise RepolawError(
-            f"{head_name} and `{base}` have no commit in common", "name the branch that this work started from"
-        )
+        hint = "name the branch that this work started from"
+        raise RepolawError(f"{head_name} and `{base}` have no commit in common", hint)
     return commit, head, fork
 
 

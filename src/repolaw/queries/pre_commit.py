@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from repolaw.model.errors import RepolawError
 from repolaw.model.rulings import Report
-from repolaw.queries.check import CheckQuery, check, narrowed
+from repolaw.queries.check import CheckQuery, check, for_the_owner, narrowed
 from repolaw.queries.gate import open_gate
 from repolaw.queries.joining import joined
 from repolaw.queries.workspace import Workspace
@@ -18,7 +18,8 @@ def check_outside_a_commit(workspace: Workspace, query: CheckQuery) -> Report:
     if commits := _range(workspace.environment.variables):
         gate = open_gate(narrowed(workspace, query), commits, None, query.actor, query.facts)
         if not gate.is_empty:
-            return gate._replace(defers_pull_request=True).check(everything=query.everything)
+            report = gate._replace(defers_pull_request=True).check(everything=query.everything)
+            return for_the_owner(report, gate.context(workspace), query)
 
     report = check(workspace, query._replace(staged=False))
     git = workspace.git()

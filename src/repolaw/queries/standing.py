@@ -87,8 +87,7 @@ def with_unused(report: Report, evaluation: Evaluation) -> Report:
     """With what in the policy matched nothing."""
     from repolaw.evaluate import unused
 
-    notes = (*report.coverage.unused, *unused.notes(evaluation))
-    return report._replace(coverage=report.coverage._replace(unused=notes))
+    return report.with_unused(unused.notes(evaluation))
 
 
 def _report_stands(surveyor: Surveyor, earlier: Survey, marks: dict[str, str], report_reads: Reads) -> bool:
