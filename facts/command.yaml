@@ -16,11 +16,12 @@ facts:
     known: in-a-command
     undecided: it has an argument that cannot be known
   command.has_flags:
-    given: {flags: words}
+    given: {flags: words, of: {type: words, default: ""}}
     says: the command has ${flags}
     note: >-
       Every flag in the text, in any order, as in `"--all-targets -D warnings"`. A value may follow its flag or be joined
-      to it. Flags that are passed on to another program after `--` count.
+      to it. Flags that are passed on to another program after `--` count. Those of an inner command count only if
+      `of` names it, as `"uv run pytest"` does.
     reads: command
     known: in-a-command
     undecided: it has an argument that cannot be known

@@ -57,6 +57,6 @@
   handler: remote-copy
 - {command: scp, valued: -P -i -o -F -J, handler: remote-copy}
 - {command: dd, handler: dd}
-- {command: find, handler: find}
+- {command: find, one_dash: true, handler: find}
 - {command: apply_patch|applypatch, handler: apply-patch}
 - {command: patch, operands: write read, valued: -p -d, reads: -i --input, dry: --dry-run, handler: unified-diff}

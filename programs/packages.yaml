@@ -17,7 +17,8 @@
 - {command: yarn|bun, before: [*pnpm, --cwd workspace], folder: --cwd, implied: run, aliases: i=install, flags: opaque}
 - {command: cargo, before: -C -Z --config --color, aliases: b=build c=check d=doc r=run t=test rm=remove, flags: opaque}
 - {command: bun test|build, flags: opaque}  # these are not `bun run test`
-- {command: go, before: -C, folder: -C, flags: opaque}
+- {command: go, before: -C, folder: -C, one_dash: true, flags: opaque}
+- {command: java|javac|xcodebuild, one_dash: true, flags: opaque}
 
 - &pip
   command: [pip install, uv pip install]

@@ -1,7 +1,7 @@
 template: banned-flag
 about: An agent may not give a command these flags.
 parameters:
-  command: {type: commands, about: The command's leading words., example: git commit}
+  command: {type: subcommands, about: The command's leading words., example: git commit}
   flags:
     type: flags
     about: List each spelling. A flag may have its value, as in "--color never".
@@ -9,7 +9,7 @@ parameters:
 forbid: run
 target: ${command}
 when: |
-  command.has_flags(${flags})
+  command.has_flags(${flags}, of=${command})
 message: ${command} may not be run with ${flags}
 remedy: Run it without ${flags}.
 examples:

@@ -1,7 +1,7 @@
 template: required-flag
 about: An agent must give a command each of these flags.
 parameters:
-  command: {type: commands, about: The command's leading words., example: cargo clippy}
+  command: {type: subcommands, about: The command's leading words., example: cargo clippy}
   flags:
     type: flags
     about: A flag may have its value. Write "{-p,--package}" if either will do.
@@ -10,8 +10,8 @@ forbid: run
 target: ${command}
 when: |
   Flag == ${flags}
-  not command.has_flags(Flag)
-  not command.has_flags(["--help", "--version"])
+  not command.has_flags(Flag, of=${command})
+  not command.has_flags(["--help", "--version"], of=${command})
 message: ${command} must be run with `${Flag}`
 remedy: Add the flag, and run it again.
 examples:

@@ -3,7 +3,7 @@ about: An agent must run each of these commands with success, after its last edi
 parameters:
   run: {type: commands, about: 'Each must pass first. Write "{make test,go test}" if either will do.', example: [make test]}
   before:
-    type: commands
+    type: subcommands
     about: The leading words of the command that has to wait; or `finish`, for the end of the agent's turn.
     example: git commit
     means: {commit: git commit, push: git push}

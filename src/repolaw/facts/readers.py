@@ -4,7 +4,8 @@ So a new language or format is undecided until someone teaches a reader about it
 """
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal
 
 from repolaw.facts.gaps import package_gap
@@ -154,9 +155,12 @@ class _NamesReader(Reader):
         from repolaw.facts import symbols
 
         text = view.text(path)
-        if not text or not symbols.holds_one_of(symbols.last_words([pattern or "*"]), text):
+        may_hold = partial(symbols.holds_one_of, symbols.last_words([pattern or "*"]))
+        if not text or not may_hold(text):
             return "nothing"
         if registry.is_importable_code(path) or (pattern and _may_be_code(path)):
+            return "gap"
+        if _has_a_script(path, text, may_hold):
             return "gap"
         return "other sort"
 
@@ -164,9 +168,19 @@ class _NamesReader(Reader):
         return _may_be_code(path)
 
     def gap(self, path: str) -> GapError:
-        return GapError(
-            f"the names in {described(path)} are not read", "use `code.matches` or `text.matches` for these"
-        )
+        hint = "use `code.matches` or `text.matches` for these files"
+        return GapError(f"the names in {described(path)} are not read", hint)
+
+
+def _has_a_script(path: str, text: str, may_hold: Callable[[str], bool]) -> bool:
+    """A page is prose, but for its scripts."""
+    from repolaw.facts.code_search import unparsed_places
+    from repolaw.languages.parsing import parse_file
+
+    grammar = language_of(path).grammar_for(path)
+    if grammar is None or grammar.unparsed is None:
+        return False
+    return any(unparsed_places(parse_file(path, text, may_hold), path, may_hold))
 
 
 READERS: dict[CanRead, Reader] = {

@@ -101,6 +101,10 @@ class Language(Protocol):
         """The ways in which a rule may write a function's dotted name."""
         return [full_name]
 
+    def provides(self, name: str) -> bool:
+        """Whether a rule that writes this name means the language's own function or module."""
+        return self.is_standard(name)
+
     # Imports. In a language that does not read them, each file is a gap.
 
     reads_imports: bool = False

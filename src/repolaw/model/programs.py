@@ -25,6 +25,7 @@ class Row(NamedTuple):
     implied: str = ""  # a subcommand that may be left out
     aliases: str = ""
     goals: bool = False
+    one_dash: bool = False  # `-cover` is one option, and not five
     in_repository: bool = False
 
     # Its options.

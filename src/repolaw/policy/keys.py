@@ -139,7 +139,7 @@ MACRO = Shape(
 
 # Templates
 
-ParameterType = Literal["text", "paths", "imports", "commands", "flags", "literal"]
+ParameterType = Literal["text", "paths", "imports", "commands", "subcommands", "flags", "literal"]
 
 PARAMETER_TYPE: Choice[ParameterType] = Choice("type", get_args(ParameterType))
 MEANS = Shape("`means`")
@@ -317,7 +317,9 @@ SCRIPT_LANGUAGE: Choice[ScriptLanguage] = Choice("language", get_args(ScriptLang
 PROGRAM = Shape(
     "a program",
     {
-        **_plain_keys("command", "then", "with", "matching", "unless", "like", "before", "implied", "aliases", "goals"),
+        **_plain_keys(
+            "command", "then", "with", "matching", "unless", "like", "before", "implied", "aliases", "goals", "one_dash"
+        ),
         **_plain_keys("valued", "attached", "paired", "leading", "reads", "writes", "folder", "instead", "dry"),
         **_plain_keys("operands", "does", "flags", "wrapper", "remote", "throwaway", "detaches", "replaces"),
         **_plain_keys("script", "erases", "deletes", "spawns", "installs", "manifest", "everywhere"),

@@ -17,7 +17,7 @@ _ON_A_NAME = ("install", "kill", "service", "send", "publish", "deploy", "purcha
 _EFFECTS = (*EFFECTS_ON_A_PATH, *_ON_A_NAME)
 _REGULAR_EXPRESSIONS = ("matching", "unless", "erases")
 _LISTS_OF_OPTIONS = ("with", "dry", "reads", "writes", "folder", "instead", "script", "detaches")
-_OF_THE_PROGRAM = ("like", "before", "implied", "aliases", "goals")
+_OF_THE_PROGRAM = ("like", "before", "implied", "aliases", "goals", "one_dash")
 _PLACEHOLDERS = ("${program}", "${command}")
 
 

@@ -9,6 +9,7 @@ from repolaw.model import team_paths
 from repolaw.model.errors import Place, suggest
 from repolaw.model.rules import VERBS, Rule
 from repolaw.model.targets import PACKAGE_PREFIX
+from repolaw.model.values import PLACEHOLDER
 from repolaw.policy import keys, provenance, template_values, templates, verdict_rules
 from repolaw.policy.check_context import Names
 from repolaw.policy.fields import Fields, Mapping
@@ -93,6 +94,7 @@ def _instance(reader: RuleReader, template: Template, entry: Mapping, place: Pla
         id = fields.origin.prefix + fields.text(entry.get("id"), "`id`")
         return Rule(id, "forbid", (), place, team=fields.origin.team, pack=reader.pack)  # so that it can still be named
     filler = Filler(template, values, place)
+    _refuse_a_lost_target(fields, template, values, entry)
     merged = pairs_at(_overlaid(fields, filler.keys(), entry), place)
     rule = verdict_rules.read(reader, merged, filler.conditions())
 
@@ -123,6 +125,18 @@ def _read_values(fields: Fields, template: Template, node: Node | None, place: P
             hint = f"add it under `with`; `repolaw rules templates {template.name}` shows how"
             fields.refuse(place, f"the template `{template.name}` needs `{name}`", hint)
     return values
+
+
+def _refuse_a_lost_target(fields: Fields, template: Template, values: dict[str, Values], entry: Mapping) -> None:
+    """A rule's own `target` replaces the template's, and with it the values that were to go there."""
+    if "target" not in entry:
+        return
+    in_target = PLACEHOLDER.findall(" ".join(fields.texts(template.body.get("target"), "`target`")))
+    for name in values.keys() & in_target:
+        message = f"`target` would replace `{name}`, which the template `{template.name}` uses as its target"
+        fields.refuse(
+            entry["target"].place, message, f"remove it; `repolaw rules templates {template.name}` lists the parameters"
+        )
 
 
 def _overlaid(fields: Fields, filled: Mapping, entry: Mapping) -> Mapping:

@@ -11,6 +11,7 @@ from repolaw.model import patterns, spellings
 from repolaw.model.catalog import look_up
 from repolaw.model.commands import HOLE, SimpleCommand, spelt
 from repolaw.model.errors import UndecidedError
+from repolaw.model.options import Options
 from repolaw.model.programs import Row
 from repolaw.repo.snapshots import relative
 
@@ -49,11 +50,17 @@ def _any_is(context: FactContext, wanted: tuple[str, ...], commands: Iterable[Se
     return False
 
 
+def _looked_up(context: FactContext, words: Sequence[str]) -> tuple[Row, Options]:
+    program = context.view.catalog.program(words)
+    row, options = look_up(program)
+    return row._replace(one_dash=program.head.one_dash), options
+
+
 def command_has(context: FactContext) -> Iterator[str | UndecidedError]:
     words = _command(context).words
     if not words:
         return
-    row = look_up(context.view.catalog.program(words)).row
+    row, _ = _looked_up(context, words)
     arguments = iter(words[1:])
     for word in arguments:
         yield from _spellings_of_argument(word, row)
@@ -65,24 +72,39 @@ def command_has(context: FactContext) -> Iterator[str | UndecidedError]:
                 yield from _spellings_of_argument(word, row)
 
 
-def command_has_flags(context: FactContext, alternatives: tuple[str, ...]) -> bool:
-    words = _command(context).words
+def command_has_flags(context: FactContext, alternatives: tuple[str, ...], of: tuple[str, ...]) -> bool:
+    return _has_flags(context, _command(context).words, alternatives, of)
+
+
+def _has_flags(context: FactContext, words: Sequence[str], alternatives: tuple[str, ...], of: tuple[str, ...]) -> bool:
     if not words:
         return False
-    row, options = look_up(context.view.catalog.program(words))
+    row, options = _looked_up(context, words)
     arguments = words[1:]
     if "command" in row.roles and options.operands:  # the rest belongs to the command that it runs
+        named = [word for each in patterns.positive_choices(of) for word in each.split()[1:]]
+        if patterns.matches_name(named, options.operands[0]) and _has_flags(
+            context, options.operands, alternatives, of
+        ):
+            return True
         arguments = arguments[: -len(options.operands)]
     elif "--" in arguments and "opaque" not in row.flags.split():  # what follows are operands
         arguments = arguments[: arguments.index("--")]
     given = set(_flags_with_values(arguments, row))
     for text in alternatives:
         wanted = re.findall(_FLAG_WITH_VALUE, text)
-        if wanted and all(patterns.matches_name([re.sub(r"[\s=]+", " ", flag)], *given) for flag in wanted):
+        if wanted and all(_is_among(flag, given) for flag in wanted):
             return True
     if any(HOLE in word and word.startswith(("-", HOLE)) for word in _not_values(arguments, row)):
         raise UndecidedError(_UNKNOWN_WORD)
     return False
+
+
+def _is_among(flag: str, given: set[str]) -> bool:
+    """`-rf` is also there as `-fr`, and as `-r -f`."""
+    if re.fullmatch(r"-[A-Za-z]{2,}", flag) and given.issuperset(f"-{letter}" for letter in flag[1:]):
+        return True
+    return patterns.matches_name([re.sub(r"[\s=]+", " ", flag)], *given)
 
 
 def _not_values(arguments: Sequence[str], row: Row) -> Iterator[str]:
@@ -114,7 +136,8 @@ def _spellings_of_argument(word: str, row: Row) -> Iterator[str | UndecidedError
     option, equals, _ = word.partition("=")
     if equals and option.startswith("-") and HOLE not in option:
         yield option
-    if cluster := re.fullmatch(r"-([A-Za-z]+)(.*)", word, re.DOTALL):
+    cluster = re.fullmatch(r"-([A-Za-z]+)(.*)", word, re.DOTALL)
+    if cluster and not row.one_dash:
         letters, rest = cluster.groups()
         valued = f"{row.takes_values} {row.attached}".split()
         if not re.fullmatch(rf"[\d{HOLE}]*", rest):  # `-Dname=value` has `-D`, and Go's `-count=1` has no `-c`

@@ -14,7 +14,7 @@ from repolaw.facts.rows import Hit, Unread
 from repolaw.facts.searching import too_many_matches
 from repolaw.languages.code_patterns import without_strings
 from repolaw.languages.registry import language_of
-from repolaw.languages.statements import dotted
+from repolaw.languages.statements import OWN_MODULE, dotted
 from repolaw.languages.trees import column_of, line_of
 from repolaw.model import limits, patterns
 from repolaw.model.actions import Action
@@ -23,7 +23,8 @@ from repolaw.model.rulings import Excerpt
 from repolaw.model.targets import Target
 
 if TYPE_CHECKING:
-    from repolaw.languages.symbols import Definition, Symbols
+    from repolaw.languages.language import Language
+    from repolaw.languages.symbols import Definition, Meaning, Symbols
 
 Found = Iterator[Hit | Unread | UndecidedError]
 
@@ -82,8 +83,11 @@ def code_calls(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> 
     for written, node in code.calls:
         if not sought.may_be_in(".".join(written)):
             continue
-        names = list(symbols.full_names(resolver, path, code.meanings(written, node)))
+        meanings = list(code.meanings(written, node))
+        names = symbols.full_names(resolver, path, meanings)
         spellings = [spelling for name in names for spelling in language.spellings(name)]
+        if any(_is_known_as(language, written[0], meaning) for meaning in meanings):
+            spellings.append(".".join(written))
         if len(written) > 1:
             spellings.append(f"*.{written[-1]}")
         if name := sought.first_of(spellings):
@@ -91,6 +95,13 @@ def code_calls(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> 
             hits.append(Hit((name,), path, line_of(node), name, excerpt=excerpt))
     yield from _bounded(hits)
     yield from _hiding_places(code, path, sought, sought.may_be_called_in)
+
+
+def _is_known_as(language: Language, name: str, meaning: Meaning) -> bool:
+    """A rule may write an import as the code does, as in `np.load`. But `ujson` is never `json`."""
+    if meaning.module in ("", OWN_MODULE):
+        return False
+    return meaning.module == name or not language.provides(name)
 
 
 def code_defines(context: FactContext, path: str, globs: tuple[str, ...] = ()) -> Found:

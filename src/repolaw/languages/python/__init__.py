@@ -70,6 +70,11 @@ class Python(Language):
     def is_standard(self, package: str) -> bool:
         return is_standard(package)
 
+    def provides(self, name: str) -> bool:
+        import builtins
+
+        return is_standard(name) or hasattr(builtins, name)
+
     def imported_for_itself(self, path: str, module: str) -> Target | None:
         """A `redis.py` that imports `redis` does not mean itself."""
         if posixpath.basename(path) == f"{module}.py":
