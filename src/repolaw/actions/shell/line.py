@@ -4,22 +4,22 @@ import re
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
-from repolaw.actions.shell import expansion, files, idioms, programs
+from repolaw.actions.shell import idioms, programs
 from repolaw.actions.shell.calls import Call, Disk
 from repolaw.actions.shell.parser import Parser
-from repolaw.actions.shell.syntax import Command, Compound, Piece, Pipeline, Redirect, Script, Word
+from repolaw.actions.shell.redirections import Redirections
+from repolaw.actions.shell.syntax import Command, Compound, Pipeline, Script
+from repolaw.actions.shell.values import WordValues
 from repolaw.actions.shell.variables import BUILT_INS, Variables
 from repolaw.model import limits
 from repolaw.model.catalog import Catalog
-from repolaw.model.commands import HOLE, Saved, Stream
+from repolaw.model.commands import HOLE, Saved
 from repolaw.model.errors import RepolawError
 from repolaw.system.environment import Environment
 
-_SPLIT = "\1"  # where an unquoted value falls into separate words
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+|\[.*\])?=")
 _DECLARES = ("export", "local", "declare", "readonly", "typeset")
-_STREAMS: dict[str, tuple[Stream, ...]] = {"": ("stdout",), "1": ("stdout",), "2": ("stderr",)}
-_LOOP_VALUES = 100
+_MOST_LOOP_VALUES = 100  # with more, the body is followed once, for an unknown value
 
 
 class Line(NamedTuple):
@@ -71,56 +71,16 @@ class _Shell:
     def saved(self) -> list[Saved]:
         return [each for index in sorted(self.succeeded) for each in self.calls[index].saves]
 
-    def value(self, piece: Piece) -> str:
-        if piece.kind == "text":
-            return piece.text
-        output = None
-        for inner in piece.inner:
-            succeeded = self.succeeded
-            with self.variables.subshell():
-                output = self.substituted(inner)
-            self.succeeded = succeeded
-        if piece.kind == "variable":
-            return self.variables.get(piece.text) or output or ""
-        if piece.kind == "pipe":
-            return "/dev/fd/63"
-        if piece.kind == "output" and output is not None:
-            return output.rstrip("\n")
-        return HOLE
+    def word_values(self) -> WordValues:
+        return WordValues(self.variables, self.disk, self.substitution)
 
-    def substituted(self, inner: Script | Word) -> str:
-        if isinstance(inner, Script):
-            return self.script(inner, None)
-        return self.joined(inner)
-
-    def joined(self, word: Word) -> str:
-        """The word's value where the shell neither splits nor globs."""
-        text = ""
-        for piece in word.pieces:
-            if piece.is_unquoted_text:
-                text += piece.text
-            else:
-                text += expansion.protected(self.value(piece))
-        text = expansion.bare(expansion.expand_tilde(text, self.disk))
-        if len(text) > limits.COMMAND_CHARACTERS:
-            return HOLE
-        return text
-
-    def fields(self, word: Word) -> list[str]:
-        """The word's values after splitting and globbing."""
-        text = ""
-        for piece in word.pieces:
-            value = self.value(piece)
-            if piece.quoted:
-                text += expansion.protected(value)
-            elif piece.kind == "text":
-                text += value
-            else:
-                text += re.sub(r"\s+", _SPLIT, expansion.protected_except_globs(value))
-        parts = [part for part in text.split(_SPLIT) if part]
-        if not parts and word.has_quotes:
-            parts = [""]
-        return [field for part in parts for field in expansion.expand(part, self.variables.folder, self.disk)]
+    def substitution(self, script: Script) -> str:
+        """The commands of `$(…)` may fail without failing the command that they stand in."""
+        succeeded = self.succeeded
+        with self.variables.subshell():
+            output = self.script(script, None)
+        self.succeeded = succeeded
+        return output
 
     def source(self, text: str, stdin: str | None) -> str:
         parser = Parser(text, self.depth)
@@ -151,9 +111,8 @@ class _Shell:
         after = pipeline.operator
         succeeded = self.succeeded
         was_deleting = self.is_deleting
-        self.is_deleting = was_deleting or any(
-            idioms.names_a_deletion(each, self.disk.catalog) for each in pipeline.commands
-        )
+        if not was_deleting:
+            self.is_deleting = idioms.has_a_deletion(pipeline, self.disk.catalog)
         output = ""
         upstream: list[Call] = []
         for command in pipeline.commands:
@@ -184,65 +143,32 @@ class _Shell:
         self.steps += 1
         if self.steps > limits.COMMANDS_PER_LINE:
             raise RepolawError(f"the line runs over {limits.COMMANDS_PER_LINE} commands", "split it")
-        streams = self.new_call([], stdin)  # collects the effects of the redirections
+        redirections = Redirections(self.new_call([], stdin))
         calls_before = len(self.calls)
-        targets = self.open_streams(command.redirects, streams)
+        for redirect in command.redirects:
+            redirections.open(redirect, self.word_values())
+        streams = redirections.call
         if isinstance(command, Compound):
             output = self.compound(command, streams.stdin, after)
         else:
             output = self.simple(command, streams.stdin, after)
-        for redirect, target in targets:
-            append = redirect.operator in (">>", "&>>", "<>")
-            if redirect.stream in ("", "1"):
-                files.write(streams, target, output, append=append)
-                output = ""
-                self.save_what_is_printed(self.calls[calls_before:], streams.path(target))
-            else:
-                files.write(streams, target, None, append=append)
-        for call in self.calls[calls_before:]:
+        calls = self.calls[calls_before:]
+        output = redirections.write(output, calls)
+        for call in calls:
             call.redirections += streams.redirections
-        if isinstance(command, Command) and len(self.calls) > calls_before:
-            self.calls[-1].effects += streams.effects
-            self.calls[-1].flags |= streams.flags
-            self.calls[-1].forget_lost_copies()
+        if isinstance(command, Command) and calls:
+            last = calls[-1]
+            last.effects += streams.effects
+            last.flags |= streams.flags
+            last.forget_lost_copies()
         elif streams.effects or streams.flags:
             self.note(streams)
         return output
 
-    def save_what_is_printed(self, calls: list[Call], path: str | None) -> None:
-        if path and not path.startswith("/dev/") and len(calls) == 1:
-            for saved in calls[0].prints():
-                calls[0].save(saved._replace(copy=path))
-
-    def open_streams(self, redirects: list[Redirect], streams: Call) -> list[tuple[Redirect, str]]:
-        """Apply the redirections of input. Return those of output, each with the word that names its file."""
-        targets = []
-        for redirect in redirects:
-            if redirect.operator == "<<<":
-                streams.stdin = self.joined(redirect.word) + "\n"
-                continue
-            if redirect.operator in ("<<", "<<-"):
-                streams.stdin = self.joined(redirect.word)
-                continue
-            target, *_ = self.fields(redirect.word) or [HOLE]
-            is_descriptor = redirect.operator.endswith("&") and re.fullmatch(r"[0-9]*-?", target)
-            if redirect.operator == "<":
-                streams.stdin = HOLE
-                streams.touch("read", target)
-                streams.redirections.append(("stdin", streams.path(target)))
-            elif not is_descriptor:
-                targets.append((redirect, target))
-                streams.redirections += [(stream, streams.path(target)) for stream in _streams_of(redirect)]
-            elif (redirect.stream, target) == ("2", "1"):
-                streams.redirections += [
-                    ("stderr", path) for stream, path in streams.redirections if stream == "stdout"
-                ]
-        return targets
-
     def compound(self, compound: Compound, stdin: str | None, after: str) -> str | None:
         values = []
         for word in compound.words or ():
-            values += self.fields(word)
+            values += self.word_values().fields(word)
         if not compound.bodies and compound.kind == "block":
             self.note_test(values, after)
             return ""
@@ -254,17 +180,18 @@ class _Shell:
         if compound.kind == "subshell":
             with self.variables.subshell():
                 return self.script(compound.bodies[0], stdin)
-        name = compound.kind == "maybe" and compound.bodies and idioms.variable_read_by(compound.bodies[0])
+        name = idioms.variable_read_by(compound)
         if name and stdin is not None and HOLE not in stdin:
             compound = compound._replace(kind="for", name=name, words=(), bodies=compound.bodies[1:])
             values = stdin.splitlines()
-        if compound.kind != "for" or compound.words is None or len(values) > _LOOP_VALUES:
+        if compound.kind != "for" or compound.words is None or len(values) > _MOST_LOOP_VALUES:
             values = [HOLE]
         self.uncertain_bodies(compound, values, stdin)
         return None
 
     def note_test(self, words: list[str], after: str) -> None:
-        if (word := idioms.file_found_missing(words, after)) and (path := self.new_call([], None).path(word)):
+        word = idioms.file_found_missing(words, after)
+        if word and (path := self.new_call([], None).path(word)):
             self.disk.missing.add(path)
 
     def note_settings(self, words: list[str]) -> None:
@@ -314,6 +241,7 @@ class _Shell:
         return self.run(call, assigned)
 
     def words_and_assignments(self, command: Command) -> tuple[list[str], dict[str, str]]:
+        values = self.word_values()
         words: list[str] = []
         assigned = {}
         for word in command.words:
@@ -321,11 +249,11 @@ class _Shell:
             assignment = _ASSIGNMENT.match(first.text)
             if assignment and first.is_unquoted_text and _takes_assignments(words):
                 name, append_or_index = assignment.groups()
-                assigned[name] = self.joined(word)[assignment.end() :]
+                assigned[name] = values.joined(word)[assignment.end() :]
                 if append_or_index:
                     assigned[name] = HOLE
             else:
-                words += self.fields(word)
+                words += values.fields(word)
         return words, assigned
 
     def function(self, call: Call) -> str | None:
@@ -361,7 +289,8 @@ class _Shell:
         output = call.stdout
         via = self.via
         self.via = (*via, tuple(call.words))
-        succeeded, calls_before = self.succeeded, len(self.calls)
+        succeeded = self.succeeded
+        calls_before = len(self.calls)
         for inner in call.inner:
             output = self.run_inner(call, inner, assigned)
         self.via = via
@@ -374,7 +303,7 @@ class _Shell:
         return output
 
     def take_over(self, call: Call, first: int) -> None:
-        """A rule against `python` is seldom meant for a container's. So its effects count, and not the command."""
+        """Fold the commands that `call` runs elsewhere into it: a rule against `python` seldom means a container's."""
         for inner in self.calls[first:]:
             call.flags |= inner.flags - {"elevated"}
             call.effects += inner.effects
@@ -409,12 +338,6 @@ class _Shell:
 def _takes_assignments(words: list[str]) -> bool:
     """`A=1` is an assignment before the program's name, or after `export` and its like."""
     return not words or words[0] in _DECLARES
-
-
-def _streams_of(redirect: Redirect) -> tuple[Stream, ...]:
-    if "&" in redirect.operator and not redirect.stream:
-        return "stdout", "stderr"
-    return _STREAMS.get(redirect.stream, ())
 
 
 def _or_hole(text: str | None) -> str:

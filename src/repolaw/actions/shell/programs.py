@@ -5,7 +5,21 @@ import re
 import shlex
 from itertools import dropwhile
 
-from repolaw.actions.shell import files, find, git, git_history, network, packages, scripts, system, transfers, wrappers
+from repolaw.actions.shell import (
+    files,
+    find,
+    git,
+    git_commit,
+    git_discards,
+    git_history,
+    git_push,
+    network,
+    packages,
+    scripts,
+    system,
+    transfers,
+    wrappers,
+)
 from repolaw.actions.shell.calls import Call, Handler
 from repolaw.model.actions import EFFECTS_ON_A_PATH, NamedKind
 from repolaw.model.catalog import Program, is_dry, rows_for
@@ -14,9 +28,17 @@ from repolaw.model.options import Options, parse_options
 from repolaw.model.programs import Row
 
 HANDLERS: dict[str, Handler] = {
-    name: handler
-    for module in (files, find, git, git_history, network, system, transfers, wrappers)
-    for name, handler in module.HANDLERS.items()
+    **files.HANDLERS,
+    **find.HANDLERS,
+    **git.HANDLERS,
+    **git_commit.HANDLERS,
+    **git_discards.HANDLERS,
+    **git_history.HANDLERS,
+    **git_push.HANDLERS,
+    **network.HANDLERS,
+    **system.HANDLERS,
+    **transfers.HANDLERS,
+    **wrappers.HANDLERS,
 }
 _WORDS_IN_A_NAME = 4
 _VERSION_SUFFIX = r"(?<=\w)@[^/]*$"
