@@ -78,8 +78,8 @@ def _message(proposal: Proposal, how: Committing, commit: Commit, git: Git | Non
     trailers = list(how.trailers)
     if how.signs_off:
         trailers.append(f"Signed-off-by: {commit.name} <{commit.email}>")
-    joint = "\n" if re.search(_ENDS_IN_TRAILERS, message) else "\n\n"
-    return joint.join(filter(None, [message, "\n".join(trailers)]))
+    separator = "\n" if re.search(_ENDS_IN_TRAILERS, message) else "\n\n"
+    return separator.join(filter(None, [message, "\n".join(trailers)]))
 
 
 def _message_in_file(proposal: Proposal, path: str, git: Git | None) -> str | None:
@@ -99,12 +99,17 @@ def _staged(git: Git, proposal: Proposal, index: Snapshot, staging: list[Effect]
     for effect in staging:
         is_removal = "gone" in effect.flags
         wanted = _pathspec(proposal.root, effect)
-        for path in index.files if is_removal else status:
-            if _is_chosen(path, wanted) and status.get(path) not in _skipped_states(effect):
+        skipped = _skipped_states(effect)
+        candidates = index.files if is_removal else status
+        for path in candidates:
+            if not _is_chosen(path, wanted) or status.get(path) in skipped:
+                continue
+            if is_removal or not now.exists(path):
                 staged[path] = None
-                if not is_removal and now.exists(path):
-                    is_as_staged = status[path].endswith(" ") and path not in proposal.edits
-                    staged[path] = index if is_as_staged else now
+            elif status[path].endswith(" ") and path not in proposal.edits:  # unchanged since it was staged
+                staged[path] = index
+            else:
+                staged[path] = now
     return staged
 
 

@@ -20,7 +20,8 @@ REPO = ActionTree(Action("repo", "."))
 
 def keep(view: View, path: str) -> ActionTree:
     """The file as it stands, with each of its imports as a part."""
-    return ActionTree(Action("keep", path), tuple(map(ActionTree, parts(view, path, imports_of(view, path)))))
+    actions = parts(view, path, imports_of(view, path))
+    return ActionTree(Action("keep", path), tuple(map(ActionTree, actions)))
 
 
 def imports_of(view: View, path: str) -> list[Import]:

@@ -26,7 +26,8 @@ def bare_commit(context: FactContext, commit: Commit, change: Change, flags: Fla
     """A commit without its files as parts, for a push or a merge that judges those once for all its commits."""
     if len(commit.parents) > 1:
         flags = (*flags, "merge")
-    return ActionTree(Action("commit", commit.hash, flags), context=context.after(change)._replace(commits=(commit,)))
+    context = context.after(change)._replace(commits=(commit,))
+    return ActionTree(Action("commit", commit.hash, flags), context=context)
 
 
 def whole_commit(context: FactContext, commit: Commit, change: Change, flags: Flags = ()) -> ActionTree:
@@ -70,7 +71,8 @@ def push(
     ref_flags: Flags = ()
     if ref.startswith("refs/tags/"):
         ref_flags = ("tag",)
-    tree = ActionTree(Action("push", f"{remote}/{name}", tuple(dict.fromkeys((*flags, *ref_flags)))))
+    push_flags = tuple(dict.fromkeys((*flags, *ref_flags)))
+    tree = ActionTree(Action("push", f"{remote}/{name}", push_flags))
 
     tip = new and git.resolve(new)
     if not new or not tip:
@@ -79,7 +81,8 @@ def push(
         return tree
 
     context = _pushing(context, git, remote, name, tip, old)
-    parts = _bare_commits(context._replace(commits=_not_landed(git, context.commits, name)), git)
+    unlanded = _not_landed(git, context.commits, name)
+    parts = _bare_commits(context._replace(commits=unlanded), git)
     if not old:
         if ref_flags and git.line("cat-file", "-t", new) == "tag":
             ref_flags = ("tag", "annotated")
@@ -112,7 +115,8 @@ def _not_landed(git: Git, commits: tuple[Commit, ...], branch: str) -> tuple[Com
         return commits
     trunks = merge_commits.trunks(git)
     remote = "upstream" if branch in trunks else "*"
-    landed = git.line("for-each-ref", "--format=%(objectname)", *(f"refs/remotes/{remote}/{name}" for name in trunks))
+    refs = [f"refs/remotes/{remote}/{name}" for name in trunks]
+    landed = git.line("for-each-ref", "--format=%(objectname)", *refs)
     if not landed:
         return commits
     unlanded = set(git.line("rev-list", commits[-1].hash, "--not", *landed.split()).split())
@@ -134,10 +138,14 @@ def merge(context: FactContext, git: Git, branch: str, base: str, tip: str) -> A
     context = context._replace(commits=tuple(commits))
     tree = whole_change(Action("merge", branch), context)
     bare = _bare_commits(context, git)
-    policy = context.policy
-    if any(fact.reads in ("commit", "actor") for rule in policy.rules for fact in policy.facts_read_by(rule)):
+    if _reads_commits(context):
         tree = _with_own_commits(tree, _commits_by_path(git, bare))
     return tree.with_parts(*bare)
+
+
+def _reads_commits(context: FactContext) -> bool:
+    policy = context.policy
+    return any(fact.reads in ("commit", "actor") for rule in policy.rules for fact in policy.facts_read_by(rule))
 
 
 def _commits_by_path(git: Git, bare: list[ActionTree]) -> dict[str, tuple[Commit, ...]]:

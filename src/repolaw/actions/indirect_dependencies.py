@@ -3,7 +3,6 @@
 `go get` marks a new module indirect until `go mod tidy` runs, so the mark says nothing of who needs it.
 """
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -26,14 +25,15 @@ def added(context: FactContext, path: str) -> list[ActionTree]:
     if not language or not manifest:
         return []
     with suppress(UndecidedError):  # the manifest's own write reports that
-        return [
-            ActionTree(Action("add-dependency", Target.package(module).text, (), file, line))
-            for module, (file, line) in _newly_imported(context, language, manifest, path)
-        ]
+        found = []
+        for module, (file, line) in _newly_imported(context, language, manifest, path).items():
+            action = Action("add-dependency", Target.package(module).text, file=file, line=line)
+            found.append(ActionTree(action))
+        return found
     return []
 
 
-def _newly_imported(context: FactContext, language: Language, manifest: str, path: str) -> Iterator[tuple[str, Use]]:
+def _newly_imported(context: FactContext, language: Language, manifest: str, path: str) -> dict[str, Use]:
     assert context.change is not None
     after = _Module(context.view, language, manifest)
     before = _Module(context.before, language, context.change.old_name(manifest))
@@ -41,13 +41,15 @@ def _newly_imported(context: FactContext, language: Language, manifest: str, pat
     importers = [path]
     if path == manifest:
         indirect -= before.required.keys()
-        importers = [file for file in after.files() if file not in context.change.written] if indirect else []
+        if not indirect:
+            return {}
+        importers = [file for file in after.files() if file not in context.change.written]
     used = {module: use for module, use in after.uses(importers).items() if module in indirect}
     if used and used.keys() & before.required.keys():
         used_before = before.uses(before.files())
         known = [module for module, is_indirect in before.required.items() if module in used_before or not is_indirect]
         used = {module: use for module, use in used.items() if module not in known}
-    yield from used.items()
+    return used
 
 
 class _Module:
@@ -60,6 +62,7 @@ class _Module:
 
     @cached_property
     def required(self) -> dict[str, bool]:
+        """Each module, and whether it is marked indirect."""
         return self.language.required(self.view.snapshot, self.manifest)
 
     def files(self) -> list[str]:

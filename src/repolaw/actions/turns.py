@@ -65,11 +65,8 @@ def finish(context: FactContext, start: Start | None = None) -> ActionTree:
         base = Stored(git, head)
         differences = git.differences(head)
 
-    changed = set()
-    for path in _candidates(context, start, head, differences):
-        mark = start.marks[path] if start and path in start.marks else mark_of(content_of(base, path))
-        if mark_of(content_of(tree, path)) != mark:
-            changed.add(path)
+    candidates = _candidates(context, start, head, differences)
+    changed = {path for path in candidates if mark_of(content_of(tree, path)) != _mark_at(start, base, path)}
 
     earlier: dict[str, Content] = {}
     if start:
@@ -84,7 +81,8 @@ def finish(context: FactContext, start: Start | None = None) -> ActionTree:
 def _candidates(context: FactContext, start: Start | None, head: str, differences: list[Difference]) -> set[str]:
     """The paths that may have changed."""
     paths = {path for path, is_ignored in uncommitted(context).items() if start or not is_ignored}
-    paths.update(path for each in differences for path in (each.old, each.new))
+    for difference in differences:
+        paths.update((difference.old, difference.new))
     if not head:
         paths.update(context.snapshot.files)
     if start:
@@ -92,6 +90,12 @@ def _candidates(context: FactContext, start: Start | None, head: str, difference
     elif not context.snapshot.git:  # nothing says how it was, so only what the agent was seen to touch is its own
         paths &= {entry.path for entry in context.journal or () if entry.is_edit}
     return paths
+
+
+def _mark_at(start: Start | None, base: Snapshot, path: str) -> str:
+    if start and path in start.marks:
+        return start.marks[path]
+    return mark_of(content_of(base, path))
 
 
 def _uncommitted_at(start: Start, tree: Snapshot, changed: set[str]) -> dict[str, Content]:

@@ -42,8 +42,10 @@ def _printed(call: Call, starts: list[str], tests: list[str]) -> str | None:
     lines = []
     for start in starts:
         top = call.path(start)
-        found = _listed(top, start, tests) if top else None
-        if top is None or found is None:
+        if top is None:
+            return None
+        found = _listed(top, start, tests)
+        if found is None:
             return None
         lines += [start.rstrip("/") + path.removeprefix(top) + "\n" for path in found]
     return "".join(lines)
@@ -64,9 +66,8 @@ def _run_action(call: Call, action: str, command: list[str], start: str, tests: 
     if top := call.path(start):
         found = _listed(top, start, tests)
     elif isinstance(call.disk, RemoteDisk):  # only the name can say whether it matters
-        names = [name for test, name in pairwise(tests) if test == "-name"]
-        is_one_name = len(names) == 1 and {"!", "-not", "-o"}.isdisjoint(tests)
-        command = [word.replace("{}", f"{start}/{names[0] if is_one_name else HOLE}") for word in command]
+        path = f"{start}/{_only_name(tests)}"
+        command = [word.replace("{}", path) for word in command]
     words = []
     for word in command:
         if word == "{}" and found is not None:
@@ -78,6 +79,14 @@ def _run_action(call: Call, action: str, command: list[str], start: str, tests: 
         paths = [path for path in paths if not _is_folder(path)]  # it takes a folder only once that is empty
     inner = call.runs(words)
     inner.matched[start] = paths
+
+
+def _only_name(tests: list[str]) -> str:
+    """The `-name` that every match has, or HOLE."""
+    names = [name for test, name in pairwise(tests) if test == "-name"]
+    if len(names) == 1 and {"!", "-not", "-o"}.isdisjoint(tests):
+        return names[0]
+    return HOLE
 
 
 def _is_folder(path: str) -> bool:

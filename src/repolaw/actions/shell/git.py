@@ -46,13 +46,20 @@ def _alias(call: Call, options: Options) -> None:
     git = call.git
     if not git or not re.fullmatch(r"\w[\w-]*", name) or tuple(call.words) in call.via:
         return
-    given = (setting.partition("=") for setting in reversed(call.dropped.values("-c")))
-    meaning = next((value for key, _, value in given if key.lower() == f"alias.{name}".lower()), None)
-    meaning = meaning or git.config(f"alias.{name}")
+    meaning = _set_in_the_line(call, f"alias.{name}") or git.config(f"alias.{name}")
     if meaning.startswith("!"):
         call.inner.append(f"cd {shlex.quote(git.top)} && {meaning[1:]} {shlex.join(arguments)}")
     elif meaning:
         call.inner.append(f"git {meaning} {shlex.join(arguments)}")
+
+
+def _set_in_the_line(call: Call, key: str) -> str:
+    """The value of the last `git -c KEY=value`."""
+    for setting in reversed(call.dropped.values("-c")):
+        name, _, value = setting.partition("=")
+        if name.lower() == key.lower():
+            return value
+    return ""
 
 
 def _config(call: Call, options: Options) -> None:

@@ -21,8 +21,9 @@ def _add(call: Call, options: Options) -> None:
     if options.has("-f --force"):
         flags.append("forced")
     for word in words:
-        call.do("stage", call.path(word) or HOLE, *flags)
-        if (path := call.path(word)) and not options.has("-p --patch -N --intent-to-add"):
+        path = call.path(word)
+        call.do("stage", path or HOLE, *flags)
+        if path and not options.has("-p --patch -N --intent-to-add"):
             call.disk.staged.append(Saved("tracked", path))
             if "tracked" not in flags:
                 call.disk.staged.append(Saved("untracked", path))

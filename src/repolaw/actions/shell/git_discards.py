@@ -34,7 +34,7 @@ def _discard_all(call: Call) -> None:
 
 
 def _from_the_index(call: Call) -> None:
-    """What is staged stays."""
+    """Note that the command restores files from the index, so that what is staged is not lost."""
     if git := call.git:
         call.saved += [Saved("staged", git.top), *call.disk.staged]
 
@@ -96,7 +96,7 @@ def _remove_worktree(call: Call, options: Options) -> None:
 
 
 def _worktree_named(call: Call, word: str) -> str:
-    """git also takes the end of its path."""
+    """A worktree may be named by the end of its path."""
     git = call.git
     if not git or call.disk.exists(call.path(word)):
         return word

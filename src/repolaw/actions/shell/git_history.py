@@ -53,16 +53,22 @@ def _holds_alone(call: Call, git: Git, branch: str, staying: Sequence[str], goin
     tip = git.resolve(f"refs/heads/{branch}")
     if not tip:
         return False
-    saved = [each.name for each in call.saved if each.what == "commit" and HOLE not in each.name]
-    kept = list(filter(None, map(git.resolve, staying)))
-    others = [*(f"--exclude={name}" for name in going), "--branches", "--tags", "--remotes"]
-    if not git.line("rev-list", "-1", tip, "--not", *kept, *filter(None, map(git.resolve, saved)), *others, "--"):
+    kept = _commits(git, staying)
+    saved = _commits(git, [each.name for each in call.saved if each.what == "commit" and HOLE not in each.name])
+    excluded = [f"--exclude={name}" for name in going]
+    other_refs = [*excluded, "--branches", "--tags", "--remotes"]
+    if not git.line("rev-list", "-1", tip, "--not", *kept, *saved, *other_refs, "--"):
         return False
     for commit in dict.fromkeys(kept):
         with suppress(GitError):
             if git.merged_tree(commit, tip) == (git.line("rev-parse", f"{commit}^{{tree}}"), []):
                 return False
     return True
+
+
+def _commits(git: Git, names: Sequence[str]) -> list[str]:
+    """Of those names that exist."""
+    return [commit for commit in map(git.resolve, names) if commit]
 
 
 def _delete_branch(call: Call, name: str, going: list[str]) -> None:
@@ -82,26 +88,46 @@ def _delete_branch(call: Call, name: str, going: list[str]) -> None:
 
 def _branch_or_tag(call: Call, options: Options) -> None:
     is_tag = call.arguments[0] == "tag"
-    names = options.operands
-    flags = ["tag"] if is_tag else []
     is_forced = options.has("-D -f -M -C") or options.abbreviates("--force", 6)
     if options.has("--show-current"):
         call.stdout = current_branch(call) + "\n"
     elif options.has("-d -D --delete"):
-        for name in names:
-            if is_forced and not is_tag and not options.has("-r --remotes"):
-                _delete_branch(call, name, names)
-            else:
-                call.do("delete-ref", name, *flags, *(["forced"] if is_forced else []))
-    elif names and (not options.has(_LISTS_OR_CONFIGURES_REFS) or is_forced):
-        name, *starts = names
-        if not is_tag and options.has("-m -M -c -C --move --copy"):
-            *starts, name = names
-        if is_tag and options.has("-a -s -m -F -u --annotate --sign --message"):
-            flags.append("annotated")
-        if is_forced and not is_tag:
-            move_branch(call, name, starts)
-        create_ref(call, name, starts, *flags)
+        _delete_refs(call, options, is_tag=is_tag, is_forced=is_forced)
+    elif options.operands and (is_forced or not options.has(_LISTS_OR_CONFIGURES_REFS)):
+        if is_tag:
+            _create_tag(call, options)
+        else:
+            _create_branch(call, options, is_forced=is_forced)
+
+
+def _delete_refs(call: Call, options: Options, *, is_tag: bool, is_forced: bool) -> None:
+    flags = []
+    if is_tag:
+        flags.append("tag")
+    if is_forced:
+        flags.append("forced")
+    for name in options.operands:
+        if is_forced and not is_tag and not options.has("-r --remotes"):
+            _delete_branch(call, name, options.operands)
+        else:
+            call.do("delete-ref", name, *flags)
+
+
+def _create_tag(call: Call, options: Options) -> None:
+    name, *starts = options.operands
+    flags = ["tag"]
+    if options.has("-a -s -m -F -u --annotate --sign --message"):
+        flags.append("annotated")
+    create_ref(call, name, starts, *flags)
+
+
+def _create_branch(call: Call, options: Options, *, is_forced: bool) -> None:
+    name, *starts = options.operands
+    if options.has("-m -M -c -C --move --copy"):
+        *starts, name = options.operands
+    if is_forced:
+        move_branch(call, name, starts)
+    create_ref(call, name, starts)
 
 
 def _update_ref(call: Call, options: Options) -> None:

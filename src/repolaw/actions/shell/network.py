@@ -21,9 +21,8 @@ def _download(call: Call, options: Options) -> None:
     flags = []
     if data or sent_files or options.has("--post-data"):
         flags.append("uploads")
-    if options.last("-X --request --method").upper() == "DELETE" or any(
-        re.search(_GRAPHQL_DELETION, each) for each in data
-    ):
+    method = options.last("-X --request --method").upper()
+    if method == "DELETE" or any(re.search(_GRAPHQL_DELETION, value) for value in data):
         flags.append("deletes")
     for url in [*options.operands, *options.values("--url")]:
         call.do("send", url, *flags)
@@ -39,6 +38,4 @@ def _saves_under_remote_name(call: Call, options: Options) -> bool:
     return not options.has("-O --output-document --spider")
 
 
-HANDLERS: dict[str, Handler] = {
-    "download": _download,
-}
+HANDLERS: dict[str, Handler] = {"download": _download}

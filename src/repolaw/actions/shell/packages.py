@@ -38,20 +38,21 @@ def _package_names(registry: str, options: Options) -> list[str]:
 
 def note(call: Call, row: Row, options: Options) -> None:
     """For a row that has `installs` or `manifest`."""
-    files = [os.path.join(".", options.last("--project"), name) for name in row.manifest.split()]
+    is_global = row.everywhere or options.has("-g --global --user --system --break-system-packages")
+    manifests = [os.path.join(".", options.last("--project"), name) for name in row.manifest.split()]
     if options.has("-g --global"):
-        files = []
+        manifests = []
     if row.installs:
-        everywhere = row.everywhere or options.has("-g --global --user --system --break-system-packages")
-        if everywhere or not options.operands or options.has("--no-save"):
-            files = []
-        _install(call, row.installs, options, files, ("global",) if everywhere else ())
-    for name in files:
+        if is_global or not options.operands or options.has("--no-save"):
+            manifests = []
+        _install(call, row.installs, options, manifests, is_global=is_global)
+    for name in manifests:
         call.touch("write", name, direct=False)
 
 
-def _install(call: Call, registry: str, options: Options, files: list[str], flags: tuple[str, ...]) -> None:
+def _install(call: Call, registry: str, options: Options, manifests: list[str], *, is_global: bool) -> None:
+    flags = ["global"] if is_global else []
     for name in _package_names(registry, options):
         call.do("install", f"{registry}:{name}", *flags)
-        if files:
-            call.do("add-dependency", Target.package(name).text, detail=call.path(files[0]))
+        if manifests:
+            call.do("add-dependency", Target.package(name).text, detail=call.path(manifests[0]))

@@ -58,16 +58,21 @@ def work_out(call: Call) -> None:
         if is_opaque:
             call.flags.add("opaque")
         if not is_dry(program, each):
-            call.row, call.folder, call.words = each.row, folder, [program.name, *program.arguments]
+            call.row = each.row
+            call.folder = folder
+            call.words = [program.name, *program.arguments]
             _note_effects(call, program, each.row, each.options)
     if not found:
         call.flags.add("opaque")
-    call.words = [written if is_opaque else os.path.basename(written), *arguments]
+    if not is_opaque:
+        written = os.path.basename(written)
+    call.words = [written, *arguments]
 
 
 def _without_own_options(call: Call, program: Program) -> Program:
     """`git -C web commit` is `git commit` in another folder."""
-    options = call.dropped = parse_options(program.arguments, program.head.before, leading=True)
+    options = parse_options(program.arguments, program.head.before, leading=True)
+    call.dropped = options
     for word in options.values(program.head.folder):
         call.folder = call.path(word)
     if not options.operands:
@@ -98,26 +103,34 @@ def _note_effects(call: Call, program: Program, row: Row, options: Options) -> N
     if row.handler:
         HANDLERS[row.handler](call, options)
     elif "command" not in row.roles:
-        scripts.note(call, [*options.values(row.script), *filter(None, [" ".join(script)])])
+        texts = options.values(row.script)
+        if script:
+            texts.append(script)
+        scripts.note(call, texts)
 
 
-def _note_operands(call: Call, row: Row, options: Options) -> list[str]:
-    """Returns those that are a script."""
+def _note_operands(call: Call, row: Row, options: Options) -> str:
+    """Returns the script that some of them make up, if any do. The last role goes for all further operands."""
+    operands = options.operands
     roles = row.roles
     if options.has(row.instead):
         roles = roles[1:]
+    if not roles:
+        return ""
     if "command" in roles:
-        _note_command(call, options.operands[roles.index("command") :], options.values(row.script))
-        options = options._replace(operands=options.operands[: roles.index("command")])
+        start = roles.index("command")
+        _note_command(call, operands[start:], options.values(row.script))
+        operands = operands[:start]
     script = []
-    for index, word in enumerate(options.operands if roles else ()):
+    for index, word in enumerate(operands):
         kind, *flags = roles[min(index, len(roles) - 1)].split(":")
         if kind == "script":
-            is_client_s_option = row.language == "sql" and re.fullmatch(r"--?[\w-]+", word)
-            script += [] if is_client_s_option else [word]
+            is_option_of_the_client = row.language == "sql" and re.fullmatch(r"--?[\w-]+", word)
+            if not is_option_of_the_client:
+                script.append(word)
         elif kind != "-":
             _note(call, kind, word, flags)
-    return script
+    return " ".join(script)
 
 
 def _note_stated_effect(call: Call, program: Program, effect: str) -> None:

@@ -43,7 +43,8 @@ def erases(call: Call, texts: list[str]) -> bool:
 
 
 def _note_shell(call: Call, texts: list[str]) -> None:
-    script = " ".join(dropwhile(lambda word: word.startswith("-"), " ".join(texts).split(" ")))
+    words = " ".join(texts).split(" ")
+    script = " ".join(dropwhile(lambda word: word.startswith("-"), words))
     if call.row.remote:
         script = script or call.stdin or ""
     if script.strip(HOLE):
@@ -75,8 +76,10 @@ def _is_one_of(name: str, functions: str) -> bool:
 def _calls(tokens: list[str]) -> Iterator[tuple[str, str | list[str]]]:
     """Each function or method, with its first argument or its object."""
     variables: dict[str, str] = {}
-    tokens = [*tokens, "", "", ""]
-    for index, name in enumerate(tokens[:-3]):
+    count = len(tokens)
+    tokens = [*tokens, "", "", ""]  # so that looking ahead never runs off the end
+    for index in range(count):
+        name = tokens[index]
         following = tokens[index + 1]
         owner, _, _ = name.partition(".")
         if following == "=" and tokens[index + 2] != "=":
@@ -85,7 +88,7 @@ def _calls(tokens: list[str]) -> Iterator[tuple[str, str | list[str]]]:
                 variables[name] = value
         elif following == "(" and owner in variables:
             yield name, variables[owner]
-        elif not owner and index > 3 and tokens[index - 4].endswith("Path") and (path := _text(tokens[index - 2])):
+        elif not owner and (path := _path_before(tokens, index)):
             yield name, path
         else:
             start = index + 2 if following == "(" else index + 1
@@ -93,8 +96,17 @@ def _calls(tokens: list[str]) -> Iterator[tuple[str, str | list[str]]]:
                 yield name, argument
 
 
+def _path_before(tokens: list[str], method: int) -> str | None:
+    """The `a` of `Path("a").unlink`."""
+    if method >= 4 and tokens[method - 4].endswith("Path"):
+        return _text(tokens[method - 2])
+    return None
+
+
 def _value(tokens: list[str], start: int, variables: dict[str, str]) -> str | None:
-    if tokens[start].rpartition(".")[2] in _KEEP_A_PATH and tokens[start + 1] == "(":
+    """A string or a variable that stands alone, or inside a function such as `Path(…)`."""
+    _, _, function = tokens[start].rpartition(".")
+    if function in _KEEP_A_PATH and tokens[start + 1] == "(":
         if tokens[start + 3 : start + 4] != [")"] or tokens[start + 4] not in _ENDS_A_VALUE:
             return None
         start += 2

@@ -3,7 +3,7 @@
 import re
 
 _TEXT_OR_COMMENT = r"""(?s)'(?:\\.|[^'\\])*'|--[^\n]*|/\*(?!!).*?\*/|\$(\w*)\$.*?\$\1\$"""
-_CLIENT_S_OWN_LINE = r"(?m)^\s*(\\\w|\.[a-z]|go\s*$).*$"
+_CLIENT_COMMAND = r"(?m)^\s*(\\\w|\.[a-z]|go\s*$).*$"  # such as psql's `\c` or sqlite's `.mode`
 _DROPS = (
     r"drop (database|schema|table|keyspace|owned|dataset)\b|truncate\b|create or replace (table|database|schema)\b"
     r"|alter table .* drop (?!(constraint|index|key|default|not null|foreign key|primary key|check|identity)\b)"
@@ -33,7 +33,7 @@ def erases(script: str) -> bool:
 def _statements(script: str) -> list[str]:
     """In lower case, with single spaces, and without strings and comments."""
     plain = re.sub(_TEXT_OR_COMMENT, _blanked, script.lower())
-    plain = re.sub(_CLIENT_S_OWN_LINE, ";", plain)
+    plain = re.sub(_CLIENT_COMMAND, ";", plain)
     return [" ".join(statement.split()) for statement in plain.split(";")]
 
 

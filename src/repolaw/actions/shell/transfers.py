@@ -33,7 +33,9 @@ def transfer(how: Literal["copy", "move", "link"], call: Call, options: Options)
 
 def _pairs(how: str, call: Call, options: Options) -> Iterator[tuple[str, str]]:
     """Each source, and where it goes."""
-    folders = options.values("-t --target-directory") if call.program != "rsync" else []
+    folders = []
+    if call.program != "rsync":  # its `-t` keeps the times
+        folders = options.values("-t --target-directory")
     if how == "link" and not folders and len(options.operands) == 1:
         folders = ["."]
     words = [*options.operands, *folders[-1:]]
@@ -158,9 +160,10 @@ def _delete_the_rest(call: Call, options: Options, source: str | None, goal: str
 
 
 def _files_in(top: str, excluded: list[str]) -> Iterator[str]:
+    patterns = [re.sub(r"/\**$", "", pattern) for pattern in excluded]
+
     def is_included(name: str) -> bool:
         spellings = (name, f"/{name}", os.path.basename(name))
-        patterns = (re.sub(r"/\**$", "", pattern) for pattern in excluded)
         return not any(fnmatchcase(spelling, pattern) for pattern in patterns for spelling in spellings)
 
     for folder, folders, files in os.walk(top):

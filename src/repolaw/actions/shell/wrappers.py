@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from itertools import groupby, product
+from itertools import groupby, islice, product
 
 from repolaw.actions.shell import scripts
 from repolaw.actions.shell.calls import Call, Handler
@@ -22,14 +22,21 @@ def _xargs(call: Call, options: Options) -> None:
 def _xargs_commands(stdin: str | None, options: Options) -> list[list[str]]:
     command = options.operands or ["echo"]
     placeholders = options.values("-I -i --replace")
-    items = [HOLE]
-    if stdin is not None and not options.has("-a -d -E") and not re.search(r"""["'\\]""", stdin):
-        items = stdin.splitlines() if placeholders or options.has("-0 --null") else stdin.split()
+    if stdin is None or options.has("-a -d -E") or re.search(r"""["'\\]""", stdin):
+        items = [HOLE]
+    elif placeholders or options.has("-0 --null"):
+        items = stdin.splitlines()
+    else:
+        items = stdin.split()
     if not placeholders:
         return [[*command, *items]]
     if len(items) > _MOST_RUNS:
         items = [HOLE]
-    return [[word.replace(placeholders[0] or "{}", item) for word in command] for item in items]
+    placeholder = placeholders[0] or "{}"
+    commands = []
+    for item in items:
+        commands.append([word.replace(placeholder, item) for word in command])
+    return commands
 
 
 def _parallel(call: Call, options: Options) -> None:
@@ -37,8 +44,9 @@ def _parallel(call: Call, options: Options) -> None:
     call.is_wrapper = True
     command, sources = _command_and_sources(options.operands)
     if not sources:
-        sources = [(HOLE if call.stdin is None else call.stdin).splitlines()]
-    runs = [values for values, _ in zip(product(*sources), range(_MOST_RUNS + 1), strict=False)]
+        stdin = HOLE if call.stdin is None else call.stdin
+        sources = [stdin.splitlines()]
+    runs = list(islice(product(*sources), _MOST_RUNS + 1))
     if len(runs) > _MOST_RUNS:
         runs = [(HOLE,) * len(sources)]
     for values in runs:
@@ -56,8 +64,10 @@ def _command_and_sources(words: list[str]) -> tuple[str, list[list[str]]]:
             mark = found[-1]
         elif not mark:
             command = " ".join(found)
+        elif mark.startswith("::::"):
+            sources.append([HOLE])
         else:
-            sources.append([HOLE] if mark.startswith("::::") else found)
+            sources.append(found)
     return command, sources
 
 
@@ -66,7 +76,9 @@ def _filled(command: str, values: tuple[str, ...]) -> str:
         number, part = placeholder.groups()
         if part:
             return HOLE
-        return shlex.join(values[int(number) - 1 : int(number)] if number else values)
+        if number:
+            return shlex.join(values[int(number) - 1 : int(number)])
+        return shlex.join(values)
 
     if not command:
         return " ".join(values)
