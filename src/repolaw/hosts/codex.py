@@ -34,8 +34,11 @@ def event(payload: Payload) -> Event:
 
 
 def settings(commands: dict[str, str]) -> dict[str, Any]:
-    hooks = {name: {"type": "command", "command": command, "timeout": 30} for name, command in commands.items()}
-    return {"hooks": {name: [{"hooks": [hook]}] for name, hook in hooks.items()}}
+    hooks = {}
+    for name, command in commands.items():
+        hook = {"type": "command", "command": command, "timeout": 30}
+        hooks[name] = [{"hooks": [hook]}]
+    return {"hooks": hooks}
 
 
 def reply(event: Event, answer: Answer) -> Payload:

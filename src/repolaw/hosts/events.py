@@ -53,6 +53,15 @@ def first(payload: Payload, *keys: str) -> Any:
     return None
 
 
+def texts_in(value: object) -> list[str]:
+    """A string, or the strings in a list at any depth, without the empty ones."""
+    if isinstance(value, list):
+        return [text for inner in value for text in texts_in(inner)]
+    if value and isinstance(value, str):
+        return [value]
+    return []
+
+
 def _parsed(value: Any) -> Any:
     """Some hosts send an object as a string of JSON."""
     if not isinstance(value, str) or not value.lstrip().startswith("{"):

@@ -30,8 +30,11 @@ def event(payload: Payload) -> Event:
 
 
 def settings(commands: dict[str, str]) -> dict[str, Any]:
-    hook = {"type": "command", "name": "repolaw", "timeout": 30_000}
-    return {"hooks": {name: [{"hooks": [hook | {"command": command}]}] for name, command in commands.items()}}
+    hooks = {}
+    for name, command in commands.items():
+        hook = {"type": "command", "name": "repolaw", "timeout": 30_000, "command": command}
+        hooks[name] = [{"hooks": [hook]}]
+    return {"hooks": hooks}
 
 
 def reply(event: Event, answer: Answer) -> Payload:

@@ -45,7 +45,11 @@ class _Hook:
         text = decode(self.caller.read())
         self.guess_event(text)
         payload = _parse_payload(text)
-        installed = responses.Installed(self.name, FOR_THE_USER in os.environ, digest(text.encode(errors="replace")))
+        installed = responses.Installed(
+            host=self.name,
+            for_the_user=FOR_THE_USER in os.environ,
+            payload_digest=digest(text.encode(errors="replace")),
+        )
         self.name = sender(self.name, payload)
         self.host = load_host(self.name)
         self.event = self.host.event(payload)
@@ -73,7 +77,8 @@ class _Hook:
         """Only the first reply is sent."""
         with self.replying:
             if not self.has_replied:
-                self.caller.send(self.output(answer), answer.notice and answer.notice + "\n")
+                notice = f"{answer.notice}\n" if answer.notice else ""
+                self.caller.send(self.output(answer), notice)
                 self.has_replied = True
 
     def output(self, answer: Answer) -> str:

@@ -17,8 +17,7 @@ _BACKGROUND_ARGUMENTS = ("run_in_background", "is_background", "isBackground", "
 
 def outcome_of(event: Event, *, is_command: bool) -> Outcome:
     fields = event.result if isinstance(event.result, dict) else {}
-    has_failed = any(map(fields.get, _FAILURE_FIELDS)) or fields.get("success") is False
-    if has_failed or "Failure" in event.name or first(fields, "resultType", "result_type") not in (None, "success"):
+    if "Failure" in event.name or _tells_of_a_failure(fields):
         return "failed"
     if not is_command:
         return "passed"
@@ -28,11 +27,20 @@ def outcome_of(event: Event, *, is_command: bool) -> Outcome:
     return _of_a_command(event, fields)
 
 
+def _tells_of_a_failure(fields: Payload) -> bool:
+    if any(map(fields.get, _FAILURE_FIELDS)) or fields.get("success") is False:
+        return True
+    return first(fields, "resultType", "result_type") not in (None, "success")
+
+
 def _of_a_command(event: Event, fields: Payload) -> Outcome:
     code = first(fields, "exit_code", "exitCode", "returncode")
     if code is not None:
         return "failed" if code else "passed"
-    text = str(first(fields, "llmContent", "textResultForLlm", "text_result_for_llm") if fields else event.result)
+    result = event.result
+    if fields:
+        result = first(fields, "llmContent", "textResultForLlm", "text_result_for_llm")
+    text = str(result)
     if fields.get("backgroundTaskId") or re.search(_STILL_RUNNING, text):
         return "running"
     codes = re.findall(_EXIT_CODE, text)

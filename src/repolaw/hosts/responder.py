@@ -115,27 +115,35 @@ class Responder:
         with self.keeping_records():
             self.conversation.record(report, decision or "none")
         advice = agent.advice(found)
-        if decision == "deny":
-            return Answer(decision, reason, advice if self.advises_before else "")
+        briefing = ""
+        if decision != "deny":
+            with self.keeping_records():
+                advice = "\n".join(filter(None, [advice, self.rules_not_yet_told(call)]))
+                self.expect(call, _notes_if_it_runs(report, found), advice)
+            if self.event.starts_subagent:
+                briefing = self.policy_digest()
+        context = advice if self.advises_before else ""
+        return Answer(decision, reason, context, briefing=briefing)
 
-        with self.keeping_records():
-            advice = "\n".join(filter(None, [advice, self.rules_not_yet_told(call)]))
-            if self.event.attachments:  # no event tells that they were read
-                self.conversation.after(ToolCall(call.tool, call.effects[-len(self.event.attachments) :]), "passed")
-            self.conversation.expect(call, _notes_if_it_runs(report, found), "" if self.advises_before else advice)
-        briefing = self.policy_digest() if self.event.starts_subagent else ""
-        return Answer(decision, reason, advice if self.advises_before else "", briefing=briefing)
+    def expect(self, call: ToolCall, notes: list[Entry], advice: str) -> None:
+        """Keep the notes until the call has run, and the advice too if the host takes none before."""
+        if self.event.attachments:  # no event tells that they were read
+            reads = call.effects[-len(self.event.attachments) :]
+            self.conversation.after(ToolCall(call.tool, reads), "passed")
+        held_back = "" if self.advises_before else advice
+        self.conversation.expect(call, notes, held_back)
 
     def for_a_guess(self, call: ToolCall, report: Report, decision: Decision, reason: str) -> tuple[Decision, str]:
         """What a tool does to a path is only a guess, and so a question at most."""
-        guess = agent.guess(call.tool, [ruling.action for ruling in report.rulings[1:]])
+        on_the_tool, *on_its_effects = report.rulings
+        guess = agent.guess(call.tool, [ruling.action for ruling in on_its_effects])
         if not decision:
             if f"tool {call.tool}" not in self.told():
                 self.notices.append(guess)
                 with self.keeping_records():
                     self.note_told([f"tool {call.tool}"])
             return decision, reason
-        if not call.line and report.rulings[0].verdict != "forbidden":
+        if not call.line and on_the_tool.verdict != "forbidden":
             decision = "ask"
             reason = reason.replace(agent.FORBIDS, agent.ASKS)
         return decision, f"{reason}\n{guess}"
@@ -188,15 +196,11 @@ class Responder:
         new = [item for item in failing if _journal_key(item) not in raised]
         response = Answer()
         if new:
-            changed = {
-                part.action.target for part in report.rulings[0].parts if part.action.kind in ("write", "delete")
-            }
+            actions = [part.action for part in report.rulings[0].parts]
+            changed = {action.target for action in actions if action.kind in ("write", "delete")}
             response = self.block(agent.unfinished(new, changed), {_journal_key(item) for item in new})
         with self.keeping_records():
-            if response.decision:
-                self.conversation.record(report, "block")
-            else:
-                self.conversation.record(report, "none")
+            self.conversation.record(report, "block" if response.decision else "none")
         return response
 
     def stop_with_broken_policy(self, error: PolicyError, raised: set[str]) -> Answer:

@@ -23,14 +23,17 @@ class Installed(NamedTuple):
     """Which hook the host has started."""
 
     host: str
-    is_the_user_s: bool = False
-    payload: str = ""  # its digest
+    for_the_user: bool
+    payload_digest: str
 
     def is_first(self, conversation: Conversation, event: Event, call: ToolCall | None) -> bool:
-        is_borrowed = self.host != conversation.host  # Copilot runs it from each of Claude Code's files
+        """A host may start several of repolaw's hooks for one event, and only the first answers it."""
         key = _key(conversation.host, event, call)
-        hook = f"{self.host} {self.is_the_user_s}"
-        return claims.is_first(conversation.journal.folder, key, hook, self.payload if is_borrowed else "")
+        hook = f"{self.host} {self.for_the_user}"
+        payload_digest = ""
+        if self.host != conversation.host:  # Copilot runs it from each of Claude Code's files
+            payload_digest = self.payload_digest
+        return claims.is_first(conversation.journal.folder, key, hook, payload_digest)
 
 
 def answer(
@@ -46,16 +49,18 @@ def answer(
     if event.moment == "other":
         return Answer()
     event = with_absolute_folders(event, environment)
-    is_the_user_s = installed is not None and installed.is_the_user_s
+    for_the_user = installed is not None and installed.for_the_user  # that hook is silent where there is no policy
+    call = None
     try:
-        call = call_of(event, environment) if event.moment in ("before", "after", "prompt") else None
+        if event.moment in ("before", "after", "prompt"):
+            call = call_of(event, environment)
     except RepolawError:
-        if is_the_user_s and not tool_calls.roots(None, event.folders):
+        if for_the_user and not tool_calls.roots(None, event.folders):
             return Answer()
         raise
     roots = tool_calls.roots(call, event.folders)
     if not roots:
-        return Answer() if is_the_user_s else _without_policy(event)
+        return Answer() if for_the_user else _without_policy(event)
     answers = []
     for root in roots:
         with ExitStack() as now:

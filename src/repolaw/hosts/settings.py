@@ -24,7 +24,8 @@ _MISSING_FOR_THE_USER = "repolaw is not on PATH, so its hook is checking nothing
 def user_file(name: str) -> str:
     variable, usual = load_host(name).USER_FILE
     if folder := os.environ.get(variable):
-        return os.path.join(folder, usual.partition("/")[2])
+        _, _, below_the_folder = usual.partition("/")
+        return os.path.join(folder, below_the_folder)
     return os.path.join(os.path.expanduser("~"), usual)
 
 
@@ -32,7 +33,7 @@ def install(name: str, root: str, remove: bool) -> list[str]:
     """Returns the lines to show to the user."""
     host = load_host(name)
     paths = [os.path.join(root, file) for file in (host.FILE, host.PERSONAL_FILE) if file]
-    messages = _install(name, paths, "", remove=remove)
+    messages = _install(name, paths, for_the_user=False, remove=remove)
     if remove:
         return messages
     if host.PERSONAL_FILE:
@@ -51,24 +52,28 @@ def install(name: str, root: str, remove: bool) -> list[str]:
 
 
 def install_for_the_user(name: str, remove: bool) -> list[str]:
-    return _install(name, [user_file(name)], " --user", remove=remove)
+    return _install(name, [user_file(name)], for_the_user=True, remove=remove)
 
 
-def _install(name: str, paths: list[str], options: str, *, remove: bool) -> list[str]:
+def _install(name: str, paths: list[str], *, for_the_user: bool, remove: bool) -> list[str]:
     """Every file is checked before any is written."""
     host = load_host(name)
-    ours = host.settings({event: _command_for(name, event, options) for event in host.MOMENTS})
+    ours = host.settings({event: _command_for(name, event, for_the_user=for_the_user) for event in host.MOMENTS})
     changed = {}
     for path in paths:
         file = _read(path)
-        hooks = _with_ours(path, file.values.get("hooks", {}), ours["hooks"], name, remove=remove)
-        if not remove or hooks != file.values.get("hooks", {}):
+        old_hooks = file.values.get("hooks", {})
+        hooks = _with_ours(path, old_hooks, ours["hooks"], name, remove=remove)
+        if not remove or hooks != old_hooks:
             changed[path] = file._replace(values=_merge(file.values, ours, hooks))
     for path, file in changed.items():
         _write(path, file)
     if remove:
         return [f"removed repolaw from {path}" for path in changed] or [f"repolaw's hooks were not in {paths[0]}"]
-    return [*(f"installed the hooks in {path}" for path in changed), *filter(None, [host.AFTER_INSTALL])]
+    messages = [f"installed the hooks in {path}" for path in changed]
+    if host.AFTER_INSTALL:
+        messages.append(host.AFTER_INSTALL)
+    return messages
 
 
 def _with_ours(path: str, theirs: dict[str, Any], ours: dict[str, Any], name: str, *, remove: bool) -> dict[str, Any]:
@@ -85,18 +90,21 @@ def _with_ours(path: str, theirs: dict[str, Any], ours: dict[str, Any], name: st
     return hooks
 
 
-def _command_for(name: str, event: str, options: str) -> str:
+def _command_for(name: str, event: str, *, for_the_user: bool) -> str:
     """Where repolaw is missing, it prints a reply that says so. The line suits sh, zsh and fish."""
     host = load_host(name)
     moment = host.MOMENTS[event]
     answer = Answer()
-    if moment == "before" and not options:
+    if moment == "before" and not for_the_user:
         answer = Answer("deny", _MISSING)
     elif moment == "start":
-        answer = Answer(notice=_MISSING_FOR_THE_USER if options else _MISSING)
+        answer = Answer(notice=_MISSING_FOR_THE_USER if for_the_user else _MISSING)
     reply = json.dumps(host.reply(Event(moment, event, "", []), answer))
     program = _program()
-    return f"command -v {program} >/dev/null && exec {program} hook {name}{options} || echo {shlex.quote(reply)}"
+    hook = f"{program} hook {name}"
+    if for_the_user:
+        hook += " --user"
+    return f"command -v {program} >/dev/null && exec {hook} || echo {shlex.quote(reply)}"
 
 
 def _keep_out_of_git(root: str, name: str) -> None:
@@ -147,8 +155,10 @@ def _status(name: str, root: str, path: str) -> HookStatus:
 
 def _programs_in(entries: object, host: str) -> set[str]:
     """What each of repolaw's hooks among these starts."""
+    if not isinstance(entries, list):
+        return set()
     found = set()
-    for entry in entries if isinstance(entries, list) else ():
+    for entry in entries:
         if _is_ours(entry, host):
             program = re.match(r"""'[^']*'|"[^"]*"|\S*""", _command(entry).removeprefix("command -v "))
             assert program is not None
@@ -178,9 +188,9 @@ def _command(entry: dict[str, Any]) -> str:
 
 
 def _is_ours(entry: object, host: str) -> bool:
-    return isinstance(entry, dict) and bool(
-        re.search(rf"repolaw['\"]? hook {host}( --user)?( \|\| echo .*)?$", _command(entry))
-    )
+    if not isinstance(entry, dict):
+        return False
+    return bool(re.search(rf"repolaw['\"]? hook {host}( --user)?( \|\| echo .*)?$", _command(entry)))
 
 
 def _has_ours_inside(entry: object, host: str) -> bool:

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
 from repolaw.actions import edits
 from repolaw.actions.effects import Effect
-from repolaw.hosts.events import Event, Payload, first
+from repolaw.hosts.events import Event, Payload, first, texts_in
 from repolaw.model.errors import RepolawError
 from repolaw.session.tool_calls import ToolCall
 from repolaw.system.environment import Environment
@@ -39,18 +39,6 @@ _OLD_TEXT_KEYS = ("old_string", "old_str", "oldString")
 _NEW_TEXT_KEYS = ("new_string", "new_str", "newString")
 _IMPOSSIBLE_IN_A_PATH = r"[\0\ud800-\udc7f\udd00-\udfff]"
 
-# For a tool that is not known. Keys and names are compared with `_` between their words.
-_LIKE_A_PATH_KEY = r"(\w+_)?(paths?|files?|file_?names?)|source|destination|include"
-_LIKE_A_COMMAND_KEY = r"(shell_)?(command|cmd|command_line)"
-_KINDS_BY_VERB: dict[str, tuple[Literal["read", "write", "delete"], ...]] = {
-    "move|rename_file|rename$": ("write", "delete"),
-    "delete|remove|trash|unlink": ("delete",),
-    "write|edit|create|replace|insert|append|patch|save|update|format|rename": ("write",),
-    "list|tree|stat|info|exists|glob": (),
-    "read|get|view|open|cat|show|search|find|grep|fetch|upload|analy[sz]e|lint|check": ("read",),
-}
-_DEEPEST_ARGUMENT = 3
-
 
 def _role(tool: str) -> Role | None:
     for role, names in _TOOLS_BY_ROLE.items():
@@ -60,7 +48,7 @@ def _role(tool: str) -> Role | None:
 
 
 def call_of(event: Event, environment: Environment) -> ToolCall:
-    call = _call_of_the_tool(event, environment) if event.moment != "prompt" else ToolCall("attachments")
+    call = ToolCall("attachments") if event.moment == "prompt" else _call_of_the_tool(event, environment)
     attached = [_read(_locate(event.folders[0], environment, path)) for path in event.attachments]
     return call._replace(effects=(*call.effects, *attached))
 
@@ -83,78 +71,46 @@ def _call_of_the_tool(event: Event, environment: Environment) -> ToolCall:
     if role in ("shell", "foreign shell"):
         return _shell_call(event.tool, role, first(arguments, "command", "cmd"), folder, environment)
     if role == "search":
-        paths = _texts([arguments.get(key) for key in _SEARCHED_KEYS]) or ([folder] if subfolder else [])
-        for glob in _texts([arguments.get(key) for key in _GLOB_KEYS]):  # as if it were a file's name
-            paths.append(os.path.join(next(iter(paths), ""), glob.replace("**/", "")))
-        return ToolCall(event.tool, tuple(_read(locate(path)) for path in paths if _is_possible(path)))
+        paths = _searched_paths(arguments, folder if subfolder else "")
+        return ToolCall(event.tool, tuple(_read(locate(path)) for path in paths))
     return ToolCall(event.tool, tuple(_file_effects(role, arguments, locate)))
+
+
+def _searched_paths(arguments: Payload, named_folder: str) -> list[str]:
+    """A glob is taken as if it were the name of a file below the first path."""
+    paths = texts_in([arguments.get(key) for key in _SEARCHED_KEYS])
+    if named_folder and not paths:
+        paths = [named_folder]
+    for glob in texts_in([arguments.get(key) for key in _GLOB_KEYS]):
+        top = paths[0] if paths else ""
+        paths.append(os.path.join(top, glob.replace("**/", "")))
+    return [path for path in paths if _is_possible(path)]
 
 
 def _file_effects(role: Role, arguments: Payload, locate: Locate) -> list[Effect]:
     if role == "edit" and isinstance(arguments.get("replacements"), list):
         by_file: dict[str, list[Payload]] = {}
         for change in arguments["replacements"]:
-            by_file.setdefault(locate(_required_path(change if isinstance(change, dict) else {})), []).append(change)
+            if not isinstance(change, dict):
+                raise _unusable(_PATH_KEYS[0])
+            by_file.setdefault(locate(_required_path(change)), []).append(change)
         return [_file_effect(role, path, {"edits": changes}) for path, changes in by_file.items()]
     if role == "edit" and first(arguments, *_PATH_KEYS) is None:
-        return list(_patch_effects(arguments, locate))
+        return _patch_effects(arguments, locate)
     return [_file_effect(role, locate(_required_path(arguments)), arguments)]
 
 
 def _guessed_call(tool: str, arguments: Payload, folder: str, environment: Environment) -> ToolCall:
-    """By its arguments, and by the verb in its name. With no such verb, it may both read and write."""
-    named = list(_named_values(arguments, _DEEPEST_ARGUMENT))
-    paths = _texts([value for key, value in named if re.fullmatch(_LIKE_A_PATH_KEY, key)])
-    words = _with_underscores(tool.rpartition("__")[2])
-    command = _command_among(named)
-    if paths and isinstance(command, str) and re.fullmatch(r"\w+", command):  # as in `{command: create, path: a}`
-        words = command
-    elif command:
-        return _shell_call(tool, "shell", command, folder, environment)._replace(is_guessed=True)
+    from repolaw.hosts.unknown_tools import guess
 
-    verbs = (kinds for verb, kinds in _KINDS_BY_VERB.items() if re.search(f"(^|_)({verb})(_|$)", words))
-    kinds = next(verbs, ("read", "write"))
-    located = [_locate(folder, environment, path.removeprefix("file://")) for path in paths if _is_like_a_path(path)]
-    effects = tuple(Effect(kind, path, ("direct",)) for path in dict.fromkeys(located) for kind in kinds)
-    return ToolCall(tool, effects, is_guessed=bool(effects))
-
-
-def _command_among(named: list[tuple[str, object]]) -> str | list[str]:
-    for key, value in named:
-        texts = _texts(value)
-        if texts and key == "commands":
-            return "\n".join(texts)
-        if texts and re.fullmatch(_LIKE_A_COMMAND_KEY, key):
-            more = _texts([inner for name, inner in named if name == "args"])
-            if isinstance(value, str):
-                return [*value.split(), *more] if more else value
-            return texts
-    return ""
-
-
-def _named_values(value: object, depth: int) -> Iterator[tuple[str, object]]:
-    if depth and isinstance(value, dict):
-        for key, inner in value.items():
-            yield _with_underscores(key), inner
-            yield from _named_values(inner, depth - 1)
-    elif depth and isinstance(value, list):
-        for inner in value:
-            yield from _named_values(inner, depth - 1)
-
-
-def _with_underscores(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
-
-
-def _texts(value: object) -> list[str]:
-    if isinstance(value, list):
-        return [text for inner in value for text in _texts(inner)]
-    return [value] if value and isinstance(value, str) else []
-
-
-def _is_like_a_path(text: str) -> bool:
-    is_address = re.match(r"(?!file:)\w+://", text)
-    return _is_possible(text) and "\n" not in text and len(text) < 1024 and not is_address
+    guessed = guess(tool, arguments)
+    if guessed.command:
+        return _shell_call(tool, "shell", guessed.command, folder, environment)._replace(is_guessed=True)
+    paths = [_locate(folder, environment, path) for path in guessed.paths if _is_possible(path)]
+    effects = []
+    for path in dict.fromkeys(paths):
+        effects += [Effect(kind, path, ("direct",)) for kind in guessed.kinds]
+    return ToolCall(tool, tuple(effects), is_guessed=bool(effects))
 
 
 def _is_possible(path: str) -> bool:
@@ -202,12 +158,12 @@ def _shell_call(tool: str, role: Role, command: object, folder: str, environment
     return ToolCall(tool, line=follow(command, os.path.normpath(folder), environment, catalog(environment)))
 
 
-def _patch_effects(arguments: Payload, locate: Locate) -> tuple[Effect, ...]:
+def _patch_effects(arguments: Payload, locate: Locate) -> list[Effect]:
     patch = _required_text(arguments, "command", "input", "patch")
     effects = edits.patch(patch, locate)
     if not effects:
         raise RepolawError("the patch names no file")
-    return tuple(effect for effect in effects if effect.kind != "read")
+    return [effect for effect in effects if effect.kind != "read"]
 
 
 def _file_effect(role: Role, path: str, arguments: Payload) -> Effect:
