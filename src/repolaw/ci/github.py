@@ -60,6 +60,7 @@ def _renew_status(job: Job, github: GitHub, candidate: Candidate) -> None:
 
 
 def _substance(record: Record) -> object:
+    """All that a verdict rests on, except the age, which changes by itself."""
     request = pull_request_in(record)
     return request.reviews, request.values | {"age": None}
 
@@ -79,7 +80,8 @@ def _verdict(job: Job, github: GitHub, candidate: Candidate, record: Record) -> 
     found = items.items(judged.report)
     if judged.report.exit_code(job.fail_on) == 0:
         return _status("success", items.summary(judged.report, found))
-    first, *others = [f"{item.label}: {item.message}" for item in found if item.fails] or [judged.report.verdict]
+    failures = [f"{item.label}: {item.message}" for item in found if item.fails]
+    first, *others = failures or [judged.report.verdict]
     if others:
         return _status("failure", f"{name} has {len(others) + 1} findings. {first}")
     return _status("failure", f"{name}: {first}")

@@ -64,15 +64,14 @@ class GitHub:
         found = []
         for check in self._api.pages(f"{self._repository}/commits/{commit}/check-runs", "check_runs"):
             suite = check.get("check_suite") or {}
-            found.append(
-                {
-                    "name": check.get("name"),
-                    "workflowName": workflows.get(suite.get("id")),
-                    "conclusion": check.get("conclusion"),
-                    "startedAt": check.get("started_at"),
-                    "detailsUrl": check.get("details_url"),
-                }
-            )
+            entry = {
+                "name": check.get("name"),
+                "workflowName": workflows.get(suite.get("id")),
+                "conclusion": check.get("conclusion"),
+                "startedAt": check.get("started_at"),
+                "detailsUrl": check.get("details_url"),
+            }
+            found.append(entry)
         return found + [status for status in self._statuses(commit) if not self._is_own(status)]
 
     def _statuses(self, commit: str) -> list[Record]:
@@ -83,10 +82,15 @@ class GitHub:
 
     def teams(self, names: list[str]) -> dict[str, list[str]]:
         """Those whose members the token may read. The workflow's own token may read none."""
+        found = {}
         for name in names:
             if name not in self._members:
-                self._members[name] = self._members_of(*name.split("/", 1))
-        return {name: logins for name in names if (logins := self._members[name]) is not None}
+                organisation, _, team = name.partition("/")
+                self._members[name] = self._members_of(organisation, team)
+            logins = self._members[name]
+            if logins is not None:
+                found[name] = logins
+        return found
 
     def _members_of(self, organisation: str, team: str) -> list[str] | None:
         teams = f"orgs/{segment(organisation)}/teams"

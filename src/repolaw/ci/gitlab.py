@@ -13,7 +13,7 @@ _JOB_TOKEN = 'credential.helper=!f() { echo username=gitlab-ci-token; echo "pass
 
 def run(job: Job) -> int:
     """The exit code. Outside a merge request it checks the repository, which gives the widget a report to compare."""
-    job.variable("CI_PIPELINE_SOURCE")
+    job.variable("CI_PIPELINE_SOURCE")  # raises outside a pipeline
     if job.environment.variables.get("CI_MERGE_REQUEST_IID"):
         judged = _judge_merge_request(job)
         _write_reports(job, judged)
@@ -31,8 +31,14 @@ def _judge_merge_request(job: Job) -> Judged:
     if record:
         record["trialCommit"] = head
     if record and record.get("approved_by"):
-        record["teams"] = gitlab.teams(job.owners_named("gitlab", base, head, lambda name: "@" not in name[1:]))
+        names = job.owners_named("gitlab", base, head, _is_no_email_address)
+        record["teams"] = gitlab.teams(names)
     return job.judge_merge(base, head, record)
+
+
+def _is_no_email_address(owner: str) -> bool:
+    """A role's name starts with `@`."""
+    return "@" not in owner.removeprefix("@")
 
 
 def _fetch(job: Job) -> tuple[str, str]:

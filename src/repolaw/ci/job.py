@@ -42,9 +42,8 @@ class Job(NamedTuple):
     def variable(self, name: str) -> str:
         if value := self.environment.variables.get(name):
             return value
-        raise RepolawError(
-            f"{name} is not set", "`repolaw ci` is for a job on the forge; elsewhere, use `check --base`"
-        )
+        hint = "`repolaw ci` is for a job on the forge; elsewhere, use `check --base`"
+        raise RepolawError(f"{name} is not set", hint)
 
     @property
     def git(self) -> Git:
@@ -71,7 +70,9 @@ class Job(NamedTuple):
         """The teams in the base's CODEOWNERS. Of too many, those that own what the change touches."""
         git = self.git
         owners = read_owners(Stored(git, base), forge)
-        names = set(filter(may_be_a_team, (name for line in owners.lines for name in line.owners)))
+        names: set[str] = set()
+        for line in owners.lines:
+            names.update(filter(may_be_a_team, line.owners))
         if len(names) > limits.TEAMS_FETCHED:
             change = Change.between(git, git.line("merge-base", base, head), head)
             names &= {name for path in change.paths for name in owners.of_path(path)}

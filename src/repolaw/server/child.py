@@ -47,8 +47,10 @@ def answer(root: str, connection: socket.socket) -> NoReturn:
         is_current = build.is_still_installed()
         with connection.makefile("rb") as stream:
             sent = stream.read()
-        if is_current and (call := marshal.loads(sent))["identity"] == client.identity(root):
-            _judge(connection, call)
+        if is_current:
+            call = marshal.loads(sent)
+            if call["identity"] == client.identity(root):
+                _judge(connection, call)
         connection.sendall(client.OUTDATED)
     finally:
         os._exit(1)

@@ -46,10 +46,11 @@ def hand_over(host: str, folder: str) -> Attempt:
         roots = _roots_above(folder) or _roots_above(_agents_folder(attempt.payload))
         if not roots:
             return attempt
-        attempt.root = next(filter(_has_a_server, roots), roots[0]) if len(roots) > 1 else roots[0]
+        attempt.root = _likeliest(roots)
         connection = connect(attempt.root, min(limits.SERVER_SILENCE_SECONDS, seconds / 4))
         try:
-            output, notice = marshal.loads(_ask(connection, attempt, _call(host, folder, attempt), seconds))
+            reply = _ask(connection, attempt, _call(host, folder, attempt), seconds)
+            output, notice = marshal.loads(reply)
         finally:
             connection.close()  # a child that is still at work ends when it finds this closed
         print_reply(output, notice)
@@ -97,8 +98,17 @@ def _roots_above(folder: str) -> list[str]:
         folder = os.path.dirname(folder)
 
 
-def _has_a_server(root: str) -> bool:
-    return os.path.exists(os.path.join(*address(root)) + ".sock")
+def _likeliest(roots: list[str]) -> str:
+    """The nearest that has a server, or else the nearest."""
+    if len(roots) > 1:
+        for root in roots:
+            if os.path.exists(socket_path(root)):
+                return root
+    return roots[0]
+
+
+def socket_path(root: str) -> str:
+    return os.path.join(*address(root)) + ".sock"
 
 
 def address(root: str) -> tuple[str, str]:
@@ -144,13 +154,18 @@ def _read_payload(attempt: Attempt, seconds: float) -> bool:
     """False if the host has not sent it all by the deadline."""
     chunks = []
     try:
-        while select.select([0], [], [], max(attempt.began + seconds - time.monotonic(), 0))[0]:
+        while _has_input_by(attempt.began + seconds):
             chunks.append(os.read(0, _CHUNK_BYTES))
             if not chunks[-1]:
                 return True
         return False
     finally:
         attempt.payload = b"".join(chunks)
+
+
+def _has_input_by(deadline: float) -> bool:
+    readable, _, _ = select.select([0], [], [], max(deadline - time.monotonic(), 0))
+    return bool(readable)
 
 
 def _call(host: str, folder: str, attempt: Attempt) -> bytes:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from repolaw.model import limits
 from repolaw.server import client
+from repolaw.server.client import socket_path
 from repolaw.system.files import make_private_folder, try_lock
 
 _SECONDS_TO_START = 10
@@ -19,10 +20,6 @@ class Status(NamedTuple):
     pid: int | None = None
     socket: str | None = None
     answers: bool = False
-
-
-def socket_path(root: str) -> str:
-    return os.path.join(*client.address(root)) + ".sock"
 
 
 def lock_path(root: str) -> str:

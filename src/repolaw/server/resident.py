@@ -26,7 +26,7 @@ def main(root: str) -> None:
     gc.disable()
     build.name()  # before any more of repolaw is loaded
     lock = control.lock_path(root)
-    path = control.socket_path(root)
+    path = client.socket_path(root)
     try:
         with _bind(path) as listener:  # first, as a sandbox may forbid it
             from repolaw.server.warming import Warmth
@@ -88,7 +88,7 @@ class _Server:
             return False
         if not os.path.isdir(os.path.join(self.root, FOLDER)) or not os.path.exists(self.path):
             return False
-        return control.socket_path(self.root) == self.path and _is_the_lock(control.lock_path(self.root))
+        return client.socket_path(self.root) == self.path and _is_the_lock(control.lock_path(self.root))
 
     def _fork(self) -> None:
         from repolaw.server import child

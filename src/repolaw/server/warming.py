@@ -42,7 +42,8 @@ class Warmth:
     def __init__(self, root: str) -> None:
         self.root = root
         self.cache = Cache(root, Environment.of_this_process(root), enabled=True)
-        self._rehearsed_policy: tuple[Stamp | None] | None = None
+        self._has_refreshed = False
+        self._rehearsed_policy: Stamp | None = None  # also None while the cache has no policy
         solver.warm_up()
         for name in _modules():
             import_module(f"repolaw.{name}")
@@ -51,13 +52,14 @@ class Warmth:
         """Take up what the calls have saved since the last time."""
         for name in _TABLES:
             self.cache.hold(name)
-        if self._rehearsed_policy == (self._policy_stamp(),):
+        if self._has_refreshed and self._rehearsed_policy == self._policy_stamp():
             return
         if self._can_rehearse():
             with suppress(Exception):  # a call will meet the same, and report it
                 self._rehearse()
             gc.collect()
-        self._rehearsed_policy = (self._policy_stamp(),)
+        self._has_refreshed = True
+        self._rehearsed_policy = self._policy_stamp()
 
     def _policy_stamp(self) -> Stamp | None:
         return stamp_of(os.path.join(self.cache.folder, "policy"))

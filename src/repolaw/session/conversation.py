@@ -79,11 +79,11 @@ class Conversation:
         if outcome == "passed":
             self.journal.add(pending.entries)
         elif call.line:
-            self.journal.add(_unless_it_passed(pending.entries, outcome))
+            self.journal.add(_without_success(pending.entries, outcome))
         return pending.advice
 
     def with_own_programs(self, call: ToolCall) -> ToolCall:
-        """A line is first followed without them, to find the policies that it touches."""
+        """Follow the line again with this policy's own programs. At first it is not known which policy applies."""
         if not call.line or not any(os.path.exists(os.path.join(self.root, each)) for each in (PROGRAMS, PACKS)):
             return call
         from repolaw.actions.shell.line import follow
@@ -177,7 +177,8 @@ def open_conversation(
     conversation.save_cache()
 
 
-def _unless_it_passed(entries: list[Entry], outcome: Outcome) -> Iterator[Entry]:
+def _without_success(entries: list[Entry], outcome: Outcome) -> Iterator[Entry]:
+    """What the journal gains from a line that failed, is still running, or ended in an unknown way."""
     for entry in entries:
         if entry.did == "ran" and outcome != "running":
             yield entry._replace(did="failed" if outcome == "failed" else "unsure")

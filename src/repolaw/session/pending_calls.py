@@ -30,8 +30,9 @@ class PendingCall(NamedTuple):
 
 
 def keep(root: str, journal: Journal, call: ToolCall, notes: list[Entry], advice: str) -> None:
-    theirs = _taking_other_people_s_work(root, journal, call)
-    pending = PendingCall([*_entries(root, call, theirs), *_marks_before(root, journal, call, theirs), *notes], advice)
+    theirs = _copies_of_others_work(root, journal, call)
+    entries = [*_entries(root, call, theirs), *_marks_before(root, journal, call, theirs), *notes]
+    pending = PendingCall(entries, advice)
     opaque = call.opaque_commands
     if not pending.entries and not advice and not opaque:
         return
@@ -51,12 +52,13 @@ def take(root: str, journal: Journal, call: ToolCall) -> PendingCall:
             stored, advice, files_before = json.load(file)
         os.remove(path)
     except (OSError, ValueError):
-        theirs = _taking_other_people_s_work(root, journal, call)
+        theirs = _copies_of_others_work(root, journal, call)
         return PendingCall(list(_entries(root, call, theirs)))
     entries = list(_with_marks_after(root, [Entry(*entry) for entry in stored]))
     if files_before is None:
         return PendingCall(entries, advice)
-    unforeseen = set(_files_nearby(root, call)) - {*files_before, *(entry.path for entry in entries if entry.is_edit)}
+    foreseen = {entry.path for entry in entries if entry.is_edit}
+    unforeseen = set(_files_nearby(root, call)) - set(files_before) - foreseen
     made = [Entry("created", [name]) for name in sorted(unforeseen) if _is_written_since(root, name, began)]
     return PendingCall(made + entries, advice)
 
@@ -76,11 +78,14 @@ def _marks_before(root: str, journal: Journal, call: ToolCall, theirs: set[str])
 
 
 def _with_marks_after(root: str, entries: list[Entry]) -> Iterator[Entry]:
+    """A `changed` entry gains the mark of the file's new content, or is dropped if the file did not change."""
     for entry in entries:
         if entry.did != "changed":
             yield entry
-        elif (mark := mark_of_file(os.path.join(root, entry.path))) not in (None, entry.words[-1]):
-            yield entry._replace(words=[*entry.words, str(mark)])
+            continue
+        mark = mark_of_file(os.path.join(root, entry.path))
+        if mark is not None and mark != entry.words[-1]:
+            yield entry._replace(words=[*entry.words, mark])
 
 
 def _path(journal: Journal, call: ToolCall) -> str:
@@ -103,13 +108,14 @@ def _entries(root: str, call: ToolCall, theirs: set[str]) -> Iterator[Entry]:
             yield Entry("ran", command.spelt, command.folder_from(root))
 
 
-def _taking_other_people_s_work(root: str, journal: Journal, call: ToolCall) -> set[str]:
+def _copies_of_others_work(root: str, journal: Journal, call: ToolCall) -> set[str]:
     """The files that become the only copy of something which the agent did not make, by a move or a copy."""
     created = {entry.path for entry in journal.entries if entry.did == "created"}
     effects = call.all_effects()
     lost = {each.target for each in effects if each.kind in ("delete", "discard") or "overwrites" in each.flags}
     copies = [(effect.source, effect.target) for effect in effects if effect.source and effect.source != effect.target]
-    copies += [(saved.name, saved.copy) for command in call.commands for saved in command.saves if saved.copy]
+    for command in call.commands:
+        copies += [(saved.name, saved.copy) for saved in command.saves if saved.copy]
     found: set[str] = set()
     for source, copy in copies:
         is_theirs = source in found or (os.path.lexists(source) and relative(root, source) not in created)

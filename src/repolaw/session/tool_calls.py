@@ -34,7 +34,10 @@ class ToolCall(NamedTuple):
         return [command for command in self.commands if "opaque" in command.flags]
 
     def all_effects(self) -> list[Effect]:
-        return [*self.effects, *(effect for command in self.commands for effect in command.effects)]
+        effects = list(self.effects)
+        for command in self.commands:
+            effects += command.effects
+        return effects
 
 
 def roots(call: ToolCall | None, homes: list[str]) -> list[str]:
