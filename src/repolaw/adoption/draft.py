@@ -91,7 +91,8 @@ class Draft:
             lines.append(f"    - {_yaml(row)}")
 
     def exception(self, rule: str, reason: str, **narrowed_by: str | list[str]) -> None:
-        self.sections["exceptions"].append(f"  - {_yaml({'rule': rule, **narrowed_by, 'reason': reason})}")
+        entry = {"rule": rule, **narrowed_by, "reason": reason}
+        self.sections["exceptions"].append(f"  - {_yaml(entry)}")
 
     def switch_off(self, rule: str, comment: str) -> None:
         self.sections["adjust"].append(f"  {rule}: {{status: deprecated}}  # {comment}")
@@ -118,7 +119,14 @@ class Draft:
 
 def quoted(text: str) -> str:
     """Text or a regular expression, as a condition spells it."""
-    return "'" + re.sub(r"\\.|(')", lambda found: "\\'" if found[1] else found[0], text) + "'"
+    escaped = re.sub(r"\\.|'", _escaped_if_a_quote, text)
+    return f"'{escaped}'"
+
+
+def _escaped_if_a_quote(found: re.Match[str]) -> str:
+    if found[0] == "'":
+        return "\\'"
+    return found[0]
 
 
 def any_of(texts: Sequence[str]) -> str:

@@ -56,12 +56,9 @@ class _Hooks:
                 path = self.path(hook)
                 if kind(self.site, "").has_written(path) and self._program_in_script(hook) is None:
                     calls = "\n".join(f"{each}: {self.site.command(each)}" for each in HOOKS)
-                    message = (
-                        f"{kind.name} wrote {path} and would erase repolaw from it, but its configuration was not found"
-                    )
-                    raise RepolawError(
-                        message, f"delete the hook if it is a leftover, or have {kind.name} run:\n\n{calls}"
-                    )
+                    danger = f"{kind.name} wrote {path} and would erase repolaw from it"
+                    hint = f"delete the hook if it is a leftover, or have {kind.name} run:\n\n{calls}"
+                    raise RepolawError(f"{danger}, but its configuration was not found", hint)
 
     def _install(self, hook: Hook) -> str:
         path = self.path(hook)
@@ -104,9 +101,8 @@ class _Hooks:
     def remove(self) -> list[str]:
         paths = [tool.path for tool in self.tools if tool.remove()]
         # A manager may have pointed git at another folder since.
-        usual_folder = self.site.path(
-            os.path.join(self.site.git.at_top().line("rev-parse", "--git-common-dir"), "hooks")
-        )
+        git_folder = self.site.git.at_top().line("rev-parse", "--git-common-dir")
+        usual_folder = self.site.path(os.path.join(git_folder, "hooks"))
         for hook in HOOKS:
             paths += self._remove_blocks(self.path(hook))
             paths += self._remove_blocks(os.path.join(usual_folder, hook))

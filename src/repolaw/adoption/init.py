@@ -53,9 +53,8 @@ def init(environment: Environment) -> list[str]:
 def _including_root(folder: str) -> str | None:
     with suppress(NoPolicyError):
         outer = roots.find_root(os.path.dirname(folder))
-        if find_top(outer) == find_top(folder) and roots.includes(
-            WorkTree(outer, None), os.path.relpath(folder, outer)
-        ):
+        below = os.path.relpath(folder, outer)
+        if find_top(outer) == find_top(folder) and roots.includes(WorkTree(outer, None), below):
             return outer
     return None
 
@@ -178,22 +177,29 @@ def _account(draft: Draft) -> list[str]:
 
 
 def _next_steps(workspace: Workspace) -> list[str]:
-    report = _check(workspace)
-    lines = ["Next: `repolaw check` passes today, and `repolaw install git` keeps it so."]
+    return [_step_for_the_check(_check(workspace)), *_steps_for_the_guides(workspace)]
+
+
+def _step_for_the_check(report: Report) -> str:
     if report.verdict != "permitted":
-        lines = ["Next: mend what `repolaw check` finds, or run `repolaw baseline`. Then `repolaw install git`."]
-    elif not report.rules:
-        lines = ["Next: `repolaw check` has no rule about files yet. Take up an offer, or write one."]
+        return "Next: mend what `repolaw check` finds, or run `repolaw baseline`. Then `repolaw install git`."
+    if not report.rules:
+        return "Next: `repolaw check` has no rule about files yet. Take up an offer, or write one."
+    return "Next: `repolaw check` passes today, and `repolaw install git` keeps it so."
+
+
+def _steps_for_the_guides(workspace: Workspace) -> list[str]:
     try:
         found = ledger.account(workspace)
     except RepolawError as error:
-        return [*lines, f"`repolaw guide` lists the directives in your guides, but {error.message}."]
+        return [f"`repolaw guide` lists the directives in your guides, but {error.message}."]
     if not found.counts:
-        return [
-            *lines,
-            "Write the team's rules in AGENTS.md or CONTRIBUTING.md, and `repolaw guide` shows which are enforced.",
-        ]
+        return ["Write the team's rules in AGENTS.md or CONTRIBUTING.md, and `repolaw guide` shows which are enforced."]
     first, *others = found.files
-    guides = f"{first} and {counted(len(others), 'other guide')} have" if others else f"{first} has"
-    lines.append(f"{guides} {counted(found.counts.total(), 'directive')}. `repolaw guide` lists them, and")
-    return [*lines, "`repolaw install skill` teaches your coding agent to turn them into rules."]
+    guides = f"{first} has"
+    if others:
+        guides = f"{first} and {counted(len(others), 'other guide')} have"
+    return [
+        f"{guides} {counted(found.counts.total(), 'directive')}. `repolaw guide` lists them, and",
+        "`repolaw install skill` teaches your coding agent to turn them into rules.",
+    ]

@@ -1,6 +1,7 @@
 """The layers that today's imports suggest."""
 
 from collections import Counter
+from pathlib import PurePosixPath
 
 from repolaw.adoption.draft import Draft
 from repolaw.adoption.survey import Survey
@@ -18,17 +19,12 @@ Edges = Counter[tuple[str, str]]
 
 def offer(view: View, survey: Survey, draft: Draft) -> None:
     """As comments: the order describes today's imports, and not anyone's intent."""
-    edges = _imports_between(
-        view, survey.sources, _largest(survey.packages, survey.sources) or _main_folders(survey.sources)
-    )
+    folders = _largest(survey.packages, survey.sources) or _main_folders(survey.sources)
+    edges = _imports_between(view, survey.sources, folders)
     if not edges:
         return
     order = _improved(_least_imported_first(edges), edges)
-    names = Counter(folder.split("/")[-2] for folder in order)
-    members = {}
-    for folder in order:
-        name = folder.split("/")[-2]
-        members[name if names[name] == 1 else folder.rstrip("/")] = _layer_patterns(view, folder, order)
+    members = {_layer_name(folder, order): _layer_patterns(view, folder, order) for folder in order}
     state = f"{_count_upward(order, edges)} of the {edges.total()} imports between them point up"
     offered = Draft()
     offered.group("layer", members, f"In the order that today's imports suggest; {state}.")
@@ -119,6 +115,14 @@ def _count_upward(order: list[str], edges: Edges) -> int:
         if depth[importer] > depth[imported]:
             upward += imports
     return upward
+
+
+def _layer_name(folder: str, layers: list[str]) -> str:
+    """The folder's own name, or its whole path if another layer has that name too."""
+    name = PurePosixPath(folder).name
+    if any(other != folder and PurePosixPath(other).name == name for other in layers):
+        return folder.rstrip("/")
+    return name
 
 
 def _layer_patterns(view: View, folder: str, layers: list[str]) -> list[str]:

@@ -34,7 +34,8 @@ def fetch(use: PackUse, root: str, environment: Environment) -> Fetched:
     try:
         if use.git:
             return _from_git(use, root, environment)
-        return _from_a_folder(use, os.path.realpath(os.path.join(root, environment.expand_user(use.path))))
+        folder = os.path.join(root, environment.expand_user(use.path))
+        return _from_a_folder(use, os.path.realpath(folder))
     except UndecidedError as error:
         raise _refusal(use, f"cannot be read: {error}", error.help) from None
 
@@ -88,7 +89,10 @@ def _read(use: PackUse, snapshot: Snapshot, folder: str) -> dict[str, bytes]:
         files["project.yaml"] = project
     _require_a_pack(use, snapshot, folder, files)
     documents = folder.removesuffix(FOLDER).rstrip("/")
-    for name in sorted({name for path, content in files.items() for name in _quoted_documents(path, content)}):
+    quoted: set[str] = set()
+    for path in files:
+        quoted.update(_quoted_documents(path, files[path]))
+    for name in sorted(quoted):
         content = snapshot.read(posixpath.join(documents, name))
         if content is None:
             raise _refusal(use, f"quotes {name}, and has no such file", "the pack's owner must add it")

@@ -46,8 +46,8 @@ def update(root: str, environment: Environment, names: Sequence[str] = ()) -> Up
     before = sources.in_work_tree(root, environment)
     uses = _uses(before)
     chosen = _chosen(uses, names)
-    removed = sorted({pack_copies.name_of(path) for path in before if path.startswith(PACKS)} - set(uses))
-    removed = [name for name in removed if pack_copies.record_path(name) in before]
+    present = {pack_copies.name_of(path) for path in before if path.startswith(PACKS)}
+    removed = [name for name in sorted(present - uses.keys()) if pack_copies.record_path(name) in before]
     fetched = {use.name: fetch(use, root, environment) for use in chosen}
 
     after = _without(before, removed)
@@ -86,8 +86,9 @@ def _without(files: PolicyFiles, names: Sequence[str]) -> PolicyFiles:
 
 def _with_copy(files: PolicyFiles, use: PackUse, fetched: Fetched) -> PolicyFiles:
     copy = {f"{PACKS}{use.name}/{name}": content for name, content in fetched.files.items()}
-    record = pack_copies.render_record(use, fetched.commit, fetched.files)
-    return dict(sorted((_without(files, [use.name]) | copy | {pack_copies.record_path(use.name): record}).items()))
+    copy[pack_copies.record_path(use.name)] = pack_copies.render_record(use, fetched.commit, fetched.files)
+    merged = _without(files, [use.name]) | copy
+    return dict(sorted(merged.items()))
 
 
 def _load(root: str, environment: Environment, files: PolicyFiles) -> Workspace:
@@ -106,7 +107,8 @@ def _require_quotations(workspace: Workspace, names: list[str]) -> None:
 
 
 def _summary(use: PackUse, fetched: Fetched, before: PolicyFiles, after: PolicyFiles) -> Copied:
-    old_record, new_record = (pack_copies.read_record(Fields(), use.name, files) for files in (before, after))
+    old_record = pack_copies.read_record(Fields(), use.name, before)
+    new_record = pack_copies.read_record(Fields(), use.name, after)
     is_intact = pack_copies.hash_of(pack_copies.copy_of(use.name, before)) == new_record["hash"]
     is_changed = old_record != new_record or not is_intact
     return Copied(use.name, use.rev, fetched.commit, old_record.get("commit", ""), len(fetched.files), is_changed)

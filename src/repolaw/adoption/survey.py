@@ -39,9 +39,8 @@ def survey(context: FactContext) -> Survey:
         lines.append(f"A workspace of {counted(len(packages), 'package')}: {_places(packages)}.")
     for mark, found in marked.items():
         if found:
-            lines.append(
-                f"Seen as {mark}: {counted(len(found), 'file')}, such as {found[0]}. A group `{mark}` adds more."
-            )
+            count = counted(len(found), "file")
+            lines.append(f"Seen as {mark}: {count}, such as {found[0]}. A group `{mark}` adds more.")
     return Survey(sources, packages, lines)
 
 
@@ -79,7 +78,10 @@ def _packages(context: FactContext, sources: list[str]) -> list[str]:
     found = set()
     for path in sources:
         family = registry.language_of(path).family
-        found.update([folder for folder in ancestors(folder_of(path)) if family in families.get(folder, ())][:1])
+        for folder in ancestors(folder_of(path)):
+            if family in families.get(folder, ()):
+                found.add(folder)
+                break
     if len(found) < 2:
         return []
     return [f"{folder}/" for folder in sorted(found)]

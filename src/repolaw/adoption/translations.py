@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from repolaw.adoption.draft import Draft
 from repolaw.adoption.peers import dependency_cruiser, depguard, import_linter, markers, nx, tach, unread
-from repolaw.adoption.peers.markers import Waiver
+from repolaw.adoption.peers.markers import Exemption
 from repolaw.facts.view import View
 from repolaw.model.errors import RepolawError, UndecidedError
 from repolaw.model.rules import FOLDER
@@ -19,22 +19,22 @@ _WRONG_SHAPE = (AttributeError, KeyError, TypeError, ValueError)
 
 class Translated(NamedTuple):
     draft: Draft
-    waivers: dict[str, Waiver]  # by tool
+    exemptions: dict[str, Exemption]  # by tool
 
     def add_exceptions(self, view: View, report: Report) -> None:
         """For what the draft's rules found here, and their tools pass over."""
         for tool, rule_ids in self.draft.rule_ids.items():
-            markers.excuse_waived(self.draft, report, rule_ids, self.waivers[tool])
+            markers.add_exemptions(self.draft, report, rule_ids, self.exemptions[tool])
             markers.accept_computed_imports(self.draft, view, report, tool)
 
 
 def translate_all(blank: Workspace, view: View, draft: Draft) -> Translated:
     """Another tool's settings may hold anything, so a translation is kept only if it loads."""
-    waivers = {}
+    exemptions = {}
     for peer in _PEERS:
         trial = deepcopy(draft)
         try:
-            waivers[peer.TOOL] = peer.translate(view, trial)
+            exemptions[peer.TOOL] = peer.translate(view, trial)
             if trial.files() != draft.files():
                 blank.under(trial.files())
         except (RepolawError, UndecidedError, re.error, *_WRONG_SHAPE) as error:
@@ -42,7 +42,7 @@ def translate_all(blank: Workspace, view: View, draft: Draft) -> Translated:
         else:
             draft = trial
     draft.untranslated = list(dict.fromkeys([*draft.untranslated, *unread.settings(view)]))
-    return Translated(draft, waivers)
+    return Translated(draft, exemptions)
 
 
 def _short_reason(error: Exception) -> str:

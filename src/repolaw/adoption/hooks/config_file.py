@@ -57,8 +57,10 @@ class ConfigFile:
             line, indent, missing = _yaml_place(text, keys)
             lines = text.split("\n")
             added = self._line_ends(textwrap.indent(_yaml_lines(missing, value), " " * indent))
-            text = "\n".join([*lines[:line], *added.split("\n")[:-1], *lines[line:]])
-        self._take(text, Counter(_leaves(self.data)) + Counter(_leaves(_nested(keys, value))))
+            lines.insert(line, added.removesuffix("\n"))
+            text = "\n".join(lines)
+        expected = Counter(_leaves(self.data)) + Counter(_leaves(_nested(keys, value)))
+        self._accept(text, expected)
 
     def remove(self, keys: Keys, value: object) -> None:
         """Also the keys above it that hold nothing else. The last key may be the number of an item."""
@@ -70,14 +72,15 @@ class ConfigFile:
             first, end = _yaml_span(self._text, keys)
             lines = self._text.split("\n")
             text = "\n".join([*lines[:first], *lines[end:]])
-        self._take(text, Counter(_leaves(self.data)) - Counter(_leaves(_nested(names, value))))
+        expected = Counter(_leaves(self.data)) - Counter(_leaves(_nested(names, value)))
+        self._accept(text, expected)
 
     def _line_ends(self, text: str) -> str:
         if "\r\n" in self._saved:
             return text.replace("\n", "\r\n")
         return text
 
-    def _take(self, text: str, expected: Counter[Leaf]) -> None:
+    def _accept(self, text: str, expected: Counter[Leaf]) -> None:
         try:
             data = self._parse(text)
         except (ValueError, yaml.YAMLError):
@@ -181,7 +184,10 @@ def _yaml_span(text: str, keys: Keys) -> tuple[int, int]:
 
 def _last_value(node: yaml.Node) -> yaml.Node:
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+        if isinstance(node, yaml.MappingNode):
+            _, node = node.value[-1]
+        else:
+            node = node.value[-1]
     return node
 
 
@@ -189,8 +195,11 @@ def _line_after(text: str, node: yaml.Node) -> int:
     """A block ends where the next thing starts, so the blank lines and comments before that are not its own."""
     lines = text.split("\n")
     end: int = min(node.end_mark.line, len(lines))  # YAML also counts a lone CR
-    while end > _last_value(node).end_mark.line and (
-        not lines[end - 1].strip() or lines[end - 1].lstrip().startswith("#")
-    ):
+    last_own_line = _last_value(node).end_mark.line
+    while end > last_own_line and _is_blank_or_a_comment(lines[end - 1]):
         end -= 1
     return end
+
+
+def _is_blank_or_a_comment(line: str) -> bool:
+    return not line.strip() or line.lstrip().startswith("#")

@@ -32,9 +32,10 @@ class Husky(Tool):
         return os.path.join(self.path, hook)
 
     def lines_to_add(self) -> str:
-        return "\n".join(
-            f"# {self._script(hook)}\n{scripts.BODIES[hook].format(check=self.site.check)}" for hook in HOOKS
-        )
+        lines = []
+        for hook in HOOKS:
+            lines += [f"# {self._script(hook)}", scripts.body(hook, self.site.check)]
+        return "\n".join(lines)
 
     def program_at(self, hook: Hook) -> str | None:
         return self.site.program_in(scripts.lines(self._script(hook)), hook)

@@ -9,7 +9,7 @@ from repolaw.adoption.hooks.calls import Hook, Site
 from repolaw.model.errors import RepolawError
 from repolaw.system.files import write_whole
 
-BODIES: dict[Hook, str] = {
+_BODIES: dict[Hook, str] = {
     "pre-commit": "{check} --staged --quiet || exit $?",
     "commit-msg": '{check} --staged --message - <"$1" || exit $?',
     "pre-push": """repolaw_refs=$(cat)
@@ -44,8 +44,13 @@ def lines(path: str) -> list[str]:
     return os.fsdecode(read(path)).split("\n")
 
 
+def body(hook: Hook, check: str) -> str:
+    """Lines that run `check` and leave the hook's input for the lines after them."""
+    return _BODIES[hook].format(check=check)
+
+
 def block(site: Site, hook: Hook, check: str) -> bytes:
-    return os.fsencode(_BLOCK.format(root=site.quoted_root, body=BODIES[hook].format(check=check)))
+    return os.fsencode(_BLOCK.format(root=site.quoted_root, body=body(hook, check)))
 
 
 def without_block(site: Site, script: bytes) -> bytes:

@@ -39,19 +39,17 @@ class SimpleGitHooks(Tool):
         commands = settings.get(_KEY)
         return commands if isinstance(commands, dict) else None
 
-    def _command(self, hook: Hook, *, is_alone: bool = True) -> str:
-        """git's hooks hold a copy of it, which also runs on a branch that has no policy."""
-        joint = "; "
-        body = self.site.command(hook)
-        if not is_alone:
-            body = scripts.BODIES[hook].format(check=self.site.check)
-        if "\n" in body:
-            joint = "\n"
-        return f"if [ -d {self.site.quoted_root}/.repolaw ]; then {body}{joint}else echo 'repolaw: no policy here'; fi"
+    def _command(self, hook: Hook) -> str:
+        return self._if_there_is_a_policy(self.site.command(hook))
 
     def _ahead(self, hook: Hook) -> str:
         """What goes before a command that is already there."""
-        return self._command(hook, is_alone=False) + "; "
+        return self._if_there_is_a_policy(scripts.body(hook, self.site.check)) + "; "
+
+    def _if_there_is_a_policy(self, body: str) -> str:
+        """git's hooks hold a copy of the command, which also runs on a branch that has no policy."""
+        end = "\n" if "\n" in body else "; "
+        return f"if [ -d {self.site.quoted_root}/.repolaw ]; then {body}{end}else echo 'repolaw: no policy here'; fi"
 
     def lines_to_add(self) -> str:
         return json.dumps({hook: self._command(hook) for hook in HOOKS}, indent=2)

@@ -45,10 +45,9 @@ class Tool:
         return False
 
     def refusal(self) -> RepolawError:
-        message = (
-            f"{self.name} would erase hooks that are installed directly, and repolaw cannot safely edit {self.path}"
-        )
-        return RepolawError(message, f"add this to it, and run this again:\n\n{self.lines_to_add()}")
+        danger = f"{self.name} would erase hooks that are installed directly"
+        hint = f"add this to it, and run this again:\n\n{self.lines_to_add()}"
+        return RepolawError(f"{danger}, and repolaw cannot safely edit {self.path}", hint)
 
     def skips(self, hook: Hook) -> str:
         """The setting that makes it pass over repolaw at this hook every time, if there is one."""

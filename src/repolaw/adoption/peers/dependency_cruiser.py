@@ -6,8 +6,10 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from repolaw.adoption.draft import Draft, any_of, one_line, quoted
-from repolaw.adoption.peers.markers import Waiver, lines_of, no_waiver
+from repolaw.adoption.draft import Draft, one_line, quoted
+from repolaw.adoption.peers import Table
+from repolaw.adoption.peers.markers import Exemption, lines_of, no_exemption
+from repolaw.adoption.peers.scripts import SCRIPTS, scripts_in
 from repolaw.facts.view import View
 from repolaw.formats import data
 from repolaw.model import patterns
@@ -18,7 +20,6 @@ from repolaw.model.targets import Target, ancestors, folder_of
 
 TOOL = "dependency-cruiser"
 FILE = ".dependency-cruiser.json"
-SCRIPTS = "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}"
 
 _TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 _KEYS = {"$schema", "forbidden", "allowed", "allowedSeverity", "options"}
@@ -40,13 +41,11 @@ _CRUISED_CASES = (
 )
 _GROUP_START = r"\\.|\[(?:\\.|[^\]\\])*\]|(?P<group>\((?!\?)|\(\?<\w+>)"
 
-Table = dict[str, Any]
 
-
-def translate(view: View, draft: Draft) -> Waiver:
+def translate(view: View, draft: Draft) -> Exemption:
     settings = data.settings(view.snapshot, FILE)
     if not settings:
-        return no_waiver
+        return no_exemption
     options = settings.get("options", {})
     left_out = [f"`{key}`" for key in sorted(settings.keys() - _KEYS) if settings[key]]
     left_out += [f"the option `{key}`" for key in _OPTIONS_THAT_MATTER if options.get(key)]
@@ -65,7 +64,9 @@ def translate(view: View, draft: Draft) -> Waiver:
     except UndecidedError as error:
         left_out.append(f"the list `allowed`, for its {error}")
     draft.untranslated += [f"{FILE}: {what}" for what in left_out]
-    return no_waiver if translation.sees_types else partial(_compiled_away, view)
+    if translation.sees_types:
+        return no_exemption
+    return partial(_compiled_away, view)
 
 
 class _Translation:
@@ -95,9 +96,10 @@ class _Translation:
 
     def _rule(self, name: str, severity: str | None, when: list[str], unless: list[str], **keys: object) -> None:
         """Only an error makes dependency-cruiser fail, and a rule is a warning unless it says otherwise."""
-        verb = {"forbid" if severity == "error" else "advise": "import"}
-        when = [f"path.matches(file, {any_of([SCRIPTS])})", *when]
-        self.draft.rule(TOOL, FILE, name, **verb, when=when, unless=[*unless, *self._passed_over()], **keys)
+        verb = "forbid" if severity == "error" else "advise"
+        when = [f"path.matches(file, {quoted(SCRIPTS)})", *when]
+        unless = [*unless, *self._passed_over()]
+        self.draft.rule(TOOL, FILE, name, **{verb: "import"}, when=when, unless=unless, **keys)
 
     def _passed_over(self) -> Iterator[str]:
         if not self.sees_types:
@@ -116,17 +118,17 @@ class _Translation:
     def _option(self, key: str) -> str:
         """Its regular expression for paths, if it has one."""
         value = self.options.get(key) or ""
-        return _as_python(_joined(value.get("path", "") if isinstance(value, dict) else value))
+        if isinstance(value, dict):
+            value = value.get("path", "")
+        return _as_python(value)
 
     def _followed(self) -> list[str]:
         """Patterns that leave out the folders and files whose imports the options leave out today."""
-        leaving_out = "|".join(filter(None, map(self._option, ("exclude", "doNotFollow")))) or "(?!)"
-        scripts = [path for path in self.view.snapshot.files if patterns.winner([SCRIPTS], [path])]
-        kept = {
-            path
-            for path in scripts
-            if re.search(self._option("includeOnly"), path) and not re.search(leaving_out, path)
-        }
+        exclusions = [self._option("exclude"), self._option("doNotFollow")]
+        excluded = "|".join(filter(None, exclusions)) or "(?!)"
+        included = self._option("includeOnly")
+        scripts = scripts_in(self.view)
+        kept = {path for path in scripts if re.search(included, path) and not re.search(excluded, path)}
         holding = {folder for path in kept for folder in ancestors(folder_of(path))}
         others = set()
         for path in set(scripts) - kept:
@@ -135,32 +137,28 @@ class _Translation:
         return ["*", *(f"!{patterns.exactly(place)}" for place in sorted(others))]
 
     def _conditions(self, rule: Table) -> list[str]:
-        source, to = rule.get("from", {}), rule.get("to", {})
-        others = [*(rule.keys() - _RULE_KEYS), *(source.keys() - {"path", "pathNot"})]
-        if rule.get("scope", "module") != "module":
-            others.append("scope")
-        if "from" not in rule or "to" not in rule:
-            others.append("from" if "to" in rule else "to")
-        if others:
-            raise UndecidedError(f"`{min(others)}`")
+        _require_known_keys(rule)
+        source, to = rule["from"], rule["to"]
         conditions = []
         used_groups = set(re.findall(r"\$(\d)", str(to)))
         if "path" in source:
-            conditions.append(f"file =~ {quoted(_as_python(_joined(source['path']), used_groups))}")
+            regex = _as_python(source["path"], used_groups)
+            conditions.append(f"file =~ {quoted(regex)}")
         if "pathNot" in source:
-            conditions.append(f"not file =~ {quoted(_as_python(_joined(source['pathNot'])))}")
+            regex = _as_python(source["pathNot"])
+            conditions.append(f"not file =~ {quoted(regex)}")
         if any(f"<Group{number}>" not in "".join(conditions) for number in used_groups):
             raise UndecidedError(f"`${min(used_groups)}`")
-        return conditions + [
-            self._condition_on_target(key, value)
-            for key, value in to.items()
-            if (key, value) != ("viaOnly", _WITHOUT_TYPES)
-        ]
+        for key, value in to.items():
+            if (key, value) != ("viaOnly", _WITHOUT_TYPES):
+                conditions.append(self._condition_on_target(key, value))
+        return conditions
 
     def _condition_on_target(self, key: str, value: Any) -> str:
         negation = "not " if key.endswith("Not") or value is False else ""
         if key in ("path", "pathNot"):
-            return negation + self._target_matches(re.sub(r"\$(\d)", r"${Group\1}", _as_python(_joined(value))))
+            regex = re.sub(r"\$(\d)", r"${Group\1}", _as_python(value))
+            return negation + self._target_matches(regex)
         if key == "circular":
             return f"{negation}imports.in_cycle(file, target)"
         if key == "dynamic":
@@ -182,19 +180,33 @@ class _Translation:
         return f"count(Path where cruised(file, target, Path) and Path =~ {quoted(regex)}) > 0"
 
     def _names_only_own_files(self, regex: str) -> bool:
-        starts = [re.match(r"\^\(?([\w-]+)(?:/|$)", choice) for choice in re.split(r"\|(?=\^)", regex)]
+        """Whether each of its choices starts with `^` and a folder of the repository."""
         has_other_choices = "|" in re.sub(r"\|(?=\^)|(?<!\^)\([^()]*\)", "", regex)
-        return not has_other_choices and all(
-            start and self.view.snapshot.is_folder(start[1]) and start[1] != "node_modules" for start in starts
-        )
+        if has_other_choices:
+            return False
+        for choice in re.split(r"\|(?=\^)", regex):
+            start = re.match(r"\^\(?([\w-]+)(?:/|$)", choice)
+            if not start or not self.view.snapshot.is_folder(start[1]) or start[1] == "node_modules":
+                return False
+        return True
 
 
-def _joined(value: str | list[str]) -> str:
-    return "|".join(value) if isinstance(value, list) else value
+def _require_known_keys(rule: Table) -> None:
+    source = rule.get("from", {})
+    others = [*(rule.keys() - _RULE_KEYS), *(source.keys() - {"path", "pathNot"})]
+    if rule.get("scope", "module") != "module":
+        others.append("scope")
+    if "to" not in rule:
+        others.append("to")
+    elif "from" not in rule:
+        others.append("from")
+    if others:
+        raise UndecidedError(f"`{min(others)}`")
 
 
-def _as_python(regex: str, used_groups: Collection[str] = ()) -> str:
-    """The groups that `$1` and the like refer to get names, which bind variables."""
+def _as_python(written: str | list[str], used_groups: Collection[str] = ()) -> str:
+    """A list is a choice. The groups that `$1` and the like refer to get names, which bind variables."""
+    regex = "|".join(written) if isinstance(written, list) else written
     numbers = map(str, count(1))
 
     def group(found: re.Match[str]) -> str:
@@ -218,10 +230,13 @@ def _compiled_away(view: View, action: Action, match: Match) -> str:
     lines = lines_of(view, action.file)
     if not lines[action.line].lstrip().startswith("import") or {"default", "*"} & set(action.names):
         return ""
-    declared = "" if Target.parse(action.target).is_package else view.text(action.target) or ""
+    declared = ""
+    if not Target.parse(action.target).is_package:
+        declared = view.text(action.target) or ""
     for name in map(re.escape, action.names):
         is_a_type = re.search(rf"\b(?:interface|type)\s+{name}\b", declared)
         uses = re.findall(rf"(?<![\w./]){name}\b(?:\s+as\b)?", "\n".join(lines))
-        if not is_a_type and (len(uses) > 1 or uses[:1] != [name]):
+        is_only_imported = uses == [name]
+        if not is_a_type and not is_only_imported:
             return ""
     return "the compiler drops this import, as it takes no value that is used"

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import permutations
-from typing import Any
 
 from repolaw.adoption.draft import Draft, any_of, quoted
-from repolaw.adoption.peers import is_on
-from repolaw.adoption.peers.markers import Waiver, lines_of, no_waiver
+from repolaw.adoption.peers import Table, is_on
+from repolaw.adoption.peers.markers import Exemption, lines_of, no_exemption
 from repolaw.facts.view import View
 from repolaw.formats import data
 from repolaw.model.actions import Action
@@ -25,24 +24,26 @@ _FROM_THE_ROOT = r"^\$\{(base|config)-path\}/"
 _NOT_PACKAGES = ["!{vendor,testdata}", "![._]*"]
 _NOLINT = r"//\s*nolint(?::(?:[\w-]+,\s*)*(?:depguard|all)\b|\s*(?:$|//))"
 
-Table = dict[str, Any]
 
-
-def translate(view: View, draft: Draft) -> Waiver:
+def translate(view: View, draft: Draft) -> Exemption:
     file = next(filter(view.snapshot.is_file, _SETTINGS_FILES), None)
     if file is None:
-        return no_waiver
+        return no_exemption
     document = data.settings(view.snapshot, file)
     linters = document.get("linters") or {}
-    settings = (linters.get("settings") or document.get("linters-settings") or {}).get(TOOL) or {}
+    of_all_linters = linters.get("settings") or document.get("linters-settings") or {}
+    settings = of_all_linters.get(TOOL) or {}
     if not _is_enabled(linters):
         if settings:
             draft.untranslated.append(f"{file}: depguard's settings, as it is not among the linters that are enabled")
-        return no_waiver
+        return no_exemption
 
     draft.untranslated += [f"{file}: depguard's `{key}`" for key in settings if key != "rules"]
     translation = _Translation(draft, file, document)
-    for name, entry in (settings.get("rules") or ({} if settings else _IF_NO_LIST_IS_GIVEN)).items():
+    lists = _IF_NO_LIST_IS_GIVEN
+    if settings:
+        lists = settings.get("rules") or {}
+    for name, entry in lists.items():
         translation.add(str(name), entry)
     return partial(_marked, view)
 
@@ -66,8 +67,10 @@ class _Translation:
 
     def _exclusions(self, document: Table) -> Iterator[str]:
         """The keys of golangci-lint 2, and those of 1."""
-        run, issues = document.get("run") or {}, document.get("issues") or {}
-        exclusions = (document.get("linters") or {}).get("exclusions") or {}
+        run = document.get("run") or {}
+        issues = document.get("issues") or {}
+        linters = document.get("linters") or {}
+        exclusions = linters.get("exclusions") or {}
         if "disable" not in (exclusions.get("generated"), issues.get("exclude-generated")):
             yield "file.generated(file)"
         if not is_on(run.get("tests", True)):
@@ -89,7 +92,9 @@ class _Translation:
             if rule.get("linters") or re.search("import|allowed", str(rule.get("text", ""))):
                 self._leave_out("an exclusion by `text` or `source`, which may be about depguard")
             return
-        conditions = [f"file =~ {quoted(rule['path'])}"] if "path" in rule else []
+        conditions = []
+        if "path" in rule:
+            conditions.append(f"file =~ {quoted(rule['path'])}")
         if "path-except" in rule:
             conditions.append(f"not file =~ {quoted(rule['path-except'])}")
         if conditions:
@@ -101,27 +106,27 @@ class _Translation:
         for key in entry.keys() - _LIST_KEYS:
             self._leave_out(f"`{key}` of depguard's list `{name}`")
         if mode not in _MODES or not files:
-            self._leave_out(
-                f"depguard's list `{name}`, as its `{'files' if mode in _MODES else 'list-mode'}` cannot work"
-            )
+            faulty = "files" if mode in _MODES else "list-mode"
+            self._leave_out(f"depguard's list `{name}`, as its `{faulty}` cannot work")
             return
         group = self.draft.name(f"go_{name}")
         self.draft.group(group, files)
         allowed = [str(package) for package in entry.get("allow") or ()]
-        for shorter, longer in (*_nested(allowed), *_nested(list(_denials(entry)))):
+        denied = _denials(entry)
+        for shorter, longer in (*_nested(allowed), *_nested(list(denied))):
             self._leave_out(f"that depguard overlooks `{shorter}` for the names which sort after `{longer}`")
-        for package, description in _denials(entry).items():
-            spared = [] if mode == "original" else [other for other in allowed if _outweighs(other, package)]
+        for package, description in denied.items():
+            spared = []
+            if mode != "original":
+                spared = [other for other in allowed if _outweighs(other, package)]
             when = [f"{group}(file)", *_imports([package])]
-            self._rule(f"no {package}", when, spared, "${target} is not to be imported", description)
+            self._rule(f"no {package}", when, spared, message="${target} is not to be imported", remedy=description)
         if mode == "strict" or (allowed and mode == "original"):
-            self._rule(f"only allowed {name}", [f"{group}(file)"], allowed, "${target} is not on the list")
+            self._rule(f"only allowed {name}", [f"{group}(file)"], allowed, message="${target} is not on the list")
 
-    def _rule(self, name: str, when: list[str], spared: list[str], message: str, remedy: str = "") -> None:
+    def _rule(self, name: str, when: list[str], spared: list[str], **wording: str) -> None:
         unless = [*_imports(spared), *self.unless]
-        self.draft.rule(
-            TOOL, self.file, name, forbid="import", when=when, unless=unless, message=message, remedy=remedy
-        )
+        self.draft.rule(TOOL, self.file, name, forbid="import", when=when, unless=unless, **wording)
 
     def _files(self, name: str, entry: Table) -> list[str]:
         """The files that a list applies to. The exclusions come last, so that they win."""
@@ -206,4 +211,6 @@ def _marked(view: View, action: Action, match: Match) -> str:
         while lines[number - 1].lstrip().startswith("//"):
             number -= 1
             comments.append(lines[number])
-    return "marked nolint" if any(re.search(_NOLINT, comment) for comment in comments) else ""
+    if any(re.search(_NOLINT, comment) for comment in comments):
+        return "marked nolint"
+    return ""

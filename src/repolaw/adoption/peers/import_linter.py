@@ -1,12 +1,12 @@
 """import-linter's contracts as rules."""
 
 import re
-from itertools import permutations
+from itertools import chain, permutations
 
 from repolaw.adoption.draft import Draft, any_of
 from repolaw.adoption.peers import import_linter_settings, is_on
-from repolaw.adoption.peers.import_linter_settings import Contract, Graph, fits, lines
-from repolaw.adoption.peers.markers import Waiver, no_waiver
+from repolaw.adoption.peers.import_linter_settings import Contract, Graph, lines
+from repolaw.adoption.peers.markers import Exemption, no_exemption
 from repolaw.adoption.peers.python_modules import innermost_first, is_within
 from repolaw.facts.view import View
 
@@ -24,7 +24,7 @@ _KEYS_BY_TYPE = {
 }
 
 
-def translate(view: View, draft: Draft) -> Waiver:
+def translate(view: View, draft: Draft) -> Exemption:
     file, options, contracts = import_linter_settings.read(view)
     if options and not contracts:
         draft.untranslated.append(f"{file}: {TOOL}'s settings, which have no contract")
@@ -33,7 +33,7 @@ def translate(view: View, draft: Draft) -> Waiver:
         draft.untranslated += [f"{file}: `{key}`" for key in sorted(options.keys() - _OPTIONS - _OPTIONS_OF_NO_EFFECT)]
         for contract in contracts:
             _Translation(draft, file, graph, contract).add()
-    return no_waiver
+    return no_exemption
 
 
 class _Translation:
@@ -113,9 +113,8 @@ class _Translation:
 
     def _import_rule(self, importers: list[str], when: list[str], message: str) -> None:
         when = [f"path.matches(file, {any_of(importers)})", *when]
-        self._rule(
-            forbid="import", when=when, unless=[f"is({flag})" for flag in self.graph.unseen_flags], message=message
-        )
+        unless = [f"is({flag})" for flag in self.graph.unseen_flags]
+        self._rule(forbid="import", when=when, unless=unless, message=message)
 
     def _add_forbidden(self) -> None:
         sources = self._modules("source_modules")
@@ -135,9 +134,11 @@ class _Translation:
         if apart := [each for each in banned if not self._overlap(source, each)]:
             self._forbid(self._patterns(source), self._members(apart))
         for each in banned:
-            if each not in apart and is_within(each, source):
+            if each in apart:
+                continue
+            if is_within(each, source):
                 self._forbid(self._without(source, each), self._members([each]))
-            elif each not in apart:
+            else:
                 self._forbid(self._patterns(source), {each: self._without(each, source)})
 
     def _without(self, outer: str, *inner: str) -> list[str]:
@@ -156,9 +157,11 @@ class _Translation:
     def _add_protected(self) -> None:
         guarded = self._modules("protected_modules", may_be_external=True)
         allowed = self._patterns(*self._modules("allowed_importers"))
-        nested = {each for pair in permutations(guarded, 2) if self._overlap(*pair) for each in pair}
-        apart = [module for module in guarded if module not in nested]
-        for modules in filter(None, [apart, *([module] for module in sorted(nested))]):
+        nested = {one for one, other in permutations(guarded, 2) if self._overlap(one, other)}
+        batches = [[module] for module in sorted(nested)]  # in one group, an inner module would hide the outer
+        if apart := [module for module in guarded if module not in nested]:
+            batches.insert(0, apart)
+        for modules in batches:
             group = self._group("protected", self._members(modules))
             when = [f"{group}(target, To)", f"not {group}(file, To)"]
             if allowed:
@@ -169,8 +172,7 @@ class _Translation:
         modules = self._modules("modules")
         if len(modules) > 1 and not self._has_nested(modules):
             group = self._group("independent", self._members(modules))
-            when = [f"{group}(target, From)", f"imports.enter(target, {group}, To)", "From != To"]
-            self._chain_rule([], when, "${From} must be independent of ${To}")
+            self._chain_rule([], _leads_to_another_member(group), "${From} must be independent of ${To}")
 
     def _has_nested(self, modules: list[str]) -> bool:
         for inner, outer in permutations(modules, 2):
@@ -192,18 +194,28 @@ class _Translation:
         layers: dict[str, list[str]] = {}
         levels: list[str | list[str]] = []
         for line in lines(self.contract.get("layers")):
-            siblings = {"+".join(names): names for part in line.split("|") if (names := self._layer(prefix, part))}
-            layers |= {name: [prefix + each for each in names] for name, names in siblings.items()}
-            if siblings:
-                levels.append(list(siblings) if len(siblings) > 1 else min(siblings))
-        if len(layers) < 2 or self._has_nested([module for modules in layers.values() for module in modules]):
+            siblings = self._siblings(prefix, line)
+            layers |= siblings
+            if len(siblings) > 1:
+                levels.append(list(siblings))
+            else:
+                levels += siblings
+        if len(layers) < 2 or self._has_nested(list(chain.from_iterable(layers.values()))):
             return
         group = self._group("tier", {name: self._patterns(*modules) for name, modules in layers.items()})
-        when = [f"{group}(target, From)", f"imports.enter(target, {group}, To)", "From != To"]
+        when = _leads_to_another_member(group)
         if len(levels) > 1:
             self.draft.order(f"{group}_above", levels)
             when.append(f"not {group}_above(From, To)")
         self._chain_rule([], when, "the layer ${From} must not lead to ${To}")
+
+    def _siblings(self, prefix: str, line: str) -> dict[str, list[str]]:
+        """The layers of one line, each with its modules."""
+        found = {}
+        for written in line.split("|"):
+            if names := self._layer(prefix, written):
+                found["+".join(names)] = [prefix + name for name in names]
+        return found
 
     def _layer(self, prefix: str, written: str) -> list[str]:
         """One in brackets need not exist."""
@@ -222,20 +234,28 @@ class _Translation:
         target += [f"!{pattern}" for pattern in self.graph.modules.own_file(container)]
         remedy = "Move it into one, or add its layer to the policy."
         message = f"${{target}} is in no layer of {container}"
-        self.draft.rule(
-            TOOL, self.file, f"{self.name} is exhaustive", forbid="keep", target=target, message=message, remedy=remedy
-        )
+        name = f"{self.name} is exhaustive"
+        self.draft.rule(TOOL, self.file, name, forbid="keep", target=target, message=message, remedy=remedy)
 
     @property
     def _alerts(self) -> bool:
         return all(str(self.contract.get(key, "error")).lower() == "error" for key in _ALERTING_KEYS)
 
     def _ignore(self, line: str, *, must_match: bool) -> None:
-        importer, _, imported = line.partition("->")
-        pairs = [pair for pair in self.graph.imports if fits(importer, pair[0]) and fits(imported, pair[1])]
-        if not pairs and must_match:
-            self._leave_out(f"`{line}`", f"matches no import, so that {TOOL} fails")
-        files = sorted({pattern for module, _ in pairs for pattern in self.graph.modules.own_file(module)})
-        targets = sorted({pattern for _, module in pairs for pattern in self.graph.modules.own_file(module)})
-        for id in self.rule_ids if pairs else ():
-            self.draft.exception(id, f"ignored in {self.file}", file=files, target=targets)
+        left, _, right = line.partition("->")
+        pairs = self.graph.imports_that_fit(left, right)
+        if not pairs:
+            if must_match:
+                self._leave_out(f"`{line}`", f"matches no import, so that {TOOL} fails")
+            return
+        files: set[str] = set()
+        targets: set[str] = set()
+        for importer, imported in pairs:
+            files.update(self.graph.modules.own_file(importer))
+            targets.update(self.graph.modules.own_file(imported))
+        for id in self.rule_ids:
+            self.draft.exception(id, f"ignored in {self.file}", file=sorted(files), target=sorted(targets))
+
+
+def _leads_to_another_member(group: str) -> list[str]:
+    return [f"{group}(target, From)", f"imports.enter(target, {group}, To)", "From != To"]

@@ -54,7 +54,7 @@ def lines(value: object) -> list[str]:
     return [line for line in stripped if line and not line.startswith("#")]
 
 
-def fits(expression: str, module: str) -> bool:
+def _fits(expression: str, module: str) -> bool:
     """`*` is one word of a module's name, and `**` one or more."""
     regex = re.escape(expression.strip()).replace(r"\*\*", ".+").replace(r"\*", "[^.]+")
     return re.fullmatch(regex, module) is not None
@@ -80,8 +80,11 @@ class Graph:
     def _add_root(self, root: str) -> None:
         code = [path for path in self.view.snapshot.files if path.endswith(".py")]
         below = root.replace(".", "/") + "/"
-        places = {f"/{path}".partition(f"/{below}")[0] for path in code if f"/{below}" in f"/{path}"}
-        source_roots = [f"{place}/".removeprefix("/") for place in places]
+        source_roots = set()
+        for path in code:
+            above, found, _ = f"/{path}".partition(f"/{below}")
+            if found:
+                source_roots.add(f"{above}/".removeprefix("/"))
         if not source_roots:
             raise UndecidedError(f"the root package `{root}` is not in this repository")
 
@@ -95,7 +98,8 @@ class Graph:
 
     def _is_read(self, path: str, top: str) -> bool:
         is_in_a_package = False
-        for folder in reversed([folder for folder in ancestors(folder_of(path)) if f"{folder}/".startswith(top)]):
+        folders = [folder for folder in ancestors(folder_of(path)) if f"{folder}/".startswith(top)]
+        for folder in reversed(folders):
             if self.view.snapshot.is_file(f"{folder}/__init__.py"):
                 is_in_a_package = True
             elif is_in_a_package:
@@ -108,7 +112,7 @@ class Graph:
         found = []
         for name in lines(setting):
             if "*" in name:
-                found += [module for module in (*self.modules.names, *self._externals) if fits(name, module)]
+                found += [module for module in (*self.modules.names, *self._externals) if _fits(name, module)]
             else:
                 found.append(name)
         return list(dict.fromkeys(found))
@@ -120,17 +124,23 @@ class Graph:
         if not as_package:
             return self.modules.own_file(module)
         folders = tuple(self.modules.folders.get(module, ()))
-        unread = [
-            f"!{patterns.escape(folder)}" for folder in sorted(self._unread_folders) if folder.startswith(folders)
-        ]
-        return [*self.modules.whole(module), *unread]
+        unread = sorted(folder for folder in self._unread_folders if folder.startswith(folders))
+        return self.modules.whole(module) + [f"!{patterns.escape(folder)}" for folder in unread]
 
     @property
     def everything(self) -> list[str]:
         return [pattern for root in self.roots for pattern in self.patterns_for(root)]
 
+    def imports_that_fit(self, left: str, right: str) -> list[tuple[str, str]]:
+        """For the two sides of `a.* -> b`."""
+        found = []
+        for importer, imported in self._imports:
+            if _fits(left, importer) and _fits(right, imported):
+                found.append((importer, imported))
+        return found
+
     @cached_property
-    def imports(self) -> set[tuple[str, str]]:
+    def _imports(self) -> set[tuple[str, str]]:
         """Today's pairs of modules. Someone else's package goes by its first word."""
         names = {path: name for name, path in self.modules.files.items()}
         self.view.graph.scan(names)
@@ -148,8 +158,11 @@ class Graph:
         if not names or not self.has_externals:
             return ""
         name = Target.parse(names[0]).name
-        return "" if self.is_internal(name) else name.partition(".")[0]
+        if self.is_internal(name):
+            return ""
+        first_word, _, _ = name.partition(".")
+        return first_word
 
     @property
     def _externals(self) -> list[str]:
-        return sorted({imported for _, imported in self.imports if imported not in self.modules})
+        return sorted({imported for _, imported in self._imports if imported not in self.modules})

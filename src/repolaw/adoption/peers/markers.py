@@ -10,10 +10,10 @@ from repolaw.model.rulings import Match, Report
 from repolaw.model.targets import Target
 
 # Why the tool passes over an import that a translated rule objects to, or "" if it does not.
-Waiver = Callable[[Action, Match], str]
+Exemption = Callable[[Action, Match], str]
 
 
-def no_waiver(action: Action, match: Match) -> str:
+def no_exemption(action: Action, match: Match) -> str:
     return ""
 
 
@@ -22,14 +22,14 @@ def lines_of(view: View, path: str) -> list[str]:
     return ["", *(view.text(path) or "").split("\n")]
 
 
-def excuse_waived(draft: Draft, report: Report, rule_ids: Sequence[str], waiver: Waiver) -> None:
-    """An exception covers every import of a target in a file, so it is made only if all of them are waived."""
+def add_exemptions(draft: Draft, report: Report, rule_ids: Sequence[str], exemption: Exemption) -> None:
+    """An exception covers every import of a target in a file, so it is made only if all of them are exempt."""
     reasons: dict[tuple[str, str, str], list[str]] = {}
     for ruling, bearing in report.bearings():
         action = ruling.action
         if bearing.rule in rule_ids and action.kind == "import" and bearing.outcome in ("applied", "advised"):
             found = reasons.setdefault((bearing.rule, action.file, action.target), [])
-            found += [waiver(action, match) for match in bearing.matches]
+            found += [exemption(action, match) for match in bearing.matches]
     for (rule, file, target), found in reasons.items():
         if found and all(found):
             draft.exception(rule, found[0], file=patterns.exactly(file), target=_without_those_below(target))
@@ -50,8 +50,9 @@ def accept_computed_imports(draft: Draft, view: View, report: Report, tool: str)
     files: dict[str, set[str]] = {}
     for _, bearing in report.bearings():
         if bearing.rule in draft.rule_ids[tool] and bearing.outcome == "undecided":
-            unread = {doubt.path for match in bearing.matches for doubt in match.doubts}
-            files.setdefault(bearing.rule, set()).update(path for path in unread if _only_computes(view, path))
+            paths = files.setdefault(bearing.rule, set())
+            for match in bearing.matches:
+                paths.update(doubt.path for doubt in match.doubts if _only_computes(view, doubt.path))
     for rule, paths in files.items():
         if paths:
             reason = f"{tool} cannot follow a computed import either"

@@ -4,11 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from repolaw.adoption.draft import Draft, any_of, quoted
-from repolaw.adoption.peers.dependency_cruiser import SCRIPTS
-from repolaw.adoption.peers.markers import Waiver, lines_of, no_waiver
+from repolaw.adoption.peers import Table
+from repolaw.adoption.peers.markers import Exemption, lines_of, no_exemption
+from repolaw.adoption.peers.scripts import SCRIPTS, scripts_in
 from repolaw.facts.view import View
 from repolaw.formats import data
 from repolaw.languages.language import is_borrowed
@@ -22,13 +23,23 @@ FILES = (".eslintrc.base.json", ".eslintrc.json", ".eslintrc")
 
 _RULE_NAMES = ("@nx/enforce-module-boundaries", "@nrwl/nx/enforce-module-boundaries")
 _CONSTRAINT_KEYS = {
-    *("sourceTag", "allSourceTags", "onlyDependOnLibsWithTags", "notDependOnLibsWithTags"),
-    *("bannedExternalImports", "allowedExternalImports"),
+    "sourceTag",
+    "allSourceTags",
+    "onlyDependOnLibsWithTags",
+    "notDependOnLibsWithTags",
+    "bannedExternalImports",
+    "allowedExternalImports",
 }
 _VERBS = {"error": "forbid", "2": "forbid", "warn": "advise", "1": "advise"}
 _DISABLES = r"eslint-disable%s(?:\s*(?:$|\*/|--)|\s[^\n]*enforce-module-boundaries)"
 
-Table = dict[str, Any]
+
+class _Setting(NamedTuple):
+    """One place where ESLint's rule is set."""
+
+    file: str
+    level: str
+    options: Table
 
 
 class _Project(NamedTuple):
@@ -36,31 +47,41 @@ class _Project(NamedTuple):
     folder: str
     tags: list[str]
 
+    @property
+    def pattern(self) -> str:
+        if not self.folder:
+            return "*"
+        return f"{patterns.escape(self.folder)}/"
+
     def has_tag(self, *wanted: str) -> bool:
         return "*" in wanted or any(re.search(_tag_regex(each), tag) for each in wanted for tag in self.tags)
 
 
-def translate(view: View, draft: Draft) -> Waiver:
-    found = [(file, *setting) for file in FILES for setting in _settings(data.settings(view.snapshot, file))]
+def translate(view: View, draft: Draft) -> Exemption:
+    found = [setting for file in FILES for setting in _settings_in(view, file)]
     if not found:
-        return no_waiver
+        return no_exemption
     (file, level, options), *others = found
     if others or level not in _VERBS:
         draft.untranslated.append(f"{file}: Nx's enforce-module-boundaries, as it is switched off or differs by file")
     if level not in _VERBS:
-        return no_waiver
+        return no_exemption
     draft.untranslated.append(f"{file}: Nx's checks beside the tags, such as of relative imports and of cycles")
     _Translation(view, draft, file, _VERBS[level]).add(options.get("depConstraints", []))
-    return partial(_waived, view, options.get("allow", []))
+    return partial(_exemption, view, options.get("allow", []))
 
 
-def _settings(document: Table) -> Iterator[tuple[str, Table]]:
-    """The level and the options, wherever the rule is set."""
+def _settings_in(view: View, file: str) -> Iterator[_Setting]:
+    document = data.settings(view.snapshot, file)
     for section in (document, *document.get("overrides", [])):
         for name in _RULE_NAMES:
-            if (setting := section.get("rules", {}).get(name)) is not None:
-                level, *options = setting if isinstance(setting, list) else [setting]
-                yield str(level), options[0] if options else {}
+            setting = section.get("rules", {}).get(name)
+            if setting is None:
+                continue
+            if not isinstance(setting, list):
+                setting = [setting]
+            level, options, *_ = [*setting, {}]
+            yield _Setting(file, str(level), options)
 
 
 def _projects(view: View) -> list[_Project]:
@@ -84,7 +105,8 @@ def _is_a_workspace(view: View) -> bool:
 def _npm_tags(package: Table) -> list[str]:
     if not package:
         return []
-    return [f"npm:{word}" for word in ("private" if package.get("private") else "public", *package.get("keywords", []))]
+    access = "private" if package.get("private") else "public"
+    return [f"npm:{word}" for word in (access, *package.get("keywords", []))]
 
 
 def _tag_regex(tag: str) -> str:
@@ -109,7 +131,7 @@ class _Translation:
     def add(self, constraints: list[Table]) -> None:
         if not constraints or not self.projects:
             return
-        members = {each.name: [f"{patterns.escape(each.folder)}/" if each.folder else "*"] for each in self.projects}
+        members = {each.name: [each.pattern] for each in self.projects}
         self.draft.group(self.group, members, "Nx's projects, as they are today.")
         self.draft.notes.append("Nx's projects and tags are those of today; add new ones by hand")
         bound: set[str] = set()
@@ -117,9 +139,8 @@ class _Translation:
             tags = constraint.get("allSourceTags") or [constraint["sourceTag"]]
             sources = [each.name for each in self.projects if all(map(each.has_tag, tags))]
             bound.update(sources)
-            self.draft.untranslated += [
-                f"{self.file}: `{key}` of a constraint" for key in constraint.keys() - _CONSTRAINT_KEYS
-            ]
+            for key in constraint.keys() - _CONSTRAINT_KEYS:
+                self.draft.untranslated.append(f"{self.file}: `{key}` of a constraint")
             if sources:
                 self._add_between_projects(" and ".join(tags), sources, constraint)
                 self._add_external(" and ".join(tags), sources, constraint)
@@ -139,15 +160,15 @@ class _Translation:
             self._between(f"{tag} avoids", sources, leading_there, message)
 
     def _add_external(self, tag: str, sources: list[str], constraint: Table) -> None:
-        for key, negation in (("bannedExternalImports", ""), ("allowedExternalImports", "not ")):
-            globs = constraint.get(key)
-            if globs or (globs is not None and negation):
-                regex = f"^pkg:(?:{'|'.join(map(_glob_regex, globs))})$"
-                when = ["path.matches(target, 'pkg:*')", "target =~ '^pkg:'", f"{negation}target =~ {quoted(regex)}"]
-                when.append("not imports.standard(file, target)")
-                self._rule(
-                    f"{tag} packages", sources, when, f"${{From}} is tagged {tag}, so it may not import ${{target}}"
-                )
+        if banned := constraint.get("bannedExternalImports"):
+            self._ban_packages(tag, sources, _is_one_of_the_packages(banned))
+        if (allowed := constraint.get("allowedExternalImports")) is not None:
+            self._ban_packages(tag, sources, f"not {_is_one_of_the_packages(allowed)}")
+
+    def _ban_packages(self, tag: str, sources: list[str], condition: str) -> None:
+        when = ["path.matches(target, 'pkg:*')", "target =~ '^pkg:'", condition, "not imports.standard(file, target)"]
+        message = f"${{From}} is tagged {tag}, so it may not import ${{target}}"
+        self._rule(f"{tag} packages", sources, when, message)
 
     def _between(self, name: str, sources: list[str], targets: list[str], message: str) -> None:
         if sources and targets:
@@ -176,17 +197,23 @@ class _Translation:
         def project_of(path: str) -> str:
             return next((by_folder[folder] for folder in ancestors(folder_of(path)) if folder in by_folder), "")
 
-        scripts = [path for path in self.view.snapshot.files if patterns.winner([SCRIPTS], [path])]
+        scripts = scripts_in(self.view)
         self.view.graph.scan(scripts)
-        pairs = {(path, each.target) for path in scripts for each in self.view.graph.imports(path)}
-        return {
-            (project_of(path), project_of(target))
-            for path, target in pairs
-            if project_of(path) and not target.startswith("pkg:")
-        }
+        pairs = set()
+        for path in scripts:
+            importer = project_of(path)
+            for each in self.view.graph.imports(path):
+                if importer and not each.target.startswith("pkg:"):
+                    pairs.add((importer, project_of(each.target)))
+        return pairs
 
 
-def _waived(view: View, allow: list[str], action: Action, match: Match) -> str:
+def _is_one_of_the_packages(globs: list[str]) -> str:
+    regex = f"^pkg:(?:{'|'.join(map(_glob_regex, globs))})$"
+    return f"target =~ {quoted(regex)}"
+
+
+def _exemption(view: View, allow: list[str], action: Action, match: Match) -> str:
     lines = lines_of(view, action.file)
     comments = (
         ("-line", lines[action.line]),

@@ -16,10 +16,13 @@ class Modules:
     def add(self, source_root: str, paths: Iterable[str]) -> None:
         """The root is empty, or has a closing slash."""
         for path in paths:
-            words = path.removeprefix(source_root).rpartition(".")[0].split("/")
+            stem, _, _ = path.removeprefix(source_root).rpartition(".")
+            words = stem.split("/")
             for depth in range(1, len(words)):
-                folders = self.folders.setdefault(".".join(words[:depth]), [])
-                if (folder := f"{source_root}{'/'.join(words[:depth])}/") not in folders:
+                package = words[:depth]
+                folder = source_root + "/".join(package) + "/"
+                folders = self.folders.setdefault(".".join(package), [])
+                if folder not in folders:
                     folders.append(folder)
             self.files.setdefault(".".join(words).removesuffix(".__init__"), path)
 

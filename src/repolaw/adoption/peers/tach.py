@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import permutations
-from typing import Any
 
 from repolaw.adoption.draft import Draft, any_of, quoted
-from repolaw.adoption.peers.markers import Waiver, lines_of, no_waiver
+from repolaw.adoption.peers import Table
+from repolaw.adoption.peers.markers import Exemption, lines_of, no_exemption
 from repolaw.adoption.peers.python_modules import innermost_first
-from repolaw.adoption.peers.tach_settings import ROOT, Settings, Table, is_glob, lists, names
+from repolaw.adoption.peers.tach_settings import ROOT, Settings, is_glob, lists, names
 from repolaw.facts.view import View
 from repolaw.model import patterns
 from repolaw.model.actions import Action
@@ -25,16 +25,16 @@ _INTERFACE_KEYS = {"expose", "from", "visibility", "exclusive"}
 _IGNORE_COMMENT = r"# *tach-ignore(?:\([^)]*\))?(?P<names>(?:\s+[\w.]+)*)\s*$"
 
 
-def translate(view: View, draft: Draft) -> Waiver:
+def translate(view: View, draft: Draft) -> Exemption:
     settings = Settings(view)
     if not settings.top:
-        return no_waiver
+        return no_exemption
     draft.untranslated += [f"{settings.file}: {what}" for what in _left_out(settings)]
     for glob in filter(is_glob, settings.written_names()):
         draft.notes.append(f"`{glob}` stands for the modules of today; add new ones by hand")
     if not settings.modules():
         draft.untranslated.append(f"{settings.file}: {TOOL}'s settings, which name no module that is here")
-        return no_waiver
+        return no_exemption
     translation = _Translation(draft, settings)
     translation.add_dependencies()
     translation.add_interfaces()
@@ -59,7 +59,8 @@ def _left_out(settings: Settings) -> Iterator[str]:
         if "layer" in module and module["layer"] not in names(settings.top.get("layers", []), "name"):
             yield f"the layer `{module['layer']}` of `{name}`, which is not among `layers`"
     for key, (first, *more) in sorted(others.items()):
-        yield f"`{key}` of `{first}`" + (f" and {len(more)} more" if more else "")
+        rest = f" and {len(more)} more" if more else ""
+        yield f"`{key}` of `{first}`{rest}"
     for interface in settings.interfaces:
         yield from (f"`{key}` of an interface" for key in interface.keys() - _INTERFACE_KEYS if interface[key] != "all")
 
@@ -87,14 +88,11 @@ class _Translation:
         if self.settings.top.get("ignore_type_checking_imports", True):
             yield "is(type-only)"
         paths = list(self.settings.code.files.values())
-        in_use = [
-            each
-            for each in (*self.settings.excluded, ".*")
-            if not patterns.fault(each) and patterns.winner([each], paths)
-        ]
+        valid = [each for each in (*self.settings.excluded, ".*") if not patterns.fault(each)]
+        in_use = [each for each in valid if patterns.winner([each], paths)]
         if in_use:
             yield f"path.matches(file, {any_of(in_use)})"
-        if of_files := [each for each in in_use if any(_names_the_file(each, path) for path in paths) and each != ".*"]:
+        if of_files := [each for each in in_use if each != ".*" and _names_a_file(each, paths)]:
             yield f"path.matches(target, {any_of(of_files)})"
 
     def _rule(self, name: str, when: list[str], verb: str = "forbid", **keys: object) -> None:
@@ -109,26 +107,17 @@ class _Translation:
         allowed = [pair for pair in pairs if not self._is_checked(*pair) or self._may_import(*pair)]
         table = self.draft.name("may_import")
         first = min(self.modules)  # an empty table would not show that it has two columns
-        self.draft.table(
-            table, allowed or [[first, first]], f"Which module may import which, from {self.settings.file}."
-        )
+        comment = f"Which module may import which, from {self.settings.file}."
+        self.draft.table(table, allowed or [[first, first]], comment)
+        message = "${From} may not import ${To}"
         remedy = f"Remove it, or add a row to `{table}`."
-        self._rule(
-            "modules declare dependencies",
-            [f"not {table}(From, To)"],
-            message="${From} may not import ${To}",
-            remedy=remedy,
-        )
+        self._rule("modules declare dependencies", [f"not {table}(From, To)"], message=message, remedy=remedy)
 
         if deprecated := [pair for pair in allowed if self._is_checked(*pair) and self._is_deprecated(*pair)]:
             table = self.draft.name("deprecated_import")
             self.draft.table(table, deprecated)
-            self._rule(
-                "deprecated dependencies",
-                [f"{table}(From, To)"],
-                "advise",
-                message="${From} is to stop importing ${To}",
-            )
+            message = "${From} is to stop importing ${To}"
+            self._rule("deprecated dependencies", [f"{table}(From, To)"], "advise", message=message)
 
     def _may_import(self, importer_name: str, name: str) -> bool:
         importer, imported = self.modules[importer_name], self.modules[name]
@@ -147,9 +136,8 @@ class _Translation:
         start, end = order.index(importer["layer"]), order.index(imported["layer"])
         if start == end:
             return None
-        if start > end or any(
-            isinstance(layer, dict) and layer.get("closed") for layer in self.layers[start + 1 : end]
-        ):
+        between = self.layers[start + 1 : end]
+        if start > end or any(isinstance(layer, dict) and layer.get("closed") for layer in between):
             return False
         if self.settings.top.get("layers_explicit_depends_on") and not imported.get("utility"):
             return None
@@ -168,9 +156,8 @@ class _Translation:
         held: dict[tuple[str, tuple[str, ...]], list[str]] = {}
         for (imported, exposed), listed in importers.items():
             if not self.settings.code.is_known_as(imported):
-                self.draft.untranslated.append(
-                    f"{self.settings.file}: the interface of `{imported}`, a namespace's module"
-                )
+                what = f"the interface of `{imported}`, a namespace's module"
+                self.draft.untranslated.append(f"{self.settings.file}: {what}")
                 continue
             free = tuple(name for name in self.modules if name != imported and name not in listed)
             held.setdefault((exposed, free), []).append(imported)
@@ -192,35 +179,48 @@ class _Translation:
             is_of_it = any(re.search(f"^{regex}$", imported) for regex in interface.get("from", [".*"]))
             if is_of_it and imported != ROOT and importer in interface.get("visibility", [importer]):
                 visible.append(interface)
-        visible = [each for each in visible if each.get("exclusive")][:1] or visible
+        if exclusive := [each for each in visible if each.get("exclusive")]:
+            visible = [exclusive[0]]
         if not visible:
             return ""
         return "|".join(f"^{regex}$" for each in visible for regex in each["expose"]) or "^$"
 
 
-def _names_the_file(pattern: str, path: str) -> bool:
+def _names_a_file(pattern: str, paths: list[str]) -> bool:
+    """Whether it matches one of them by itself, and not through a folder."""
+    if pattern.endswith("/"):
+        return False
     glob = pattern if "/" in pattern else f"**/{pattern}"
-    return not pattern.endswith("/") and re.fullmatch(patterns.files_regex(glob), path) is not None
+    regex = patterns.files_regex(glob)
+    return any(re.fullmatch(regex, path) for path in paths)
 
 
 def _marked(view: View, action: Action, match: Match) -> str:
     """A comment may list the names that it is about. In brackets, each name may have its own."""
     lines = lines_of(view, action.file)
-    module = Target.parse(next(iter(view.graph.package_names(Target.parse(action.target))), action.target)).name
-    taken: Any = [match.values["Name"]] if "Name" in match.values else [f"{module}.{each}" for each in action.names]
-    for name in taken or [module]:
-        numbers = {action.line, _line_of(lines, action.line, name.rpartition(".")[2])}
+    for name in _imported_names(view, action, match):
+        _, _, last_word = name.rpartition(".")
+        numbers = {action.line, _line_of(lines, action.line, last_word)}
         if not any(_ignores(lines, number, name) for number in numbers):
             return ""
     return "marked tach-ignore"
 
 
+def _imported_names(view: View, action: Action, match: Match) -> list[str]:
+    """The full names that a finding is about."""
+    if "Name" in match.values:
+        return [str(match.values["Name"])]
+    package, *_ = view.graph.package_names(Target.parse(action.target)) or [action.target]
+    module = Target.parse(package).name
+    return [f"{module}.{name}" for name in action.names] or [module]
+
+
 def _line_of(lines: list[str], start: int, word: str) -> int:
     """Of a name in the statement that starts on a line."""
-    if "(" not in lines[start].partition("#")[0]:
+    if "(" not in _without_comment(lines[start]):
         return start
     for number in range(start, len(lines)):
-        code = lines[number].partition("#")[0].rpartition("(")[2]
+        _, _, code = _without_comment(lines[number]).rpartition("(")
         if re.search(rf"\b{re.escape(word)}\b", code):
             return number
         if ")" in code:
@@ -228,7 +228,15 @@ def _line_of(lines: list[str], start: int, word: str) -> int:
     return start
 
 
+def _without_comment(line: str) -> str:
+    code, _, _ = line.partition("#")
+    return code
+
+
 def _ignores(lines: list[str], number: int, name: str) -> bool:
     above = lines[number - 1] if lines[number - 1].lstrip().startswith("#") else ""
     comment = re.search(_IGNORE_COMMENT, above) or re.search(_IGNORE_COMMENT, lines[number])
-    return comment is not None and name.endswith(tuple(comment["names"].split()) or "")
+    if comment is None:
+        return False
+    listed = tuple(comment["names"].split())
+    return not listed or name.endswith(listed)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from repolaw.adoption.peers import Table
 from repolaw.adoption.peers.python_modules import Modules, is_within
 from repolaw.facts.view import View
 from repolaw.formats import data
@@ -15,8 +16,6 @@ ROOT = "<root>"  # all the code that is in no other module
 
 _DOMAIN_FILE = "tach.domain.toml"
 _LISTS_OF_MODULES = ("depends_on", "cannot_depend_on", "visibility", "from")
-
-Table = dict[str, Any]
 
 
 class Settings:
@@ -58,9 +57,8 @@ class Settings:
         if "root" in top:
             self.declared.append(_in_domain(domain, top["root"]) | {"path": domain})
         for module in top.get("modules", []):
-            self.declared.append(
-                _in_domain(domain, module) | {"paths": [f"{domain}.{name}" for name in _paths(module)]}
-            )
+            paths = [f"{domain}.{name}" for name in _paths(module)]
+            self.declared.append(_in_domain(domain, module) | {"paths": paths})
         self.interfaces += [_in_domain(domain, {"from": [".*"]} | each) for each in top.get("interfaces", [])]
 
     def modules(self) -> dict[str, Table]:
@@ -118,7 +116,7 @@ def _paths(module: Table) -> list[str]:
 
 
 def _as_gitignore(pattern: str) -> str:
-    """There a closing slash does not tie a pattern to the root."""
+    """tach reads `exclude` as gitignore's patterns, where a closing slash does not tie one to the root."""
     if pattern.endswith("/") and pattern.count("/") == 1:
         return f"**/{pattern}"
     return pattern

@@ -65,15 +65,18 @@ def settings(view: View) -> Iterator[str]:
     """A line for each tool and reason."""
     found: dict[tuple[str, str], list[str]] = {}
     for path in filter(re.compile(_ANY_OF_THEM).fullmatch, view.snapshot.files):
-        if not (registry.is_test(path) or is_borrowed(path) or re.search(_SAMPLES, path)):
-            with suppress(UndecidedError, StopIteration):
-                found.setdefault(next(_readings(view, path)), []).append(path)
+        if registry.is_test(path) or is_borrowed(path) or re.search(_SAMPLES, path):
+            continue
+        if key := _tool_and_reason(view, path):
+            found.setdefault(key, []).append(path)
     for (tool, reason), (first, *others) in found.items():
         more = f" and {len(others)} more" if others else ""
         yield f"{first}{more}: {tool}'s settings, in a file that {reason}"
 
 
-def _readings(view: View, path: str) -> Iterator[tuple[str, str]]:
-    for tool, paths, says, reason in _SETTINGS:
-        if re.fullmatch(paths, path) and re.search(says, view.snapshot.text(path) or ""):
-            yield tool, reason
+def _tool_and_reason(view: View, path: str) -> tuple[str, str] | None:
+    with suppress(UndecidedError):
+        for tool, paths, says, reason in _SETTINGS:
+            if re.fullmatch(paths, path) and re.search(says, view.snapshot.text(path) or ""):
+                return tool, reason
+    return None
