@@ -19,10 +19,11 @@ def erases(script: str) -> bool:
     for statement in _statements(script):
         if re.match(r"(begin|start transaction)\b", statement):
             is_undoable = True
-        elif statement == "rollback" and is_undoable:
-            has_erased = False
         elif statement == "commit" and has_erased:
             return True
+        elif statement in ("commit", "rollback"):
+            is_undoable = False
+            has_erased = False
         elif _erases(statement):
             has_erased = True
             if not is_undoable:
