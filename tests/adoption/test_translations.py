@@ -1,6 +1,7 @@
 """`init`'s translations of other tools' settings."""
 
 import json
+import re
 
 import pytest
 from adoption.starting import APP, A, B, C, breaches, started
@@ -235,3 +236,17 @@ def test_an_nx_project_that_no_constraint_names_may_import_only_what_is_allowed(
 def test_what_is_not_translated_is_listed(bare, settings, word):
     assert word in started(bare, APP | settings).partition("Not translated")[2].split("\n")[0]
     assert bare.load().check().verdict == "permitted"
+
+
+@pytest.mark.parametrize("peer", ["depguard", "nx", "tach"])
+def test_unknown_keys_are_listed_in_alphabetical_order(bare, peer):
+    keys = {f"odd{number}": 1 for number in range(6)}
+    lists = {"main": {"allow": ["$gostd"], **keys}}
+    linters = {"enable": ["depguard"], "settings": {"depguard": {"rules": lists}}}
+    interface = '[[interfaces]]\nexpose = ["door"]\n' + "".join(f"{key} = 1\n" for key in keys)
+    files = {
+        "depguard": {".golangci.json": json.dumps({"linters": linters})},
+        "nx": nx_workspace([{"sourceTag": "scope:web", **keys}], ""),
+        "tach": APP | tach("depends_on = []", b=interface),
+    }
+    assert re.findall(r"odd\d", started(bare, files[peer])) == list(keys)

@@ -103,7 +103,7 @@ class _Translation:
     def add(self, name: str, entry: Table) -> None:
         mode = str(entry.get("list-mode") or "original").lower()
         files = self._files(name, entry)
-        for key in entry.keys() - _LIST_KEYS:
+        for key in sorted(entry.keys() - _LIST_KEYS):
             self._leave_out(f"`{key}` of depguard's list `{name}`")
         if mode not in _MODES or not files:
             faulty = "files" if mode in _MODES else "list-mode"

@@ -139,7 +139,7 @@ class _Translation:
             tags = constraint.get("allSourceTags") or [constraint["sourceTag"]]
             sources = [each.name for each in self.projects if all(map(each.has_tag, tags))]
             bound.update(sources)
-            for key in constraint.keys() - _CONSTRAINT_KEYS:
+            for key in sorted(constraint.keys() - _CONSTRAINT_KEYS):
                 self.draft.untranslated.append(f"{self.file}: `{key}` of a constraint")
             if sources:
                 self._add_between_projects(" and ".join(tags), sources, constraint)

@@ -48,6 +48,14 @@ def _left_out(settings: Settings) -> Iterator[str]:
     for key in _SWITCHES:
         if not isinstance(settings.top.get(key, True), bool):
             raise TypeError(f"`{key}` is neither true nor false")
+    yield from _left_out_of_modules(settings)
+    for interface in settings.interfaces:
+        for key in sorted(interface.keys() - _INTERFACE_KEYS):
+            if interface[key] != "all":
+                yield f"`{key}` of an interface"
+
+
+def _left_out_of_modules(settings: Settings) -> Iterator[str]:
     for name in settings.written_names():
         if name != ROOT and not is_glob(name) and name not in settings.code:
             yield f"the module `{name}`, which does not exist"
@@ -61,8 +69,6 @@ def _left_out(settings: Settings) -> Iterator[str]:
     for key, (first, *more) in sorted(others.items()):
         rest = f" and {len(more)} more" if more else ""
         yield f"`{key}` of `{first}`{rest}"
-    for interface in settings.interfaces:
-        yield from (f"`{key}` of an interface" for key in interface.keys() - _INTERFACE_KEYS if interface[key] != "all")
 
 
 class _Translation:
