@@ -64,7 +64,7 @@ facts:
     given: {path: path}
     finds: {rule: text}
     says: the change waives ${rule} in ${path}
-    note: By a new [waiver](organisations.md#waivers-in-the-code), or by an old one that now covers other code.
+    note: By a new waiver, or by an old one that now covers other code.
     located: true
     reads: change
     known: in-a-change

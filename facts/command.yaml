@@ -4,7 +4,7 @@ facts:
     given: {words: words}
     grows_with: words
     says: the command starts with ${words}
-    note: In any of its [spellings](programs.md#what-a-rule-about-a-command-covers). Each word may be a glob.
+    note: However it is spelt, so `npm install` is also `npm i`. Each word may be a glob.
     reads: command
     known: in-a-command
     undecided: a word that it needs cannot be known

@@ -112,7 +112,7 @@ facts:
   policy.change:
     finds: {path: path, answer: {type: text, choices: [same, stricter, looser, unknown]}}
     says: the merge changes ${path}, and the policy as a whole becomes ${answer}
-    note: For each file of the policy that differs, with the answer of [`rules diff`](comparing.md). Only `check --base` knows it.
+    note: For each file of the policy that differs, with the answer of `rules diff`. Only `check --base` knows it.
     reads: pull-request
     known: in-a-pull-request
     since: "0.2"

@@ -89,9 +89,9 @@ rules:
     examples:
       - action: commit
         files: &signed {.repolaw/project.yaml: "{use: process, tables: {sign_off: required}}"}
-        message: "Mend it\n\nSigned-off-by: Other <other@example.com>"
+        message: "Fix it\n\nSigned-off-by: Other <other@example.com>"
         verdict: forbidden
-      - {action: commit, files: *signed, message: "Mend it\n\nSigned-off-by: Author <author@example.com>", verdict: permitted}
+      - {action: commit, files: *signed, message: "Fix it\n\nSigned-off-by: Author <author@example.com>", verdict: permitted}
 
   - id: subject-form
     forbid: commit
@@ -110,11 +110,11 @@ rules:
     examples:
       - action: commit
         files: &form {.repolaw/project.yaml: "{use: process, tables: {subject_form: '^\\w+: '}}"}
-        message: Mend it
+        message: Fix it
         verdict: forbidden
-      - {action: commit, files: *form, message: "api: mend it", verdict: permitted}
-      - {action: commit, files: *form, message: 'Revert "api: mend it"', verdict: permitted}
-      - {action: commit, files: *form, message: 'Revert "Mend it"', verdict: forbidden}
+      - {action: commit, files: *form, message: "api: fix it", verdict: permitted}
+      - {action: commit, files: *form, message: 'Revert "api: fix it"', verdict: permitted}
+      - {action: commit, files: *form, message: 'Revert "Fix it"', verdict: forbidden}
 
   - id: changes-together
     forbid: [merge, commit]

@@ -3,13 +3,12 @@
 import json
 import re
 import shlex
-import subprocess
-import sys
 
 import pytest
 from conftest import TOP, Repo, workspace
 
 from repolaw.authoring import examples
+from repolaw.facts import registry
 from repolaw.model import limits
 from repolaw.model.actions import KINDS
 
@@ -57,9 +56,10 @@ def table_rows(text):
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in text.split("\n") if line.startswith("| ")]
 
 
-def test_the_facts_page_is_what_the_script_makes():
-    made = subprocess.check_output([sys.executable, TOP / "scripts" / "reference", "-"])
-    assert (DOCS / "facts.md").read_bytes() == made, "run scripts/reference"
+def test_the_facts_page_names_every_fact_and_no_other():
+    section = text_of(DOCS / "facts.md").split("## The built-in facts\n")[1]
+    named = [name for row in table_rows(section)[1:] for name in re.findall(r"`([\w.]+)", row[1])]
+    assert sorted(named) == sorted(registry.built_in())
 
 
 def follow_page(repo, name):

@@ -13,10 +13,10 @@ when: |
 message: ${command} may not be run with ${flags}
 remedy: Run it without ${flags}.
 examples:
-  - {action: shell git commit --no-verify -m mend, verdict: forbidden}
-  - {action: shell git -C . commit -anm mend, verdict: forbidden}
-  - {action: shell git commit -m mend, verdict: permitted}
-  - {name: a longer flag, action: shell git commit --no-verify-signatures -m mend, outcome: silent}
+  - {action: shell git commit --no-verify -m fix, verdict: forbidden}
+  - {action: shell git -C . commit -anm fix, verdict: forbidden}
+  - {action: shell git commit -m fix, verdict: permitted}
+  - {name: a longer flag, action: shell git commit --no-verify-signatures -m fix, outcome: silent}
   - {name: only mentioned, action: shell git commit -m --no-verify, outcome: silent}
-  - {name: another command's, action: shell git log -n 1 && git commit -m mend, verdict: permitted}
+  - {name: another command's, action: shell git log -n 1 && git commit -m fix, verdict: permitted}
   - {name: a computed message, action: 'shell git commit -m "$(cat message.txt)"', verdict: permitted}

@@ -13,7 +13,7 @@ message: this changes ${changing} and not `${Needed}`
 remedy: Change `${Needed}` with it.
 examples:
   - {action: commit, files: {pyproject.toml: "a = 1"}, verdict: forbidden}
-  - {action: merge main, message: mend, files: {pyproject.toml: "a = 1"}, verdict: forbidden}
+  - {action: merge main, message: fix, files: {pyproject.toml: "a = 1"}, verdict: forbidden}
   - name: it is there and unchanged
     action: commit
     before: {uv.lock: ""}

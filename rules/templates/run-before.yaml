@@ -25,13 +25,13 @@ when: |
 message: "`${Command}` has not passed since the last edit"
 remedy: Run `${Command}` first.
 examples:
-  - {action: shell git commit -m mend, journal: [edited a.go], verdict: forbidden}
-  - {name: run too early, action: shell git commit -m mend, journal: [ran make test, edited a.go], verdict: forbidden}
-  - {name: it failed, action: shell git commit -m mend, journal: [edited a.go, failed make test], verdict: forbidden}
-  - {name: it may fail, action: shell make test; git commit -m mend, journal: [edited a.go], verdict: forbidden}
-  - {action: shell make test && git commit -m mend, journal: [edited a.go], verdict: permitted}
-  - {action: shell git commit -m mend, journal: [edited a.go, ran make -j4 test, edited a.md], verdict: permitted}
+  - {action: shell git commit -m fix, journal: [edited a.go], verdict: forbidden}
+  - {name: run too early, action: shell git commit -m fix, journal: [ran make test, edited a.go], verdict: forbidden}
+  - {name: it failed, action: shell git commit -m fix, journal: [edited a.go, failed make test], verdict: forbidden}
+  - {name: it may fail, action: shell make test; git commit -m fix, journal: [edited a.go], verdict: forbidden}
+  - {action: shell make test && git commit -m fix, journal: [edited a.go], verdict: permitted}
+  - {action: shell git commit -m fix, journal: [edited a.go, ran make -j4 test, edited a.md], verdict: permitted}
   - {name: through others, action: shell git commit -m a, journal: [edited a.go, ran CI=1 time make test], outcome: silent}
-  - {name: no such edit, action: shell git commit -m mend, journal: [edited a.md], verdict: permitted}
+  - {name: no such edit, action: shell git commit -m fix, journal: [edited a.md], verdict: permitted}
   - {name: another command, action: shell git status, journal: [edited a.go], verdict: permitted}
   - {name: the end of a turn, action: finish, journal: [edited a.go], verdict: permitted}

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from repolaw.api.repository import Repository
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["PolicyError", "RepolawError", "load", "register_channel"]
 
 

@@ -26,13 +26,13 @@ def test_reach_says_what_each_rule_said_and_where_it_is_enforced(example):
     assert by_id["generated-files"] == ({"applied to write": 1}, ["agent"])
     assert by_id["approved-dependencies"] == ({}, ["commit", "CI", "agent"])
     assert census["file.generated"] == 1
-    assert "said nothing, enforced at commit CI agent: approved-dependencies\n" in authoring.reach(rules, census)
+    assert "matched nothing, enforced at commit CI agent: approved-dependencies\n" in authoring.reach(rules, census)
 
 
 def test_reach_names_rules_that_only_ci_enforces_and_inert_ones(repo):
     said = repo.policy("", "{use: process, tables: {required_approvals: 1}}").run("rules", "reach").stdout
     assert "enforced at CI: required-approvals\n" in said
-    assert "inert: protected-branches" in said
+    assert "inactive: protected-branches" in said
 
 
 @pytest.fixture

@@ -130,7 +130,7 @@ def test_no_false_clash(repo, rules):
     [
         (f"- {{id: a, forbid: merge, {when('pr.draft', 'not pr.draft')}}}", "never-bears", "contradict"),
         (f"- {{id: a, forbid: commit, {when('change.lines > 9', 'change.lines < 5')}}}", "never-bears", "contradict"),
-        (f"- {{id: a, forbid: write, target: a/, {when(matches('b/'))}}}", "never-bears", "no name fits"),
+        (f"- {{id: a, forbid: write, target: a/, {when(matches('b/'))}}}", "never-bears", "no target meets"),
         (pair("target: a/, overrides: f", "target: a/b/"), "always-overruled", "a/b/q"),
         (
             pair(when("pr.draft", "pr.label(x)"), when("pr.draft") + ", strength: strict", "merge"),

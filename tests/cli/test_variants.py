@@ -133,7 +133,7 @@ def test_however_they_are_typed_the_result_is_the_same(saved):
 @pytest.mark.parametrize(
     ("name", "old", "new", "said"),
     [
-        (".repolaw/project.yaml", "2999-06-30", "01/02/2999", r"project\.yaml:6: .* one way only"),
+        (".repolaw/project.yaml", "2999-06-30", "01/02/2999", r"project\.yaml:6: .* more than one"),
         (".repolaw/project.yaml", "version", "```yaml\nversion", "Markdown fence"),
         (".repolaw/project.yaml", "version: ", "version:\xa0", "(?s)project.yaml:1: .*no-break space"),
         (".repolaw/project.yaml", "file: ", "file:\xa0", "(?s)project.yaml:4: .*no-break space"),

@@ -254,7 +254,7 @@ def test_a_rule_about_the_repository_points_at_the_file_that_it_could_not_read(r
     done = repo.policy(ban("data.value('*.ini', version, 0)", kind="repo")).write({"a/b.ini": "[a]\nb=1"}).run("check")
     assert done.stdout.splitlines()[:2] == [
         "a/b.ini  undetermined  r",
-        "  this rule cannot tell: the data of .ini files is not read",
+        "  this rule could not be checked: the data of .ini files is not read",
     ]
 
 

@@ -135,7 +135,7 @@ def test_cursor_can_ask_about_a_command(repo):
 
 
 @each_host
-@pytest.mark.parametrize(("fault", "reason"), [("policy", "forbit"), ("payload", "not whole JSON")])
+@pytest.mark.parametrize(("fault", "reason"), [("policy", "forbit"), ("payload", "not complete JSON")])
 def test_a_broken_policy_or_a_cut_off_payload_fails_closed(repo, host, fault, reason):
     repo.policy("- {id: a, forbit: write}" if fault == "policy" else "")
     text = json.dumps(payload(host, repo.root, "before", writing(host, "a.txt")))

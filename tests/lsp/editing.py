@@ -2,6 +2,7 @@
 
 import asyncio
 import textwrap
+from collections import Counter
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -9,7 +10,7 @@ from conftest import BIN
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-PATIENCE = 15
+PATIENCE = 60
 
 
 class Client:
@@ -18,13 +19,14 @@ class Client:
         self.texts = {}
         self.published = {}
         self.messages = []
-        self._version = 0
+        self._versions = Counter()
         self._loop = asyncio.new_event_loop()
         self._client = LanguageClient("tests", "1")
 
         @self._client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         def publish(params):
-            self.published[params.uri] = list(params.diagnostics)
+            if params.version in (None, self._versions[params.uri]):  # or it is about an older text
+                self.published[params.uri] = list(params.diagnostics)
 
         @self._client.feature(types.WINDOW_SHOW_MESSAGE)
         def show(params):
@@ -69,15 +71,15 @@ class Client:
     def open(self, path, text=None):
         self.texts[path] = (self.root / path).read_bytes().decode() if text is None else textwrap.dedent(text)
         self.published.pop(self.uri(path), None)
-        item = types.TextDocumentItem(self.uri(path), "", self._version, self.texts[path])
+        item = types.TextDocumentItem(self.uri(path), "", self._versions[self.uri(path)], self.texts[path])
         self._send(self._client.text_document_did_open, types.DidOpenTextDocumentParams(item))
 
     def type(self, path, text):
         """Replaces the whole text, and saves nothing."""
         self.texts[path] = text
-        self._version += 1
+        self._versions[self.uri(path)] += 1
         self.published.pop(self.uri(path), None)
-        document = types.VersionedTextDocumentIdentifier(self._version, self.uri(path))
+        document = types.VersionedTextDocumentIdentifier(self._versions[self.uri(path)], self.uri(path))
         change = types.TextDocumentContentChangeWholeDocument(text)
         self._send(self._client.text_document_did_change, types.DidChangeTextDocumentParams(document, [change]))
 

@@ -214,7 +214,7 @@ def test_a_value_cannot_change_the_meaning_of_a_condition(repo):
         (SHORT_FILES.replace("file.lines", "file.line"), "file.line", "file.lines"),
         (SHORT_FILES + SHORT_FILES, "is already at", "rename one"),
         ("- {id: x, forbid: keep, when: ['file.lines(target) > ${lines}']}", "names its parameter", "quotes"),
-        ("- {id: x, forbid: keep, when: ['file.lines(target) > [1, 2]']}", "cannot stand here", "one item"),
+        ("- {id: x, forbid: keep, when: ['file.lines(target) > [1, 2]']}", "cannot be used here", "one item"),
         (
             "- {id: x, forbid: commit, examples: [{action: commit, journal: [made a], verdict: permitted}]}",
             "made a",

@@ -128,7 +128,7 @@ def test_the_stricter_reading_of_a_mark_holds(repo, base, change):
     repo.write(change).git("add", "-A")
     assert repo.load().check(staged=True).verdict == "forbidden"
     repo.commit()
-    assert "so the stricter reading holds" in repo.run("check", "--base", "main").stdout
+    assert "so the stricter answer is used" in repo.run("check", "--base", "main").stdout
 
 
 def test_a_permit_needs_both_readings(repo):

@@ -43,7 +43,7 @@ def test_a_new_cycle_is_one_finding_at_the_import_that_closes_it(repo, format):
     done = repo.run("check", "--base", "main", "--format", format)
     assert done.returncode == 1
     assert done.stdout.count("is part of a cycle") == 1
-    assert "the import of m0.py is part of a cycle, which now holds 30 other imports" in done.stdout
+    assert "the import of m0.py is part of a cycle, which now includes 30 other imports" in done.stdout
     assert len(headings(repo.run("check", "--base", "main", "--all").stdout)) == 31
 
 
@@ -108,7 +108,7 @@ def test_a_change_can_be_narrowed(repo, stage):
     [
         ("no-bd", "there is no rule"),
         ("layers-point-down", "is not in force"),
-        ("allowed-by-default", "objects to nothing"),
+        ("allowed-by-default", "only permits"),
         ("generated-files", "which this check does not judge"),
     ],
 )

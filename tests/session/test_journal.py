@@ -313,7 +313,7 @@ def test_the_log_is_bounded_and_keeps_the_latest(repo, agent, monkeypatch):
 def test_records_that_cannot_be_kept_change_no_decision(repo, agent):
     os.makedirs(os.path.join(repo.state, "log.jsonl.lock"))
     answers = [agent.propose(call) for call in (bash("ls"), RELEASE)]
-    assert [(each.decision, "could not keep" in each.notice) for each in answers] == [("", True), ("deny", True)]
+    assert [(each.decision, "could not write" in each.notice) for each in answers] == [("", True), ("deny", True)]
 
 
 def test_parallel_hooks_lose_nothing(repo, agent):

@@ -11,7 +11,7 @@ from repolaw.model.errors import DeferredError
 from repolaw.model.targets import UNKNOWN
 from repolaw.model.values import decode
 
-_MISFIT = "the edit does not fit the file, so its result is not known"
+_MISFIT = "the edit cannot be applied to the file, so its result is not known"
 _FILE_HEADER = r"(?m)^[ \t]*\*\*\* (Add|Delete|Update) File: *(.*\S)[ \t]*\n"
 _MOVE_HEADER = r"\*\*\* Move to: *(.*\S)"
 _HUNK = r"(?m)^@@(.*)\n((?:(?!@@).*\n)*)"  # a line of the file to start from, if any, and the rows

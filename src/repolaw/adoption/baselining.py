@@ -28,7 +28,7 @@ def write(workspace: Workspace, add: bool) -> Baselined:
     request = request._replace(instructions=(), uses_baseline=False)
     require_files(workspace, request.context)
     if broken := request.broken_quotes:
-        raise RepolawError(f"the policy is suspended: {broken[0].reason}", "mend that first; nothing was written")
+        raise RepolawError(f"the policy is suspended: {broken[0].reason}", "fix that first; nothing was written")
 
     evaluation = evaluate(request)
     found = [finding for _, finding in evaluation.findings()]

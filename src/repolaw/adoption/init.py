@@ -29,7 +29,7 @@ from repolaw.system.files import write_whole
 _SECRETS = ("*.env", ".env.*", "*.pem", "*.key", "*.p12", "id_rsa")
 _NOT_SECRET = ("!*{example,sample,template}*", "!{testdata,fixtures,test,tests,_tests,__mocks__}")
 _MOST_UNTRANSLATED = 8
-_OF_A_TEAM = "# This team's decisions. The root's rules bear here too, and paths start at this folder.\nversion: 1\n"
+_OF_A_TEAM = "# This team's decisions. The root's rules apply here too, and paths start at this folder.\nversion: 1\n"
 _TO_SWITCH_ON = "Remove this line to switch it on"
 
 
@@ -134,7 +134,7 @@ def _add_secrets(context: FactContext, draft: Draft) -> None:
     exposed = [path for path in secrets if context.snapshot.is_file(path)]
     in_use = [pattern for pattern in _SECRETS if patterns.winner([pattern], secrets)]
     if in_use:
-        comment = "Strictly: nobody edits these through an agent, or commits them."
+        comment = "Agents may not edit these and nobody may commit them. There are no exceptions."
         draft.group("secret", [*in_use, *_NOT_SECRET], comment)
         draft.switched_on.append(f"secrets ({', '.join(in_use)}) are not edited by agents, or committed")
     if exposed:
@@ -159,8 +159,8 @@ def _add_dependencies(context: FactContext, draft: Draft) -> None:
             with suppress(UndecidedError):
                 names |= dependencies.declared(context.snapshot, path)
     rows = [Target.package(name).text for name in sorted(names)]
-    draft.table("approved_dependency", rows, "Today's. Adding another is a question.")
-    draft.switched_on.append(f"a dependency beyond today's {len(names)} needs a person's yes")
+    draft.table("approved_dependency", rows, "Today's dependencies. Adding another needs approval.")
+    draft.switched_on.append(f"adding a dependency to today's {len(names)} needs approval")
 
 
 def _account(draft: Draft) -> list[str]:
@@ -182,9 +182,9 @@ def _next_steps(workspace: Workspace) -> list[str]:
 
 def _step_for_the_check(report: Report) -> str:
     if report.verdict != "permitted":
-        return "Next: mend what `repolaw check` finds, or run `repolaw baseline`. Then `repolaw install git`."
+        return "Next: fix what `repolaw check` finds, or run `repolaw baseline`. Then `repolaw install git`."
     if not report.rules:
-        return "Next: `repolaw check` has no rule about files yet. Take up an offer, or write one."
+        return "Next: `repolaw check` has no rule about files yet. Switch on a suggestion, or write a rule."
     return "Next: `repolaw check` passes today, and `repolaw install git` keeps it so."
 
 

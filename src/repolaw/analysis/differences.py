@@ -44,7 +44,9 @@ class Differences:
                 try:
                     effects.append(side.effect(rule, kind))
                 except TooHardError:
-                    self.obstacles.append(Obstacle(rule.id, "its tables and alternatives are too many", rule.place))
+                    self.obstacles.append(
+                        Obstacle(rule.id, "it has too many table rows and alternatives to compare", rule.place)
+                    )
                     return None
             stances[age] = Stance(effects, side.passed_over(kind))
         old = stances["old"].meanings
@@ -78,14 +80,14 @@ def _what_differs(old: Effect | None, new: Effect | None) -> Iterator[Obstacle]:
     added = [text for text in _texts(rule) if text not in _texts(old.rule)]
     line = next((step.line for step in rule.steps if step.text in added), 0) or rule.place.line
     in_pairs = zip(rule.steps, old.rule.steps, strict=False)
-    what = "what it may be excused by, or the groups and tables that it reads"
+    what = "what excuses it, or the groups and tables that it reads"
     if gone or added:
         what = f"{_listed(gone)} before, and {_listed(added)} now"
     elif changed := [step for step, earlier in in_pairs if repr(step.node) != repr(earlier.node)]:
         what = f"`{changed[0].text}`, whose syntax object or macro has changed"
         line = changed[0].line or line
     elif old.standing != new.standing:
-        what = f"its verb or its standing, and no case was found that meets {_listed(_texts(rule))}"
+        what = f"its verb, strength or priority, and no case was found that meets {_listed(_texts(rule))}"
     yield Obstacle(rule.id, what, Place(rule.place.file, line))
 
 

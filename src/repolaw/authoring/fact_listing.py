@@ -59,7 +59,7 @@ def _sure_rows(answers: Answers, context: FactContext, fact: Fact) -> Iterator[t
     for arguments in _arguments_to_try(context, fact):
         rows = answers.rows(fact, arguments, context)
         if rows.doubts and not arguments and not rows.hits:
-            raise RepolawError(f"`{fact.name}` cannot be told here: {rows.doubts[0].reason}")
+            raise RepolawError(f"`{fact.name}` is not known here: {rows.doubts[0].reason}")
         for hit in rows.hits:
             if not hit.doubts:
                 yield (*arguments, *hit.values)
@@ -83,7 +83,7 @@ def _arguments_to_try(context: FactContext, fact: Fact) -> list[tuple[str, ...]]
     types = [parameter.type for parameter in fact.parameters if parameter.given]
     if types not in ([], ["path"]) or fact.reads == "action":
         raise RepolawError(
-            f"`{fact.usage}` answers a question, and has no list",
+            f"`{fact.usage}` needs arguments, so its rows cannot be listed",
             "use it in a rule, then `repolaw why --tree`",
         )
     if not types:

@@ -37,7 +37,9 @@ def text_of(view: View, path: str) -> str:
     try:
         content = view.snapshot.read(path)
     except UndecidedError as error:
-        raise RepolawError(f"the guide {path} cannot be read: {error}", "mend it, or name the others") from None
+        raise RepolawError(
+            f"the guide {path} cannot be read: {error}", "fix the file, or name the other guides on the command line"
+        ) from None
     if content is None:
         raise RepolawError(f"there is no file {path}", suggest(path, view.snapshot.files, "name a file that exists"))
     if is_binary(content):

@@ -124,9 +124,9 @@ def _why_idle(rule: Rule, policy: Policy) -> str:
     if rule.status == "deprecated":
         return "is deprecated"
     if rule.needs:
-        return f"is inert without {' and '.join(rule.needs)}"
+        return f"is inactive without {' and '.join(rule.needs)}"
     if rule.verb == "permit" and not rule.overrides:
         return "only permits, and overrides nothing"
     if not stages.enforced_at(rule, policy.facts):
-        return "is enforced at no stage"
+        return "is not enforced at any stage"
     return ""

@@ -158,11 +158,11 @@ class _Linter:
     def _never_takes_effect(self, rule: Rule) -> Iterator[Fault]:
         [actions], complete = self._may_bear([rule], rule.kinds)
         if not witness(self.policy.facts, [rule.steps]):
-            yield _fault(rule, "never-bears", "it can never bear: its conditions contradict each other")
+            yield _fault(rule, "never-bears", "it can never match: its conditions contradict each other")
         elif not actions and complete:
-            yield _fault(rule, "never-bears", "it can never bear: no name fits all its conditions")
+            yield _fault(rule, "never-bears", "it can never match: no target meets all its conditions")
         elif not actions:
-            yield _fault(rule, "undecided", "no name was found that it could bear on, though there may be one")
+            yield _fault(rule, "undecided", "no target was found that it could match, though there may be one")
         else:
             for other in self.rules:
                 if self._beats(other, rule) and other.status == "active" and set(rule.kinds) <= set(other.kinds):
@@ -177,7 +177,7 @@ class _Linter:
         unsettled_steps = [step for step in other.steps if step.text in unsettled_conditions]
         if witness(facts, wanted=[rule.steps], unwanted=[unsettled_steps]):
             return
-        message = f"it is always overruled: wherever it bears, so does `{other.id}`"
+        message = f"it is always overruled: wherever it matches, so does `{other.id}`"
         example = str(actions[0])
         if complete:
             yield _fault(rule, "always-overruled", message, example)
@@ -195,7 +195,7 @@ class _Linter:
         forbidden_set = set(forbidden)
         both = [action for action in permitted if action in forbidden_set]
         if both:
-            message = f"it can bear together with `{forbid.id}`, and neither overrides the other"
+            message = f"it can match the same action as `{forbid.id}`, and neither overrides the other"
             yield _fault(permit, "clash", message, _describe_clash(both[0], state))
         elif not complete:
             yield _fault(permit, "undecided", f"no clash with `{forbid.id}` was found, though there may be one")
@@ -222,7 +222,9 @@ def _overdue_review(rule: Rule) -> Iterator[Fault]:
 def _risky_text(rule: Rule, type: str, text: str) -> Iterator[Fault]:
     if type == "regex":
         if found := re.search(_NESTED_REPEAT, text):
-            yield _fault(rule, "slow-regex", f"`{found[0]}` repeats a repeat, which can run out of time")
+            yield _fault(
+                rule, "slow-regex", f"`{found[0]}` has a repetition inside a repetition, which can run out of time"
+            )
     elif type == "pattern" and rule.verb == "permit" and re.fullmatch(_BARE_NAME, text):
         yield _fault(rule, "floating", f"`{text}` permits at any depth; write `/{text}` or `**/{text}`")
 

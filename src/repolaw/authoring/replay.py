@@ -52,9 +52,11 @@ def _commits(git: Git, revisions: str) -> list[Commit]:
     try:
         commits = git.commits("--no-merges", "--end-of-options", revisions)
     except GitError:
-        raise RepolawError(f"`{revisions}` is not a range of commits", "write, for one, `HEAD~20..HEAD`") from None
+        raise RepolawError(
+            f"`{revisions}` is not a range of commits", "write a range such as `HEAD~20..HEAD`"
+        ) from None
     if not commits:
-        raise RepolawError(f"`{revisions}` holds no commit but merges, so there is nothing to replay")
+        raise RepolawError(f"`{revisions}` has only merge commits, or none at all, so there is nothing to replay")
     return commits
 
 

@@ -9,7 +9,11 @@ from repolaw.model.errors import RepolawError
 
 
 def init() -> None:
-    """Write a first policy, from what the team has already chosen. It overwrites nothing."""
+    """Write a first policy in .repolaw/.
+
+    It translates the settings of import-linter, tach, depguard, dependency-cruiser and Nx, and switches on the rules
+    that the code already keeps. It never overwrites a file.
+    """
     from repolaw.adoption.init import init
     from repolaw.report.items import safe
 
@@ -19,10 +23,13 @@ def init() -> None:
 
 
 def baseline(
-    add: Annotated[bool, typer.Option("--add", help="Excuse new findings too.")] = False,
+    add: Annotated[bool, typer.Option("--add", help="Also add the findings that are new since the last run.")] = False,
     format: options.Format = "text",
 ) -> None:
-    """Excuse today's findings. Later runs only shrink the file."""
+    """Accept today's findings, so that only new ones fail.
+
+    They are listed in .repolaw/baseline.yaml, which you commit. Later runs only remove what has been fixed.
+    """
     from repolaw.adoption import baselining
     from repolaw.report import authoring, json
 
@@ -40,10 +47,15 @@ def baseline(
 
 
 def graph(
-    group: Annotated[str | None, typer.Argument(help="Only this group.", show_default=False)] = None,
-    format: Annotated[str, typer.Option("--format", metavar="mermaid|dot|svg|json")] = "mermaid",
+    group: Annotated[str | None, typer.Argument(help="Draw only this group.", show_default=False)] = None,
+    format: Annotated[
+        str, typer.Option("--format", metavar="mermaid|dot|svg|json", help="The format of the drawing.")
+    ] = "mermaid",
 ) -> None:
-    """Draw the groups and the imports between them, with the forbidden ones marked."""
+    """Draw your groups and the imports between them.
+
+    Forbidden imports are red.
+    """
     from repolaw.authoring import pictures
     from repolaw.report import graph, json
 

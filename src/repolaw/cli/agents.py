@@ -13,9 +13,12 @@ _LINES_OF_TEXT = 50
 
 def hook(
     host: Annotated[str, typer.Argument(metavar="|".join(HOSTS))],
-    user: Annotated[bool, typer.Option("--user", help="Be silent where there is no policy.")] = False,
+    user: Annotated[bool, typer.Option("--user", help="Say nothing in a folder that has no policy.")] = False,
 ) -> None:
-    """Answer one event of a coding agent, read from standard input."""
+    """Answer a coding agent's hook call.
+
+    The agent runs this, with the event as JSON on standard input. `repolaw install HOST` sets that up.
+    """
     from repolaw.hosts.hook import serve
     from repolaw.server import alone, client
 
@@ -25,11 +28,11 @@ def hook(
 
 
 def log(
-    gaps: Annotated[bool, typer.Option("--gaps", help="Group what no rule answered, and draft a rule.")] = False,
-    limit: Annotated[int | None, typer.Option(min=1, help="Only the latest. In text, 50 unless given.")] = None,
+    gaps: Annotated[bool, typer.Option("--gaps", help="Count what no rule covered, and draft a rule for it.")] = False,
+    limit: Annotated[int | None, typer.Option(min=1, help="Show only this many of the latest (in text, 50).")] = None,
     format: options.Format = "text",
 ) -> None:
-    """Show the hook's decisions and the library's lookups."""
+    """Show what the agent hook and `consult` have decided."""
     from repolaw.report import json
     from repolaw.report import log as report
     from repolaw.store import log

@@ -25,7 +25,12 @@ from repolaw.cli import (
 )
 from repolaw.model.errors import RepolawError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
+)
 
 
 def _version(wanted: bool) -> None:
@@ -35,14 +40,22 @@ def _version(wanted: bool) -> None:
 
 @app.callback()
 def start(
-    folder: Annotated[str, typer.Option("-C", metavar="DIR", help="Start in this folder.")] = ".",
+    folder: Annotated[str, typer.Option("-C", metavar="DIR", help="Run as if started in this folder.")] = ".",
     version: Annotated[
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """May this action be taken? One policy for checks, git hooks, CI and coding agents.
+    """Check a repository, its changes and its coding agents against the team's rules.
 
-    Exit codes: 0 permitted, 1 forbidden, 2 an error, 3 undetermined, 4 unknown.
+    Start with `repolaw init`, and then `repolaw check`. The rules are YAML files in .repolaw/.
+
+    \b
+    Exit codes:
+      0  permitted
+      1  forbidden
+      2  an error in the command or in the policy
+      3  undetermined: a person must decide, or something could not be checked
+      4  unknown: the path or the kind of action that you gave does not exist
     """
     try:
         os.chdir(folder)
@@ -51,14 +64,14 @@ def start(
 
 
 for command in (
+    adopt.init,
     check.check,
     why.why,
-    facts.facts,
-    adopt.init,
     guide.guide,
     adopt.baseline,
-    adopt.graph,
     install.install,
+    facts.facts,
+    adopt.graph,
     lsp.lsp,
     agents.hook,
     agents.log,

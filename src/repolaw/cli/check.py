@@ -7,24 +7,36 @@ import typer
 from repolaw.cli import checking, options
 from repolaw.report import outputs
 
-Paths = Annotated[list[str] | None, typer.Argument(help="Only these files and folders.", show_default=False)]
-Staged = Annotated[bool, typer.Option("--staged", help="The commit being made, read from the index.")]
-Push = Annotated[bool, typer.Option("--push", help="What git gives `pre-push`; the argument is the remote.")]
-Base = Annotated[
-    str | None, typer.Option(metavar="REF", help="The merge of HEAD into this ref; of B into A for `A...B`.")
+Paths = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[PATH]...", help="Check only these files and folders.", show_default=False),
 ]
-Action = Annotated[str, typer.Option(metavar="KIND", help="Judge each file for write, delete or read.")]
-All = Annotated[bool, typer.Option("--all", help="List every finding and gap, and the permitted too.")]
+Staged = Annotated[bool, typer.Option("--staged", help="Check the commit that is being made.")]
+Push = Annotated[
+    bool, typer.Option("--push", help="Check a push, from the pre-push hook. Give the remote as the argument.")
+]
+Base = Annotated[
+    str | None,
+    typer.Option(
+        metavar="REF", help="Check the merge of HEAD into REF, by the policy of REF. `A...B` merges B into A."
+    ),
+]
+Action = Annotated[
+    str,
+    typer.Option(metavar="KIND", help="Ask whether each file may be written, deleted or read: write, delete or read."),
+]
+All = Annotated[bool, typer.Option("--all", help="List every finding, every gap and every permitted file.")]
 Rules = Annotated[
-    list[str] | None, typer.Option("--rule", metavar="ID", help="Only this rule, with all its findings. Repeatable.")
+    list[str] | None,
+    typer.Option("--rule", metavar="ID", help="Check only this rule, and list all its findings. Can be repeated."),
 ]
 Owner = Annotated[
     str | None,
-    typer.Option(metavar="WHO", help="Only the files of this owner in CODEOWNERS, or of this team's folder."),
+    typer.Option(metavar="WHO", help="Report only on the files of this owner in CODEOWNERS, or of this team's folder."),
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
-Quiet = Annotated[bool, typer.Option("--quiet", help="Print nothing if it passes.")]
-Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=", ".join(outputs.FORMATS))]
+Quiet = Annotated[bool, typer.Option("--quiet", help="Print nothing if the check passes.")]
+Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=f"One of {', '.join(outputs.FORMATS)}.")]
 
 
 def check(
@@ -46,7 +58,11 @@ def check(
     format: Format = "text",
     files: options.Outputs = None,
 ) -> None:
-    """Judge the repository, a commit, a push or a merge."""
+    """Check the repository, a commit, a push or a merge.
+
+    With no options it checks every file that git does not ignore. A commit, a push or a merge fails only for the
+    findings that it adds.
+    """
     given = checking.CheckOptions(
         paths=paths or (),
         staged=staged,

@@ -13,16 +13,16 @@ from repolaw.report import outputs
 if TYPE_CHECKING:
     from repolaw.ci.job import Job
 
-app = typer.Typer(no_args_is_help=True, help="Fetch a CI job's pull request, and judge it.", rich_markup_mode=None)
+app = typer.Typer(no_args_is_help=True, help="Check the pull request of a CI job.", rich_markup_mode=None)
 
 Status = Annotated[
-    str, typer.Option(metavar="NAME", help="Give the verdict as this commit status.", show_default=False)
+    str, typer.Option(metavar="NAME", help="Report the verdict as a commit status with this name.", show_default=False)
 ]
 
 
 @app.command()
 def github(status: Status = "", fail_on: options.FailOn = "undetermined", files: options.Outputs = None) -> None:
-    """Judge what the workflow's event is about."""
+    """Check the pull request that started this GitHub workflow."""
     from repolaw.ci import github
 
     _run(lambda job: github.run(job, status), fail_on, files)
@@ -30,7 +30,7 @@ def github(status: Status = "", fail_on: options.FailOn = "undetermined", files:
 
 @app.command()
 def gitlab(fail_on: options.FailOn = "undetermined", files: options.Outputs = None) -> None:
-    """Judge the pipeline's merge request, or else the repository."""
+    """Check this GitLab pipeline's merge request, or else the repository."""
     from repolaw.ci import gitlab
 
     _run(gitlab.run, fail_on, files)

@@ -9,13 +9,21 @@ from repolaw.model.errors import RepolawError
 
 
 def facts(
-    name: Annotated[str | None, typer.Argument(help="List this fact's rows.", show_default=False)] = None,
-    file: Annotated[str | None, typer.Argument(help="After `syntax`: a file to show.", show_default=False)] = None,
-    line: Annotated[int | None, typer.Option(help="With `syntax`: only this line.", show_default=False)] = None,
-    every: Annotated[bool, typer.Option("--list", help="Name every built-in fact, with its meaning.")] = False,
+    name: Annotated[
+        str | None, typer.Argument(help="List the rows of this fact, such as imports.", show_default=False)
+    ] = None,
+    file: Annotated[
+        str | None, typer.Argument(help="After `syntax`: the file whose tree to show.", show_default=False)
+    ] = None,
+    line: Annotated[int | None, typer.Option(help="With `syntax`: show only this line.", show_default=False)] = None,
+    every: Annotated[bool, typer.Option("--list", help="List every built-in fact, with its meaning.")] = False,
     format: options.Format = "text",
 ) -> None:
-    """Show what the extractor sees. `facts syntax FILE` shows a file's syntax tree."""
+    """Show what repolaw knows about the repository.
+
+    Facts are what the conditions of a rule test, such as imports and groups. `facts syntax FILE` shows a file's
+    syntax tree, for writing a code pattern.
+    """
     from repolaw.authoring import fact_listing
     from repolaw.report import json, table
 
@@ -29,7 +37,7 @@ def facts(
     if as_json:
         console.finish(json.dumps({"facts": found}))
     if name and not found[name]:
-        console.finish(f"{name} holds for nothing here\n")
+        console.finish(f"{name} has no rows here\n")
     if name:
         console.finish(table.render([row or ["true"] for row in found[name]]))
 
@@ -47,7 +55,7 @@ def _list_all(*, has_others: bool) -> NoReturn:
     from repolaw.report.facts import listing
 
     if has_others:
-        raise RepolawError("--list goes with nothing else", "write `repolaw facts --list`")
+        raise RepolawError("--list cannot be combined with other arguments", "write `repolaw facts --list`")
     console.finish(listing(registry.by_topic()))
 
 
@@ -56,7 +64,7 @@ def _syntax(name: str | None, file: str | None, line: int | None, *, as_json: bo
     from repolaw.report import json, syntax
 
     if name != "syntax" or file is None:
-        raise RepolawError("a file and --line go with `syntax`", "write `repolaw facts syntax FILE`")
+        raise RepolawError("a file and --line are only for `facts syntax`", "write `repolaw facts syntax FILE`")
     with console.workspace() as workspace:
         found = syntax_listing.syntax(workspace, file, line)
     if as_json:

@@ -10,13 +10,19 @@ from repolaw.model.errors import RepolawError
 
 def guide(
     files: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE]...", help="Only these.", show_default=False)
+        list[str] | None, typer.Argument(metavar="[FILE]...", help="Read only these guides.", show_default=False)
     ] = None,
-    all: Annotated[bool, typer.Option("--all", help="List every statement, and not only the directives.")] = False,
-    check: Annotated[bool, typer.Option("--check", help="List the open ones, and exit 1 if there are any.")] = False,
+    all: Annotated[bool, typer.Option("--all", help="List every sentence, and not only the directives.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="List only the open directives, and exit 1 if there are any.")
+    ] = False,
     format: options.Format = "text",
 ) -> None:
-    """List the directives in the team's guides, and say which are enforced."""
+    """Show which sentences of your guides are enforced.
+
+    A guide is a file such as AGENTS.md or CONTRIBUTING.md. A directive is a sentence there that tells people what to
+    do. It is open until a rule quotes it, or project.yaml lists it under `manual`.
+    """
     from repolaw.authoring.ledger import account
     from repolaw.report import json, ledger
 

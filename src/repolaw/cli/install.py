@@ -14,29 +14,32 @@ _CHOICES = ("git", *HOSTS, "skill")
 
 def install(
     what: Annotated[str | None, typer.Argument(metavar="|".join(_CHOICES), show_default=False)] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Take repolaw's hooks out again.")] = False,
-    user: Annotated[bool, typer.Option("--user", help="For every repository, in the host's own settings.")] = False,
-    status: Annotated[bool, typer.Option("--status", help="Say which hooks are in place and can run.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove what was installed.")] = False,
+    user: Annotated[bool, typer.Option("--user", help="Install in your home folder, for every repository.")] = False,
+    status: Annotated[bool, typer.Option("--status", help="Show which hooks are installed and working.")] = False,
 ) -> None:
-    """Install the hooks, and keep those that are there; or the skill that drafts rules."""
+    """Install the git hooks, an agent's hook or the skill.
+
+    Hooks that are already there are kept. The skill teaches a coding agent to turn your guides into rules.
+    """
     from repolaw.adoption import git_hooks
     from repolaw.hosts import settings
 
     if what is not None:
         console.one_of("install", what, _CHOICES)
     if status and remove:
-        raise RepolawError("--status does not go with --remove", "run them one after the other")
+        raise RepolawError("--status cannot be combined with --remove", "run them one after the other")
     if status and what == "skill":
         raise RepolawError("--status is about hooks", "run `repolaw install skill` again to bring it up to date")
     if status:
         _show_status(what)
     if what is None:
-        raise RepolawError("install needs to know which hooks", f"choose from {', '.join(_CHOICES)}")
+        raise RepolawError("say what to install", f"choose from {', '.join(_CHOICES)}")
 
     if what == "skill":
         _install_skill(user=user, remove=remove)
     if user and what not in HOSTS:
-        raise RepolawError("--user goes with an agent's host", f"choose from {', '.join(HOSTS)}")
+        raise RepolawError("--user is only for an agent's hook or the skill", f"choose from {', '.join(HOSTS)}")
     if user:
         console.finish_lines(settings.install_for_the_user(what, remove))
 

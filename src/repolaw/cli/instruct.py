@@ -11,12 +11,14 @@ from repolaw.model.values import show_date
 from repolaw.report import json, table
 from repolaw.store import instructions
 
-app = typer.Typer(no_args_is_help=True, help="Give a person's word for now.", rich_markup_mode=None)
+app = typer.Typer(
+    no_args_is_help=True, help="Override the rules for a while, on this machine only.", rich_markup_mode=None
+)
 
-Kind = Annotated[str, typer.Argument(metavar="KIND")]
-Target = Annotated[str, typer.Argument(metavar="TARGET", help="A target, or a pattern.")]
-Lasts = Annotated[str, typer.Option("--for", metavar="DURATION", help="How long it holds.")]
-Reason = Annotated[str, typer.Option(metavar="TEXT", help="Shown wherever it bears.")]
+Kind = Annotated[str, typer.Argument(metavar="KIND", help="The kind of action, such as write or push.")]
+Target = Annotated[str, typer.Argument(metavar="TARGET", help="What it acts on, such as a path. It may be a pattern.")]
+Lasts = Annotated[str, typer.Option("--for", metavar="DURATION", help="How long it lasts, such as 30m, 8h or 7d.")]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is shown wherever the instruction applies.")]
 
 
 def _add_command(verb: Literal["allow", "never"], help: str, usual_duration: str) -> None:
@@ -38,23 +40,23 @@ def _add_command(verb: Literal["allow", "never"], help: str, usual_duration: str
         _finish([given], as_json=as_json)
 
 
-_add_command("allow", "Allow an action and its parts, against any rule that is not strict.", "8h")
-_add_command("never", "Forbid an action and its parts, against any rule or `allow`.", "7d")
+_add_command("allow", "Allow an action, unless a strict rule forbids it.", "8h")
+_add_command("never", "Forbid an action, whatever the rules say.", "7d")
 
 
 @app.command("list")
 def list_(format: options.Format = "text") -> None:
-    """List the instructions in force."""
+    """List the instructions that have not expired."""
     found = instructions.in_force(console.state())
     _finish(found, as_json=console.wants_json(format))
 
 
 @app.command()
 def revoke(
-    id: Annotated[str | None, typer.Argument(show_default=False)] = None,
-    all: Annotated[bool, typer.Option("--all", help="Every instruction for this repository.")] = False,
+    id: Annotated[str | None, typer.Argument(help="As `instruct list` shows it.", show_default=False)] = None,
+    all: Annotated[bool, typer.Option("--all", help="Revoke every instruction for this repository.")] = False,
 ) -> None:
-    """Take an instruction back."""
+    """End an instruction before it expires."""
     names_one = id is not None
     if names_one == all:
         raise RepolawError("give one instruction's id, or --all", "`repolaw instruct list` shows the ids")

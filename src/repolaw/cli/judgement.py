@@ -9,15 +9,22 @@ from repolaw.cli import console, options
 from repolaw.model.errors import RepolawError
 from repolaw.model.rules import LOCALES
 
-Answers = Annotated[list[str] | None, typer.Option(metavar="CONDITION", help="Answer one of an entry's conditions.")]
-Name = Annotated[str | None, typer.Option(metavar="NAME", show_default=False)]
+Answers = Annotated[list[str] | None, typer.Option(metavar="CONDITION", help="Answer a question that an entry asks.")]
+Type = Annotated[str | None, typer.Option(metavar="NAME", help="Look only at entries of this type.")]
+Domain = Annotated[str | None, typer.Option(metavar="NAME", help="Also look at the entries of this domain.")]
+Agent = Annotated[str | None, typer.Option(metavar="NAME", help="Look only at entries for this agent.")]
+Audience = Annotated[str | None, typer.Option(metavar="NAME", help="Who is to be told the result.")]
 
 
 def judge(
-    kind: Annotated[str | None, typer.Argument(metavar="KIND", show_default=False)] = None,
+    kind: Annotated[
+        str | None, typer.Argument(metavar="KIND", help="The kind of action, as for `why`.", show_default=False)
+    ] = None,
     words: options.Target = None,
     vector: options.Vector = None,
-    explain: Annotated[bool, typer.Option("--explain", help="Add the vector and the rules.")] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Also show the mode, its numbers and the rules behind them.")
+    ] = False,
     content: options.Content = None,
     flags: options.Flags = None,
     actor: options.Actor = None,
@@ -25,7 +32,10 @@ def judge(
     lang: options.Language = None,
     format: options.Format = "text",
 ) -> None:
-    """Say in one line whether to act alone. With --vector and no action, run the bare function."""
+    """Say whether an agent should ask before an action.
+
+    With --vector and no action, it only works out the mode for those eleven numbers.
+    """
     from repolaw.report import json, judgement
 
     as_json = console.wants_json(format)
@@ -46,7 +56,7 @@ def judge(
         folder=os.getcwd(),
     )
     if not report.rulings[0].judgement and report.verdict != "unknown":
-        message = "no perception rule is in force, so there is no mode"
+        message = "the policy has no rule that sets a mode"
         raise RepolawError(message, "add `judge` to `use` in project.yaml")
     if as_json:
         console.finish(json.render(report, mode_on_top=True), report.exit_code())
@@ -70,17 +80,19 @@ def _judge_vector(vector: str | None, lang: str, *, explain: bool, as_json: bool
 
 def consult(
     text: Annotated[str, typer.Argument(help="The situation, in a few words.")],
-    type: Name = None,
-    domain: Name = None,
-    agent: Name = None,
-    audience: Name = None,
+    type: Type = None,
+    domain: Domain = None,
+    agent: Agent = None,
+    audience: Audience = None,
     yes: Answers = None,
     no: Answers = None,
-    deliver: Annotated[bool, typer.Option("--deliver", help="Hand the action to its channel.")] = False,
+    deliver: Annotated[
+        bool, typer.Option("--deliver", help="Send the entry's action to the channel that it names.")
+    ] = False,
     facts: options.Facts = None,
     format: options.Format = "text",
 ) -> None:
-    """Look up what the team's experts would do."""
+    """Look a situation up in the team's decision library."""
     from repolaw.report import json, judgement
 
     as_json = console.wants_json(format)

@@ -7,27 +7,40 @@ import typer
 from repolaw.model.errors import RepolawError
 
 Target = Annotated[
-    list[str] | None, typer.Argument(metavar="TARGET", help="For an import: FILE TARGET.", show_default=False)
+    list[str] | None,
+    typer.Argument(
+        metavar="TARGET",
+        help="What it acts on: a path, a command line or a ref. For an import, give FILE TARGET.",
+        show_default=False,
+    ),
 ]
-Content = Annotated[str | None, typer.Option(metavar="FILE", help="What would be written; `-` is standard input.")]
-Format = Annotated[str, typer.Option("--format", metavar="text|json", help="How to report.")]
-Actor = Annotated[str | None, typer.Option("--as", metavar="ACTOR", help="Who acts. `agent` is any coding agent.")]
-Facts = Annotated[list[str] | None, typer.Option("--fact", metavar="FACT", help="Supply a fact: 'pr.label(urgent)'.")]
+Content = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A file with the text that would be written. `-` is standard input.")
+]
+Format = Annotated[str, typer.Option("--format", metavar="text|json", help="The format of the output.")]
+Actor = Annotated[
+    str | None, typer.Option("--as", metavar="ACTOR", help="Who is acting: a login, or `agent` for any coding agent.")
+]
+Facts = Annotated[
+    list[str] | None, typer.Option("--fact", metavar="FACT", help="Take this fact as true, such as 'pr.label(urgent)'.")
+]
 Flags = Annotated[
-    list[str] | None, typer.Option("--flag", metavar="FLAG", help="A flag of the action, such as forced.")
+    list[str] | None, typer.Option("--flag", metavar="FLAG", help="Give the action this flag, such as forced.")
 ]
-FailOn = Annotated[str, typer.Option(metavar="VERDICT", help="With `forbidden`, undetermined passes.")]
+FailOn = Annotated[str, typer.Option(metavar="VERDICT", help="Give `forbidden` to let an undetermined verdict pass.")]
 Outputs = Annotated[
     list[str] | None,
-    typer.Option("--output", metavar="FORMAT=FILE", help="Also write this report. It can be repeated."),
+    typer.Option("--output", metavar="FORMAT=FILE", help="Also write a report to a file. Can be repeated."),
 ]
-Message = Annotated[str | None, typer.Option(metavar="FILE", help="The commit's message.")]
+Message = Annotated[str | None, typer.Option(metavar="FILE", help="A file with the commit's message.")]
 PullRequest = Annotated[
-    str | None, typer.Option(metavar="FILE", help="GitHub's pull request or GitLab's merge request.")
+    str | None, typer.Option(metavar="FILE", help="A JSON file with the pull request or merge request.")
 ]
-Vector = Annotated[str | None, typer.Option(metavar="csq=0.6,…", help="Lower these dimensions.")]
+Vector = Annotated[
+    str | None, typer.Option(metavar="csq=0.6,…", help="Lower these of the eleven numbers that decide the mode.")
+]
 Language = Annotated[
-    str | None, typer.Option(metavar="en|zh", help="The language of consequences and of the one line.")
+    str | None, typer.Option(metavar="en|zh", help="The language in which to describe consequences and ask.")
 ]
 
 

@@ -6,17 +6,22 @@ import typer
 
 from repolaw.cli import console, options
 
-app = typer.Typer(no_args_is_help=True, help="Keep the copies of shared packs.", rich_markup_mode=None)
+app = typer.Typer(
+    no_args_is_help=True, help="Fetch the rule packs that other repositories share.", rich_markup_mode=None
+)
 
 
 @app.command()
 def update(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Only these packs.", show_default=False)
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Fetch only these packs.", show_default=False)
     ] = None,
     format: options.Format = "text",
 ) -> None:
-    """Fetch the shared packs under `use` into .repolaw/packs/, and say what that does to the policy."""
+    """Copy the shared packs under `use` into .repolaw/packs/.
+
+    It also shows whether that makes the policy looser.
+    """
     from repolaw.adoption import packs
     from repolaw.report import json
     from repolaw.report import packs as layout

@@ -10,12 +10,12 @@ from repolaw.model.errors import RepolawError
 from repolaw.model.values import counted
 from repolaw.report import json, table
 
-app = typer.Typer(no_args_is_help=True, help="Work on the policy itself.", rich_markup_mode=None)
+app = typer.Typer(no_args_is_help=True, help="List, test, lint and compare the rules.", rich_markup_mode=None)
 
 
 @app.command("list")
 def list_(format: options.Format = "text") -> None:
-    """List every rule, and say which are inert."""
+    """List every rule, and show which are inactive."""
     from repolaw.report import rules
 
     as_json = console.wants_json(format)
@@ -27,7 +27,7 @@ def list_(format: options.Format = "text") -> None:
 
 @app.command("for")
 def for_(path: Annotated[str, typer.Argument(metavar="PATH")], format: options.Format = "text") -> None:
-    """List the rules that can bear on a file, which need not exist yet."""
+    """List the rules that cover a file, which need not exist yet."""
     from repolaw.facts.scopes import rules_for
     from repolaw.queries.questions import locate
     from repolaw.report import digest, rules
@@ -50,10 +50,12 @@ def for_(path: Annotated[str, typer.Argument(metavar="PATH")], format: options.F
 
 @app.command()
 def templates(
-    name: Annotated[str | None, typer.Argument(help="Only this one, with its examples.", show_default=False)] = None,
+    name: Annotated[
+        str | None, typer.Argument(help="Show only this template, with its examples.", show_default=False)
+    ] = None,
     format: options.Format = "text",
 ) -> None:
-    """List the templates that a rule can be `like`, with their parameters."""
+    """List the templates: ready-made rules that take parameters."""
     from repolaw.authoring import template_listing
     from repolaw.report import templates
 
@@ -70,7 +72,7 @@ def templates(
 
 @app.command()
 def verify(format: options.Format = "text") -> None:
-    """Load the policy, and check that each quotation stands in its file."""
+    """Check that the policy loads and its quotations still exist."""
     from repolaw.policy import quotes
 
     as_json = console.wants_json(format)
@@ -90,19 +92,19 @@ def verify(format: options.Format = "text") -> None:
 
 @app.command()
 def compile(action: Annotated[str, typer.Option(metavar="KIND", help="As for `check`.")] = "keep") -> None:
-    """Print the program behind `check`, which plain clingo solves to the same verdicts."""
+    """Print the logic program that `check` gives to clingo."""
     console.finish(console.repository().compiled(action))
 
 
 @app.command()
 def test(
-    id: Annotated[str | None, typer.Argument(help="Only this rule's.", show_default=False)] = None,
+    id: Annotated[str | None, typer.Argument(help="Run only the examples of this rule.", show_default=False)] = None,
     packs: Annotated[
-        bool, typer.Option("--packs", help="The examples of the packs in use and the shipped templates too.")
+        bool, typer.Option("--packs", help="Also run the examples of the packs and the built-in templates.")
     ] = False,
     format: options.Format = "text",
 ) -> None:
-    """Run the rules' examples. A run with no example fails."""
+    """Run the examples of the rules. It fails if there are none."""
     from repolaw.authoring import examples
     from repolaw.report import rules
 
@@ -119,7 +121,7 @@ def test(
 
 @app.command()
 def reach(format: options.Format = "text") -> None:
-    """Show what each rule said about this repository, and where it is enforced."""
+    """Show what each rule matches here, and where it is enforced."""
     from repolaw.authoring import reach
     from repolaw.report import authoring
 
@@ -133,7 +135,7 @@ def reach(format: options.Format = "text") -> None:
 
 @app.command()
 def lint(format: options.Format = "text") -> None:
-    """Find clashes, dead rules and stale decisions before any file shows them."""
+    """Find rules that contradict each other or can never match."""
     from repolaw.authoring import lint
     from repolaw.report import authoring
 
@@ -159,12 +161,14 @@ def lint(format: options.Format = "text") -> None:
 
 @app.command()
 def replay(
-    revisions: Annotated[str, typer.Argument(metavar="RANGE", help="Commits, as git names them: HEAD~20..HEAD.")],
-    against: Annotated[str | None, typer.Option(metavar="REF", help="Only what differs from this policy.")] = None,
+    revisions: Annotated[str, typer.Argument(metavar="RANGE", help="A range of commits, such as HEAD~20..HEAD.")],
+    against: Annotated[
+        str | None, typer.Option(metavar="REF", help="Show only where the policy of REF would differ.")
+    ] = None,
     all: Annotated[bool, typer.Option("--all", help="List every finding, and not only a few of each rule.")] = False,
     format: options.Format = "text",
 ) -> None:
-    """Run today's policy over past commits, and show what it would have found."""
+    """Show what today's policy would have found in past commits."""
     from repolaw.authoring.replay import replay
     from repolaw.report import replay as layout
 
@@ -181,8 +185,9 @@ def diff(
     ref: Annotated[str, typer.Argument(metavar="REF", help="The commit or branch that has the old policy.")],
     format: options.Format = "text",
 ) -> None:
-    """Prove that no verdict gets more lenient than under REF's policy, or show one that does.
+    """Show whether the policy has become looser since REF.
 
+    It either proves that no verdict is more lenient now, or shows an action for which one is.
     Exit codes: 0 the same or stricter, 1 looser, 3 unknown.
     """
     from repolaw.queries.comparing import compare_with

@@ -7,12 +7,12 @@ from repolaw.server import control
 
 _NOT_RUNNING = "The server is not running.\n"
 
-app = typer.Typer(no_args_is_help=True, help="See or stop the process that keeps the agent hook quick.")
+app = typer.Typer(no_args_is_help=True, help="Show or stop the process that speeds up the agent hook.")
 
 
 @app.command()
 def status(format: options.Format = "text") -> None:
-    """Say whether this repository's server is running. The hook starts one when it needs one."""
+    """Show whether this repository's server is running. The hook starts it when needed."""
     as_json = console.wants_json(format)
     root = console.root()
     found = control.status(root)

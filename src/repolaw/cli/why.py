@@ -7,9 +7,11 @@ import typer
 
 from repolaw.cli import console, options
 
-Kind = Annotated[str, typer.Argument(metavar="KIND", help="write, delete, import, shell, commit, push, …")]
-Tree = Annotated[bool, typer.Option("--tree", help="Show the proof, down to the facts.")]
-Rule = Annotated[str | None, typer.Option(metavar="ID", help="Show why this rule did not bear.")]
+Kind = Annotated[
+    str, typer.Argument(metavar="KIND", help="The kind of action: keep, write, delete, import, shell, commit, push, …")
+]
+Tree = Annotated[bool, typer.Option("--tree", help="Also show the reasoning, down to the facts.")]
+Rule = Annotated[str | None, typer.Option(metavar="ID", help="Show why this rule did not match.")]
 
 
 def why(
@@ -27,7 +29,16 @@ def why(
     lang: options.Language = None,
     format: options.Format = "text",
 ) -> None:
-    """Show one ruling in full."""
+    """Explain the verdict on one action.
+
+    It lists the rules for and against, and what would make the action permitted. Nothing is changed or run.
+
+    \b
+    Examples:
+      repolaw why keep src/app.py
+      repolaw why import src/app.py pkg:requests
+      repolaw why shell 'git push --force' --as agent
+    """
     from repolaw.report import json
     from repolaw.report import why as text
 

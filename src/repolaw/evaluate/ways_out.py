@@ -48,7 +48,7 @@ class Step(NamedTuple):
 
 class Objection(NamedTuple):
     trail: tuple[Action, ...]  # from the top down to the action that is not permitted by itself
-    bearing: Bearing | None  # the rule in its way, or None if no rule speaks of it
+    bearing: Bearing | None  # the rule in its way, or None if no rule covers it
 
     @property
     def action(self) -> Action:

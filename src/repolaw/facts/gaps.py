@@ -24,7 +24,7 @@ Cause = Literal["unread", "no reader", "unknown file", "unresolved", "computed",
 Members = tuple[Member, ...]
 
 _HELP: dict[Cause, str] = {
-    "unread": "mend the file, so that it can be read",
+    "unread": "fix the file, so that it can be read",
     "unknown file": "if they are not code, accept the gap",
     "no reader": registry.NO_READER_HELP,
     "computed": "write the name out, or at least its leading folder or package",
@@ -103,7 +103,7 @@ def hides_its_package(path: str) -> bool:
 
 
 def package_gap(path: str) -> GapError:
-    return GapError(f"the packages of {described(path)} are not read", "go by the path instead")
+    return GapError(f"the packages of {described(path)} are not read", "match these files by their path instead")
 
 
 class GapReach:

@@ -55,7 +55,9 @@ class _TextReader(Reader):
         return "readable"
 
     def gap(self, path: str) -> GapError:
-        return GapError(f"{described(path)} are binary, and have no text", "go by the name or the size")
+        return GapError(
+            f"{described(path)} are binary, and have no text", "match these files by their name or size instead"
+        )
 
 
 class _SyntaxReader(Reader):

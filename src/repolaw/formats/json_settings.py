@@ -8,7 +8,7 @@ from repolaw.model.errors import RepolawError
 from repolaw.model.values import decode
 from repolaw.system.files import write_whole
 
-_HINT = "nothing was changed; mend the file (comments would be lost, so they are refused too) and run this again"
+_HINT = "nothing was changed; fix the file (comments would be lost, so they are refused too) and run this again"
 
 
 class Settings(NamedTuple):

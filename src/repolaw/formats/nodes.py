@@ -141,7 +141,7 @@ class _Builder:
     def check_limits(self, place: Place) -> None:
         if self.deepest > limits.NESTING or self.size > limits.YAML_NODES:
             message = f"this is nested over {limits.NESTING} deep, or expands to over {limits.YAML_NODES} values"
-            raise PolicyError([Problem(place, message, "write it more plainly")])
+            raise PolicyError([Problem(place, message, "split the file, or use fewer aliases and levels")])
 
     def check_tag(self, event: yaml.NodeEvent, place: Place) -> None:
         tag = getattr(event, "tag", None)

@@ -65,7 +65,7 @@ def _value_at(record: Any, place: str) -> Any:
         if value is None:
             return None
         if not isinstance(value, dict):
-            raise FieldError(f"`{_excerpt(value)}` stands where an object with `{key}` should")
+            raise FieldError(f"`{_excerpt(value)}` is found where an object with `{key}` is expected")
         if key not in value:
             return ABSENT
         value = value[key]

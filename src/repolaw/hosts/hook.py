@@ -109,7 +109,7 @@ def _parse_payload(text: str) -> Payload:
     try:
         payload = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise RepolawError(f"the payload is not whole JSON: {error}") from None
+        raise RepolawError(f"the payload is not complete JSON: {error}") from None
     if not isinstance(payload, dict):
         raise RepolawError("the payload is not a JSON object")
     return payload

@@ -62,7 +62,7 @@ class Responder:
         except PolicyError:
             raise
         except (RepolawError, OSError) as error:
-            self.notices.append(f"repolaw could not keep its records: {error}")
+            self.notices.append(f"repolaw could not write its log or journal: {error}")
 
     def answer(self, call: ToolCall | None) -> Answer:
         moment = self.event.moment

@@ -81,7 +81,7 @@ def _with_ours(path: str, theirs: dict[str, Any], ours: dict[str, Any], name: st
     for event, our_entries in ours.items():
         old_entries = hooks.get(event, [])
         if not isinstance(old_entries, list):
-            raise RepolawError(f"{path}: `hooks.{event}` is not a list", "nothing was changed; mend the file")
+            raise RepolawError(f"{path}: `hooks.{event}` is not a list", "nothing was changed; fix the file")
         hooks[event] = _without_ours(old_entries, name)
         if not remove:
             hooks[event] += our_entries

@@ -22,7 +22,9 @@ LANGUAGES: tuple[Language, ...] = (
 
 NAMES = tuple(language.name for language in LANGUAGES if language.name)
 WITH_IMPORTS = tuple(language for language in LANGUAGES if language.reads_imports)
-NO_READER_HELP = "a rule on text can cover these files; docs/imports.md lists the languages that are read"
+NO_READER_HELP = (
+    "use a rule on text for these files; imports are read in Python, Go, Rust, Java, Kotlin, TypeScript and JavaScript"
+)
 
 _BY_ENDING = {ending: language for language in LANGUAGES for ending in language.endings}
 _TOOL_SETTINGS = Listed("", "", sort="prose")  # as `.gitignore`

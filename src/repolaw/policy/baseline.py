@@ -11,7 +11,7 @@ from repolaw.model.rules import BASELINE, Finding
 from repolaw.policy import keys
 from repolaw.policy.fields import Fields
 
-_HEADER = "# Findings that are excused for now. `repolaw baseline` shrinks this file as they are mended."
+_HEADER = "# Findings that are excused for now. `repolaw baseline` shrinks this file as they are fixed."
 _NEEDS_NO_QUOTES = r"\w(?:[\w./@-]|:(?=\w))*"
 _UNSAFE_IN_YAML = "[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]"  # JSON leaves these as they are
 

@@ -204,7 +204,7 @@ def _macro_call(context: CheckContext, call: Tree, scope: Scope) -> tuple[Node, 
     name = call.text
     if name in context.expanding or len(context.expanding) > limits.NESTING // 2:
         cycle = " → ".join([*context.expanding, name])
-        raise ConditionError(f"`define` goes round in a cycle, or too deep: {cycle}", "a macro cannot use itself")
+        raise ConditionError(f"`define` has a cycle, or is nested too deeply: {cycle}", "a macro cannot use itself")
     before: list[Node] = []
     arguments = [terms.term(context, child, scope, before) for child in call.children]
 

@@ -29,7 +29,7 @@ def _unenforced(rule: Rule, facts: dict[str, Fact]) -> Fault:
     names = {f"`{name}`" for name, _ in rule.reads if facts[name].known != "always"}
     needed = " and ".join(sorted(names)) or "its conditions"
     kinds = "` or `".join(rule.kinds)
-    message = f"it is enforced nowhere: no stage that judges `{kinds}` can meet {needed}"
+    message = f"it is never enforced: no stage that judges `{kinds}` knows {needed}"
     return Fault(rule.place, "unenforced", rule.id, message)
 
 

@@ -148,7 +148,7 @@ class Fields:
             return None
         minutes = parse_date(text)
         if minutes is None:
-            self.refuse(node.place, f"`{text}` is not a date that can be read in one way only", "write YYYY-MM-DD")
+            self.refuse(node.place, f"`{text}` is not a date, or could be read as more than one", "write YYYY-MM-DD")
         return minutes
 
     def pattern(self, text: str, place: Place) -> str:
@@ -165,7 +165,7 @@ class Fields:
         texts = self.texts(node, what)
         meant = tuple(self.pattern(str(text), text.place) if paths else str(text) for text in texts)
         if texts and all(text.startswith("!") for text in texts):
-            self.refuse(texts[0].place, f"{what} only takes out, so it matches nothing", 'put `"*"` first')
+            self.refuse(texts[0].place, f"{what} only excludes with `!`, so it matches nothing", 'put `"*"` first')
         return meant
 
     @contextmanager

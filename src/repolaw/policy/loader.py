@@ -57,7 +57,7 @@ def _read_projects(
     origins = [use.origin for use in uses] + sorted(origin for origin in by_origin if origin.team)
     for use in uses:
         if Origin(team=use.name) in by_origin:
-            message = f"the pack `{use.name}` has the name of an included folder, so their ids and groups would meet"
+            message = f"the pack `{use.name}` has the name of an included folder, so their ids and groups would collide"
             raise PolicyError(_with_excerpts([Problem(use.place, message, "give the pack another `name`")], files))
     projects = [root]
     for origin in origins:

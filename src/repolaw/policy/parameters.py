@@ -53,7 +53,9 @@ def arrange(
     required = {parameter.name for parameter in parameters if parameter.default is None}
     if len(positional) > len(parameters) or not required.issubset(given):
         if fact.name in names.expected:
-            raise ConditionError(f"`{fact.name}` has the wrong shape", f"declare {names.expected[fact.name]}")
+            raise ConditionError(
+                f"`{fact.name}` is not written as this fact expects", f"declare {names.expected[fact.name]}"
+            )
         message = f"`{fact.name}` takes {len(parameters)} arguments, not {len(trees)}"
         raise ConditionError(message, f"write `{fact.name}({', '.join(parameter_names)})`")
     return [(parameter, given.get(parameter.name)) for parameter in parameters]

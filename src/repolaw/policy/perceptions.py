@@ -37,7 +37,7 @@ def _read_saying(fields: Fields, entry: Mapping, key: str) -> str:
 
 def _read_lowered(fields: Fields, node: Node | None) -> dict[str, int]:
     if node is not None and not node:
-        fields.refuse(node.place, "`lower` names no dimension", "write, for one, `lower: {csq: 0.5}`")
+        fields.refuse(node.place, "`lower` names no dimension", "write something like `lower: {csq: 0.5}`")
     lowered = {}
     for dimension, value in fields.mapping(node, keys.LOWER).items():
         lowered[str(dimension)] = fields.number(value, f"`{dimension}`", default=1, scale=10_000)

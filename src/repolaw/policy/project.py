@@ -61,7 +61,7 @@ def read_project(
         for name, node in fields.mapping(top.get(key), shape).items():
             assert isinstance(name, Text)
             if root and name in READ_BY_FACTS:
-                message = f"only the root can declare `{name}`, which holds for every rule"
+                message = f"only the root can declare `{name}`, because it affects every rule"
                 fields.refuse(name.place, message, _TO_THE_ROOT)
             elif is_free_name(fields, name, facts):
                 places[str(name)] = name.place
@@ -116,7 +116,7 @@ def _without_root_only_keys(fields: Fields, top: Mapping, origin: Origin) -> Map
     allowed = keys.TEAM_KEYS if origin.team else keys.PACK_KEYS
     for key, node in top.items():
         if key not in allowed:
-            fields.refuse(node.place, f"only the root can decide `{key}`, which holds for every rule", _TO_THE_ROOT)
+            fields.refuse(node.place, f"only the root can decide `{key}`, because it affects every rule", _TO_THE_ROOT)
     return {key: node for key, node in top.items() if key in allowed}
 
 

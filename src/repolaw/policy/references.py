@@ -69,7 +69,7 @@ class References:
             hint = "leave that to the root"
             self.fields.refuse(place, f"a pack cannot {deed} `{rule.id}`, which is not its own", hint)
         elif rule.team and not is_within(origin.team, rule.team):
-            self.fields.refuse(place, f"`{rule.id}` belongs to another team, and does not bear on {origin.team}")
+            self.fields.refuse(place, f"`{rule.id}` belongs to another team, and does not apply to {origin.team}")
         elif not rule.overridable:
             hint = f"its owner can allow that with `overridable: true`, {_where_to_allow(rule)}"
             if rule.strength == "strict":
@@ -115,7 +115,7 @@ class References:
     def _adjust_in_folder(self, origin: Origin, rule: Rule, adjusted: Rule, place: Place) -> None:
         """The outer rule stays as it is outside the team's folder, and a copy takes its place inside."""
         if set(rule.kinds).isdisjoint(team_scopes.IN_A_FOLDER) or rule.verb not in VERBS:
-            self.fields.refuse(place, f"`{rule.id}` is about no one folder, so a team cannot adjust it")
+            self.fields.refuse(place, f"`{rule.id}` is not tied to a folder, so a team cannot adjust it")
             return
         id = origin.prefix + rule.id.removeprefix(f"{rule.team}/")
         if id in self.rules:
@@ -191,7 +191,7 @@ def _refuse_override_cycle(fields: Fields, rules: dict[str, Rule]) -> None:
     except graphlib.CycleError as error:
         _, cycle = error.args
         first = rules[cycle[0]]
-        message = f"`overrides` goes round in a cycle: {' → '.join(reversed(cycle))}"
+        message = f"`overrides` has a cycle: {' → '.join(reversed(cycle))}"
         fields.refuse(first.place, message, "decide which rule wins, and remove the other entry")
 
 

@@ -117,11 +117,13 @@ class RuleReader:
             placeless = [kind for kind in placeless if kind != "repo"]
         if placeless and not self.pack and (rule.verb in VERBS or len(placeless) == len(rule.kinds)):
             hint = "write `run`, for each command of the line" if "shell" in placeless else "move the rule to the root"
-            self.fields.refuse(rule.place, f"`{placeless[0]}` is in no one folder, so a team cannot rule on it", hint)
+            self.fields.refuse(
+                rule.place, f"`{placeless[0]}` is not tied to a folder, so a team cannot have a rule about it", hint
+            )
         nodes = [step.node for step in rule.steps]
         for pattern in team_scopes.patterns_outside(rule.team, nodes, rule.kinds):
             if not self.pack:
-                message = f"`{pattern}` lies outside {rule.team}, where this rule could never bear"
+                message = f"`{pattern}` lies outside {rule.team}, so this rule could never match it"
                 self.fields.refuse(rule.place, message, "move the rule to the root")
         if not is_permit and team_scopes.is_tied_to(rule.team, nodes, rule.kinds, self.names.facts):
             return rule

@@ -136,14 +136,14 @@ class _Parser:
     def unexpected(self, wanted: str) -> ConditionError:
         token = self.peek()
         if token.kind == "end":
-            return ConditionError(f"the condition ends where {wanted} should come", "complete it on the same line")
+            return ConditionError(f"the condition ends where {wanted} should follow", "complete it on the same line")
         if token.text[0] in _SLIPS:
             hint = _SLIPS[token.text[0]]
         elif token.kind == "other" or token.text == "*":
             hint = "put this in quotes"
         else:
             hint = "write one condition a line"
-        return ConditionError(f"`{token.text}` stands where {wanted} should come", hint)
+        return ConditionError(f"`{token.text}` is here, where {wanted} should be", hint)
 
     def expression(self, tightness: int, depth: int) -> Tree:
         """Read on for as long as the operators bind more tightly than `tightness`."""

@@ -100,7 +100,9 @@ def _read(fields: Fields, node: Node) -> Template:
     examples.read(fields, template.examples)  # to refuse what is wrong with them
     if template.examples is not None and template.sample is None:
         hint = "give each required parameter an `example`"
-        fields.refuse(template.examples.place, f"the examples of `{name}` have no rule to be about", hint)
+        fields.refuse(
+            template.examples.place, f"the examples of `{name}` cannot be run, as there is no rule to run them on", hint
+        )
     return template._replace(is_faulty=len(fields.problems) > earlier_problems)
 
 

@@ -29,7 +29,7 @@ def term(context: CheckContext, tree: Tree, scope: Scope, before: list[Node]) ->
     if tree.kind in ("number", "duration", "date"):
         return _literal(tree)
     if tree.kind == "list":
-        raise ConditionError(f"the list `{tree.text}` cannot stand here", _NAME_EACH)
+        raise ConditionError(f"the list `{tree.text}` cannot be used here", _NAME_EACH)
     if tree.kind == "parameter":
         hint = "put it in quotes, or write `target`"
         raise ConditionError(f"`{tree.text}` is how a template names its parameter", hint)
@@ -38,7 +38,7 @@ def term(context: CheckContext, tree: Tree, scope: Scope, before: list[Node]) ->
         message = f"`{typed}` starts with a capital letter, so it is read as a variable and a subtraction"
         raise ConditionError(message, f'put it in quotes: `"{typed}"`; name a real sum first: `N == …`')
     if not tree.is_name:
-        raise ConditionError(f"`{tree.text}` cannot stand inside an argument", "name it first: `N == …`")
+        raise ConditionError(f"`{tree.text}` cannot be used inside an argument", "name it first: `N == …`")
     if tree.kind == "word" and not _means_a_fact(context.names, tree.text):
         return Constant(as_value(tree.text))
 
@@ -139,7 +139,7 @@ def _patterns(context: CheckContext, fact: Fact, parameter: Parameter, tree: Tre
     """A list of patterns, of which the last that matches wins."""
     texts = tuple(child.text for child in tree.children)
     if all(text.startswith("!") for text in texts):
-        raise ConditionError(f"`{tree.text}` only takes out, so it matches nothing", 'put `"*"` first')
+        raise ConditionError(f"`{tree.text}` only excludes with `!`, so it matches nothing", 'put `"*"` first')
     meant = []
     for text in texts:
         if PLACEHOLDER.search(text):

@@ -72,7 +72,7 @@ class Types:
         left = _assuming("number", self._type_of(expression.left))
         right = _assuming("number", self._type_of(expression.right))
         if (left, operator, right) not in _RESULTS:
-            raise ConditionError(f"`{operator}` cannot join a {left} and a {right}", _HINT)
+            raise ConditionError(f"`{operator}` cannot be used between a {left} and a {right}", _HINT)
         return _RESULTS[left, operator, right]
 
     def _check_comparison(self, node: Comparison, constant: str | None) -> None:
@@ -88,7 +88,7 @@ class Types:
             message = f"{written} compares a {_assuming('text', left)} with a {_assuming('text', right)}"
             raise ConditionError(message, _HINT)
         if "text" in (left, right) and node.operator not in _EQUALITIES:
-            raise ConditionError(f"`{node.operator}` cannot put text in order", _HINT)
+            raise ConditionError(f"`{node.operator}` cannot compare text", _HINT)
 
     def _equate(self, side: Expression, other: Expression) -> None:
         """Check a variable against the constant that it is compared with, or let it take the type of anything else."""

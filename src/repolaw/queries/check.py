@@ -78,9 +78,9 @@ class CheckQuery(NamedTuple):
         }
         given = [name for name, is_given in options.items() if is_given]
         if len(given) > 1:
-            raise RepolawError(f"{given[0]} does not go with {given[1]}", "run them one after the other")
+            raise RepolawError(f"{given[0]} cannot be combined with {given[1]}", "run them one after the other")
         if (self.message is not None and not self.staged) or (has_pull_request and self.base is None):
-            raise RepolawError("--message goes with --staged, and --pr with --base")
+            raise RepolawError("--message needs --staged, and --pr needs --base")
 
 
 def check(workspace: Workspace, query: CheckQuery) -> Report:
@@ -143,7 +143,7 @@ def narrowed(workspace: Workspace, query: CheckQuery) -> Workspace:
         if not rule.in_force:
             raise RepolawError(f"`{id}` is not in force, so nothing would be checked", "see `repolaw rules list`")
         if rule.verb not in ("forbid", "ask", "advise"):
-            raise RepolawError(f"`{id}` objects to nothing, so nothing would be checked", "name a rule that forbids")
+            raise RepolawError(f"`{id}` only permits, so nothing would be checked", "name a rule that forbids")
         if set(rule.kinds).isdisjoint(query.kinds_judged):
             message = f"`{id}` is about {either([f'`{kind}`' for kind in rule.kinds])}, which this check does not judge"
             raise RepolawError(message, "`repolaw rules reach` shows where it is enforced")

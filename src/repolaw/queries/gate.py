@@ -128,7 +128,7 @@ class Gate(NamedTuple):
             changed = {path for path in self.merge.change.paths if sources.is_in_a_policy(path)}
             if new_files and self._is_approved(self.workspace.under({PROJECT: b""}), changed):
                 return None
-            hint = f"mend it, and have a login that CODEOWNERS names for {FOLDER}/ approve"
+            hint = f"fix it in this change, and get an approval from a user whom CODEOWNERS names for {FOLDER}/"
             raise RepolawError(f"the policy of `{self.base_name}` does not load:\n{error}", hint) from None
         if not new_files:
             message = f"neither {self.head_name} nor `{self.base_name}` holds a policy"
@@ -217,7 +217,7 @@ def _commits(git: Git, base: str, head_name: str) -> tuple[str, str, str]:
     """The commits of the base and of the head, and the one where they parted."""
     if git.is_shallow:
         hint = "run `git fetch --unshallow`; in GitHub Actions set `fetch-depth: 0`, in GitLab `GIT_DEPTH: 0`"
-        raise RepolawError("this is a shallow clone, so what the change holds cannot be told", hint)
+        raise RepolawError("this is a shallow clone, so repolaw cannot tell what the change contains", hint)
     commit = git.resolve_here_or_at_origin(base)
     if not commit:
         hint = f"run `git fetch origin {base.removeprefix('origin/')}`; in GitHub Actions set `fetch-depth: 0`"

@@ -90,7 +90,9 @@ def pushed(workspace: Workspace, context: FactContext, remote: str, lines: str) 
 def _push(context: FactContext, git: Git, remote: str, line: str) -> ActionTree:
     fields = re.fullmatch(_PUSH_LINE, line)
     if not fields:
-        raise RepolawError(f"`{line}` is not what git gives `pre-push`", "write `LOCAL_REF SHA REMOTE_REF SHA`")
+        raise RepolawError(
+            f"`{line}` is not a line that git would give the `pre-push` hook", "write `LOCAL_REF SHA REMOTE_REF SHA`"
+        )
     ref = fields[2]
     new = _unless_zeros(fields[1])
     old = _unless_zeros(fields[3])

@@ -22,7 +22,7 @@ def ownership(context: FactContext, who: str) -> Owns:
         return lambda path: is_within(path, folder)
     owners = context.approving_owners
     if not owners.path:
-        raise RepolawError("--owner goes by CODEOWNERS, and there is none", f"add one of {', '.join(PLACES)}")
+        raise RepolawError("--owner needs a CODEOWNERS file, and there is none", f"add one of {', '.join(PLACES)}")
     teams = people.teams(context)
     known = people.with_members((name for line in owners.lines for name in line.owners), teams)
     wanted = who.removeprefix("@").casefold()

@@ -115,7 +115,7 @@ def _checked(context: FactContext, question: Question) -> Action:
         raise UnknownError(action, f"`{kind}` is not a kind of action", suggest(kind, kinds))
     check_flags(kind, action.flags)
     if question.content is not None and kind not in ("write", "keep"):
-        raise RepolawError(f"--content means nothing to {kind}", "it goes with `write` and `keep`")
+        raise RepolawError(f"--content cannot be used with {kind}", "it is only for `write` and `keep`")
     if not action.target and kind not in ("repo", "commit", "finish"):
         arguments = "FILE TARGET" if kind == "import" else "TARGET"
         raise RepolawError(f"`{kind}` needs a target", f"write `repolaw why {kind} {arguments}`")

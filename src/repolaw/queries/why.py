@@ -41,7 +41,7 @@ class WhyQuery(NamedTuple):
         """To be called before any input is read."""
         kind = self.question.kind
         if (self.message is not None and kind != "commit") or (has_pull_request and kind != "merge"):
-            raise RepolawError("--message goes with `commit`, and --pr with `merge`")
+            raise RepolawError("--message is only for `commit`, and --pr only for `merge`")
 
 
 def why(workspace: Workspace, query: WhyQuery) -> Report:

@@ -13,7 +13,7 @@ def _spec(file: str, content: bytes) -> GitIgnoreSpec:
     try:
         return GitIgnoreSpec.from_lines(decode(content).splitlines())
     except ValueError as error:
-        raise RepolawError(f"{file}: {error}", "mend or remove that line") from None
+        raise RepolawError(f"{file}: {error}", "fix or remove that line") from None
 
 
 def verdict(file: str, path: str) -> bool | None:

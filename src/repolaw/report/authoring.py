@@ -32,8 +32,8 @@ def _speaking_rules(rules: list[Reach]) -> str:
             outcomes = ", ".join(f"{number} {outcome}" for outcome, number in rule.said.items())
             rows.append((rule.rule, " ".join(rule.enforced), outcomes))
     if not rows:
-        return "No rule said anything here.\n"
-    return table.render([("rule", "enforced at", "said here"), *rows])
+        return "No rule matched anything here.\n"
+    return table.render([("rule", "enforced at", "matches here"), *rows])
 
 
 def _silent_rules(rules: list[Reach]) -> str:
@@ -53,11 +53,13 @@ def _silent_rules(rules: list[Reach]) -> str:
 
 
 def _silence_label(rule: Reach) -> str:
-    if rule.state in ("inert", "deprecated"):
+    if rule.state == "inert":
+        return "inactive"
+    if rule.state == "deprecated":
         return rule.state
     if rule.enforced:
-        return f"said nothing, enforced at {' '.join(rule.enforced)}"
-    return "enforced nowhere, and answers only when asked"
+        return f"matched nothing, enforced at {' '.join(rule.enforced)}"
+    return "not enforced anywhere; used only by `why`, `judge` or `consult`"
 
 
 def _fact_sizes(census: dict[str, int]) -> str:
@@ -72,7 +74,7 @@ def lint(faults: list[Fault]) -> str:
         lines.append(f"{fault.place}  {fault.kind}  {fault.rule}".rstrip())
         lines.append(f"  {fault.message}")
         if fault.witness:
-            lines.append(f"  witness: {fault.witness}")
+            lines.append(f"  for example: {fault.witness}")
         lines.append("")
     lines.append(_lint_summary(faults))
     return _as_text(lines)
@@ -92,9 +94,9 @@ def _lint_summary(faults: list[Fault]) -> str:
 def baseline(done: Baselined) -> str:
     lines = [f"{BASELINE} excuses {counted(done.kept, 'finding')}: {done.added} added, {done.dropped} dropped."]
     if done.new:
-        lines.append(f"{counted(done.new, 'new finding')} left out; mend them, or give --add.")
+        lines.append(f"{counted(done.new, 'new finding')} left out; fix them, or run `repolaw baseline --add`.")
     for finding in done.strict:
-        lines.append(f"{finding.path}: {finding.rule} is strict, and cannot be baselined; mend it.")
+        lines.append(f"{finding.path}: {finding.rule} is strict, and cannot be baselined. Fix this finding.")
     return _as_text(lines)
 
 

@@ -53,7 +53,7 @@ def _where_cycles_close(links: list[Item]) -> list[Item]:
         return links
     first, *others = closing
     if more := len(links) - len(closing):
-        first = first._replace(message=f"{first.message}, which now holds {counted(more, 'other import')}")
+        first = first._replace(message=f"{first.message}, which now includes {counted(more, 'other import')}")
     return [first, *others]
 
 

@@ -12,10 +12,10 @@ _MOST_OBSTACLES = 8
 _MOST_FILES_SHOWN = 4
 _LONGEST_CONTENT = 200
 _HEADLINES = {
-    "same": "same: every action gets the verdict that it got",
-    "stricter": "stricter: no verdict gets more lenient",
-    "looser": "looser: this action fares better",
-    "unknown": "unknown: it may be looser, as these could not be compared",
+    "same": "same: no verdict changes",
+    "stricter": "stricter: no verdict becomes more lenient",
+    "looser": "looser: this action is now judged more leniently",
+    "unknown": "unknown: the policy may be looser, because these changes could not be compared",
 }
 
 
@@ -84,7 +84,7 @@ def _witness_lines(witness: Witness) -> Iterator[str]:
 def _circumstances(witness: Witness) -> Iterator[str]:
     example = witness.example
     if witness.is_in_the_repository:
-        yield "as it stands in this repository"
+        yield "with the files that this repository has now"
     for key, value in example.given.items():
         if value:
             yield f"{key}: {_content(value)}"

@@ -83,9 +83,9 @@ def of_path(path: str, rules: Sequence[Rule]) -> str:
 def listing(path: str, found: Sequence[RuleForPath]) -> str:
     """For `rules for`."""
     if not found:
-        return safe(f"No rule can bear on {path}.") + "\n"
+        return safe(f"No rule covers {path}.") + "\n"
     lines = []
-    for heading, is_its_own in ((f"Rules for {path}:", True), ("Rules for any file, which may bear on it too:", False)):
+    for heading, is_its_own in ((f"Rules for {path}:", True), ("Rules that cover every file:", False)):
         if chosen := [each for each in found if each.is_its_own == is_its_own]:
             lines += ["", heading]
         for rule, kinds, _ in chosen:

@@ -7,7 +7,7 @@ from collections import Counter
 from repolaw.authoring.ledger import Entry, Ledger
 from repolaw.authoring.pictures import Picture
 from repolaw.model.rulings import Bearing, Report
-from repolaw.report import graph, items, ledger, matrix
+from repolaw.report import graph, items, ledger, lifts, matrix
 from repolaw.report.graph import as_html
 from repolaw.report.items import Item, prose
 
@@ -158,7 +158,7 @@ def _details(item: Item) -> str:
     if item.remedy:
         parts.append(f"<p>Fix: {as_html(item.remedy)}</p>")
     if item.lift:
-        parts.append(f"<p>To lift it: {as_html(item.lift)}</p>")
+        parts.append(f"<p>{as_html(lifts.labelled(item.lift, 'To allow it'))}</p>")
     return "".join(parts)
 
 

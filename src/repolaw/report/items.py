@@ -90,7 +90,7 @@ class Item(NamedTuple):
         if self.remedy:
             ways.append(self.remedy)
         if self.lift:
-            ways.append(f"To lift it: {self.lift}")
+            ways.append(lifts.labelled(self.lift, "To allow it"))
         return ways
 
     def anchor(self, prefix: str) -> tuple[str, int]:
@@ -187,7 +187,7 @@ def _ruling_items(report: Report, ruling: Ruling, trail: Trail) -> Iterator[Item
         yield Item("unknown", "", ruling.help, subject=_subject(action))
     elif ruling.own == "undetermined" and not _has_objection(ruling):
         lift = f"a person can run `{instruction_for(action)}`"
-        yield Item("undetermined", "", f"no rule speaks of {action}", subject=_subject(action), lift=lift)
+        yield Item("undetermined", "", f"no rule covers {action}", subject=_subject(action), lift=lift)
 
     for bearing in ruling.circle:
         level = _level(ruling, bearing)
@@ -273,8 +273,8 @@ def _as_undecided(item: Item, report: Report, trail: Trail, bearing: Bearing, ma
     item = item._replace(reason=reason, remedy=remedy)
     unread = sorted({doubt.path for doubt in match.doubts if doubt.path})
     if not unread:
-        return item._replace(message=f"cannot tell whether this rule bears on {trail[-1]}: {reason}")
-    item = item._replace(message=f"this rule cannot tell: {reason}", unread=tuple(unread))
+        return item._replace(message=f"cannot tell whether this rule matches {trail[-1]}: {reason}")
+    item = item._replace(message=f"this rule could not be checked: {reason}", unread=tuple(unread))
     if bearing.verb == "permit":
         return item
     return item._replace(lift=lifts.for_unread_file(report, trail, bearing, item.path or unread[0]))
@@ -313,7 +313,7 @@ def summary(report: Report, found: list[Item]) -> str:
     if report.rules:
         ending = coverage.sentence(report.coverage)
     else:
-        ending = "No rule speaks of these actions, so nothing was checked."
+        ending = "The policy has no rule for this kind of check, so nothing was checked."
     files = counted(report.coverage.files, "file")
     rules = counted(report.rules, "rule")
     return f"{files}, {rules}: {', '.join(results)}. {ending}"

@@ -10,7 +10,7 @@ _CAUSES = {
     "rule-gap": "No entry matches, so escalate this to a person (rule-gap). Is --domain given?",
     "conflict": "Two entries tie, so a person decides (conflict).",
     "question": "That depends. Answer with --yes, --no or --audience:",
-    "missing-fact": "A fact that an entry needs cannot be told (missing-fact).",
+    "missing-fact": "A fact that an entry needs is not known (missing-fact).",
     "refused": "The entry that matches is not cleared for this audience (refused).",
 }
 _MOST_GAPS = 5

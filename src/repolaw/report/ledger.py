@@ -10,7 +10,7 @@ from repolaw.report.terminal import BOLD, FAINT, Terminal
 
 _STYLES = {"enforced": "32", "advised": "36", "open": "1;33", "description": FAINT}
 _HOW_TO_CLOSE = (
-    "To close one, quote it in a rule's `source`, or record it under `manual` in .repolaw/project.yaml.\n"
+    "To close an open one, quote it in a rule's `source`, or record it under `manual` in .repolaw/project.yaml.\n"
     "`repolaw install skill` teaches a coding agent to draft the rules."
 )
 
@@ -47,7 +47,7 @@ def summary(ledger: Ledger) -> str:
     if others:
         text += f"; {', '.join(others)}"
     if any(note.rule for note in ledger.stale):
-        text += ". The policy is suspended until its quotations are mended"
+        text += ". The policy is suspended until its quotations are fixed"
     return text + "."
 
 

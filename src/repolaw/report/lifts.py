@@ -18,11 +18,19 @@ from repolaw.model.targets import UNKNOWN
 
 Trail = tuple[Action, ...]
 
+STRICT = "This rule is strict and has no exceptions."
+
+
+def labelled(lift: str, label: str) -> str:
+    if lift == STRICT:
+        return lift
+    return f"{label}: {lift}"
+
 
 def for_objection(report: Report, trail: Trail, bearing: Bearing, path: str) -> str:
     action = trail[-1]
     if bearing.strength == "strict":
-        return "nothing lifts a strict rule"
+        return STRICT
     if bearing.strength == "instruction":
         return f"a person can run `repolaw instruct revoke {bearing.rule}`"
     if action.target == UNKNOWN and not exception_keys(action, path):

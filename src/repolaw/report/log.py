@@ -23,7 +23,7 @@ def _row(entry: dict[str, Any]) -> list[str]:
 def gaps(found: list[Gap]) -> str:
     if not found:
         return "The log holds no gaps.\n"
-    header = ("times", "kind", "what no rule answered")
+    header = ("times", "kind", "what no rule covered")
     rows = [(gap.times, gap.kind, gap.target) for gap in found]
     listing = table.render([header, *rows])
     return f"{listing}\nA draft for the first, to put below .repolaw/rules/:\n\n{found[0].draft}"

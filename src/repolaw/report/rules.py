@@ -73,7 +73,7 @@ def _origin(rule: Rule) -> str:
 
 def _state(rule: Rule) -> str:
     if rule.needs:
-        return f"inert until project.yaml declares {' and '.join(rule.needs)}"
+        return f"inactive until project.yaml declares {' and '.join(rule.needs)}"
     if rule.overridable:
         return f"{rule.status}, overridable"
     return rule.status

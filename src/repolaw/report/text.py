@@ -84,7 +84,7 @@ def _finding(terminal: Terminal, item: Item, *, brief: bool) -> list[str]:
     if item.remedy and not brief:
         lines.append(terminal.detail(f"fix: {item.remedy}"))
     if item.lift:
-        lines.append(terminal.detail(f"lift: {item.lift}", FAINT))
+        lines.append(terminal.detail(lifts.labelled(item.lift, "to allow it"), FAINT))
     return lines
 
 
@@ -126,4 +126,4 @@ def _as_one_gap(report: Report, group: list[Item]) -> Item:
         bearing = next(bearing for bearing in first.circle if bearing.rule == first.rule)
         paths = sorted({item.path for item in group})
         lift = lifts.gap_acceptance(report, bearing, paths)
-    return first._replace(message=f"{first.message}. Likewise at {places}", lift=lift)
+    return first._replace(message=f"{first.message}. The same goes for {places}", lift=lift)

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from repolaw.model.rulings import Bearing, Proof, Report, Ruling
-from repolaw.report import items, judgement
+from repolaw.report import items, judgement, lifts
 from repolaw.report.items import Item, prose
 from repolaw.report.terminal import BOLD, FAINT, Terminal
 
 _CAUSES = {
     "suspended": "the policy is suspended",
-    "missing-fact": "a fact is missing that could settle it",
-    "conflict": "a permit and a forbid both stand",
+    "missing-fact": "a rule could not be checked, and could change the answer",
+    "conflict": "one rule permits it and another forbids it",
     "question": "a rule says to ask a person",
-    "gap": "no rule speaks of it",
+    "gap": "no rule covers it",
 }
 _VERBS_BY_SIDE = {
     "for": ("permit",),
@@ -159,7 +159,7 @@ def _outcome_and_rule(key: tuple[str, str, str]) -> tuple[str, str]:
 def _tips(terminal: Terminal, report: Report, failing: list[Item]) -> list[str]:
     tips = [f"fix: {item.remedy}" for item in failing if item.remedy]
     if not report.ways_out:
-        tips += [f"lift: {item.lift}" for item in failing if item.lift]
+        tips += [lifts.labelled(item.lift, "to allow it") for item in failing if item.lift]
     return [terminal.paint(tip) for tip in dict.fromkeys(tips)]
 
 

@@ -124,7 +124,7 @@ def require_private(folder: str) -> None:
     """Whoever can enter it can answer for the server, and read each call's variables."""
     status = os.lstat(folder)
     if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o077:
-        raise PermissionError(f"{folder} is not this user's alone")
+        raise PermissionError(f"{folder} can be entered by other users")
 
 
 def connect(root: str, patience: float) -> _socket.socket:

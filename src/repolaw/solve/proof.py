@@ -30,12 +30,12 @@ from repolaw.solve.steps import ACTION
 
 _OUTCOMES: dict[Outcome, str] = {
     "applied": "applies",
-    "overruled": "bears, but is overruled by",
-    "excused": "would bear, but is excused by",
-    "blocked": "stands, but its verdict does not follow",
-    "undecided": "may or may not bear",
+    "overruled": "matches, but is overruled by",
+    "excused": "matches, but is excused by",
+    "blocked": "matches, but another rule or a missing fact prevents its verdict",
+    "undecided": "may or may not match",
     "advised": "advises",
-    "on-trial": "bears, but is under review",
+    "on-trial": "matches, but is under review",
 }
 _MOST = 5
 
@@ -53,7 +53,7 @@ def why_not(rule: Rule, answer_set: AnswerSet) -> Proof:
     actions = answer_set.table.actions
     passed = {number: 0 for number, action in enumerate(actions) if action.kind in rule.kinds}
     if reason := _why_not_tried(rule, has_actions=bool(passed)):
-        return Proof(f"{rule.id} did not bear: {reason}")
+        return Proof(f"{rule.id} did not match: {reason}")
     for id, number, steps in answer_set.rows("passed"):
         if id == rule.id:
             passed[number] = max(passed[number], steps)
@@ -66,7 +66,7 @@ def why_not(rule: Rule, answer_set: AnswerSet) -> Proof:
 
 def _why_not_tried(rule: Rule, *, has_actions: bool) -> str:
     if rule.needs:
-        return f"it is inert until project.yaml declares {' and '.join(rule.needs)}"
+        return f"it is inactive until project.yaml declares {' and '.join(rule.needs)}"
     if not rule.in_force:
         return "it is deprecated"
     if not has_actions:
@@ -81,7 +81,7 @@ def _how_far(rule: Rule, action: Action, passed: int) -> Proof:
     stopped = rule.steps[passed]
     held.pop(stopped.text, None)  # one condition may be several steps
     false = Proof(f"false: {stopped.text}  ({rule.place.file}:{stopped.line})")
-    return Proof(f"{action}: it did not bear", (*held.values(), false))
+    return Proof(f"{action}: it did not match", (*held.values(), false))
 
 
 def prove(ruling: Ruling, evidence: Evidence, rules: dict[str, Rule]) -> Proof:
@@ -93,15 +93,15 @@ def prove(ruling: Ruling, evidence: Evidence, rules: dict[str, Rule]) -> Proof:
         for bearing in ruling.circle:
             prover = _Prover(evidence, rules[bearing.rule], contexts[ruling.action], ruling.action)
             because.append(prover.bearing(bearing))
-        because = because or [Proof("no rule bears on it")]
+        because = because or [Proof("no rule matches it")]
         notable = [part for part in ruling.parts if not _is_plainly_permitted(part)]
         because += map(of_ruling, notable)
         if plain := len(ruling.parts) - len(notable):
             verb = "is" if plain == 1 else "are"
-            because.append(Proof(f"{plain} of its parts {verb} permitted, with nothing against"))
+            because.append(Proof(f"{plain} of its parts {verb} permitted, with no objection"))
         text = f"{ruling.action} is {ruling.verdict}"
         if ruling.own != ruling.verdict:
-            text += f", for a part; by itself it is {ruling.own}"
+            text += f" because of one of its parts; by itself it is {ruling.own}"
         return Proof(text, tuple(because))
 
     return of_ruling(ruling)
@@ -173,7 +173,7 @@ class _Prover:
         return []
 
     def _denial(self, lookup: Lookup, known: Bindings) -> Proof:
-        return Proof(f"it is not so that {self._sentence(lookup, known)}")
+        return Proof(f"it is not true that {self._sentence(lookup, known)}")
 
     def _comparison(self, node: Comparison, known: Bindings, text: str) -> list[Proof]:
         counted = []

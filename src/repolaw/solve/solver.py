@@ -60,9 +60,9 @@ class _Solver:
         answers: list[str] = []
         result = self.control.solve(on_model=lambda model: answers.append(_as_one_term(model)))
         if self.messages:
-            raise RuntimeError(f"clingo gave no sound answer: {' '.join(self.messages)}")
+            raise RuntimeError(f"clingo gave no usable answer: {' '.join(self.messages)}")
         if result.unknown:
-            raise GaveUpError("clingo gave no sound answer: it met its limit")
+            raise GaveUpError("clingo gave no usable answer: it met its limit")
         if not answers:
             return None
         return answers[-1]

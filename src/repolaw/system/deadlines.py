@@ -53,7 +53,9 @@ def _keep_watch(
             return
         if _peak_bytes() > limits.MEMORY_BYTES:
             gigabytes = limits.MEMORY_BYTES // 10**9
-            give_up(f"it needed over {gigabytes} GB of memory; a rule may join every file with every other")
+            give_up(
+                f"it needed over {gigabytes} GB of memory; look for a rule that compares every file with every other"
+            )
     give_up(f"it passed its deadline of {seconds:g} seconds")
 
 

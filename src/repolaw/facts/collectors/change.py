@@ -19,7 +19,7 @@ _REVERT = r'(?:Revert|Reapply) "(.*)"(?: \(#\d+\))?'  # GitHub adds the number w
 
 def change_in(context: FactContext) -> Change:
     if context.change is None:
-        raise DeferredError("it is about a change, and here there is none")
+        raise DeferredError("it needs a change, such as a commit, and this check has none")
     return context.change
 
 
@@ -103,7 +103,7 @@ def _what_it_waives(waiver: waivers.Waiver) -> tuple[str, str, bool]:
 
 def _commits(context: FactContext) -> tuple[Commit, ...]:
     if not context.commits:
-        raise DeferredError("it is about a commit, and here there is none")
+        raise DeferredError("it needs a commit, and this check has none")
     return context.commits
 
 

@@ -46,7 +46,7 @@ def _unless_altered(context: FactContext, path: str, mark: marks.Mark, *, before
     from repolaw.facts.collectors.pull_request import is_approved
 
     if not is_approved(context, path):
-        raise AlteredError(f"this change alters whether {path} is {mark}, so the stricter reading holds")
+        raise AlteredError(f"this change alters whether {path} is {mark}, so the stricter answer is used")
     return after
 
 

@@ -102,7 +102,10 @@ def pr_outsider(context: FactContext, who: str) -> bool:
     if any(str(who).casefold() == login.casefold() for logins in people.teams(context).values() for login in logins):
         return False
     hint = "let the action fetch the pull request, or list the login in the table `member`"
-    raise UndecidedError(f"{who} is a stranger or a private member, and the pull request file does not say which", hint)
+    raise UndecidedError(
+        f"{who} is either an outsider or a private member, and the pull request file does not say which",
+        hint,
+    )
 
 
 def pr_owner_approved(context: FactContext, path: str) -> bool:
