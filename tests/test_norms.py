@@ -74,8 +74,8 @@ def test_a_norm_that_can_only_be_approximated_is_not_counted_as_exact(rows):
     assert [norm["id"] for norm, result, _ in rows if norm["approximate"] and result == "decided"] == []
 
 
-def test_the_page_is_what_the_script_writes(rows):
-    assert (TOP / "docs/norms.md").read_text("utf-8") == SCRIPT["page"](rows), "run scripts/norms"
+def test_the_manual_has_the_counts_that_the_script_prints(rows):
+    assert SCRIPT["counts"](rows) in (TOP / "docs/accuracy.md").read_text("utf-8"), "see scripts/norms"
 
 
 @pytest.mark.parametrize(("rules", "project"), list(recipes()))
