@@ -17,8 +17,8 @@ PAGES = [TOP / "README.md", *sorted(DOCS.glob("*.md"))]
 WITH_POLICIES = (
     "promises",
     "templates",
-    *("README", "tutorial", "rules", "facts", "imports", "names", "dependencies", "semantics", "commands"),
-    *("review", "limits", "comparison", "architecture", "judgement"),
+    *("pull-requests", "tutorial", "rules", "facts", "imports", "names", "dependencies", "semantics", "commands"),
+    *("review", "limits", "judgement"),
 )
 PROJECT = ".repolaw/project.yaml"
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
@@ -93,10 +93,9 @@ def test_every_yaml_block_loads_and_its_examples_pass(page, repo):
         assert [(result.rule, result.fault) for result in examples.run(workspace(loaded)) if result.fault] == []
 
 
-def test_the_readme_shows_a_real_finding(example):
-    [(command, shown)] = commands(blocks(TOP / "README.md", "console")[0])
-    assert "forbidden" in shown
-    assert shown.removesuffix("…\n") in output_of(example, command.replace(" -C example-repo", ""))
+def test_the_readme_shows_a_real_finding(bare):
+    follow_page(bare.write({"web/page.py": "import sqlite3\n"}), "../README.md")
+    assert bare.run("check").returncode == 1
 
 
 def test_the_python_example_runs(example, monkeypatch, capsys):
@@ -140,5 +139,6 @@ def test_the_limits_table_matches_the_code():
 
 def test_the_table_of_kinds_matches_the_code():
     section = text_of(DOCS / "rules.md").split("## Kinds of action\n")[1].split("\n#")[0]
-    stated = {row[0].strip("`"): set(re.findall(r"`(.+?)`", row[3])) for row in table_rows(section)[1:]}
+    rows = [row for row in table_rows(section) if len(row) == 4][1:]
+    stated = {row[0].strip("`"): set(re.findall(r"`(.+?)`", row[3])) for row in rows}
     assert stated == {name: set(kind.flags) for name, kind in KINDS.items()}
