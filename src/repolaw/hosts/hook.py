@@ -4,6 +4,7 @@ import json
 import os
 import re
 import threading
+import time
 from contextlib import ExitStack
 from typing import NoReturn, Protocol
 
@@ -16,6 +17,7 @@ from repolaw.model.values import decode, digest
 from repolaw.system import deadlines
 from repolaw.system.environment import Environment
 
+_SECONDS_OF_GRACE = 1.0  # for the process that is supervised to give up by itself, with a better reason
 _EVENT_NAME = r'"hook_event_name":\s*"(\w+)"'
 
 
@@ -24,6 +26,7 @@ class Caller(Protocol):
 
     process_id: int
     seconds_spent: float
+    is_another_process: bool  # and so will answer by itself if this one dies or hangs
 
     def read(self) -> bytes: ...
 
@@ -39,11 +42,21 @@ class _Hook:
         self.replying = threading.Lock()
         self.has_replied = False
 
-    def answer(self, folder: str) -> None:
-        """The cache is saved after the reply: once the journal is written, the reply must follow at once."""
-        os.chdir(folder)
+    def receive(self, seconds: float) -> str:
+        """From here on, a reply goes out within these seconds whatever happens."""
+        began = time.monotonic() - self.caller.seconds_spent
+        end_watch = deadlines.watch(seconds, self.fail, spent=self.caller.seconds_spent)
         text = decode(self.caller.read())
         self.guess_event(text)
+        if not self.caller.is_another_process:
+            end_watch()
+            spent = time.monotonic() - began
+            deadlines.supervise(max(seconds - spent, 0) + _SECONDS_OF_GRACE, self.fail)
+            deadlines.watch(seconds, self.fail, spent=spent)
+        return text
+
+    def answer(self, text: str) -> None:
+        """The cache is saved after the reply: once the journal is written, the reply must follow at once."""
         payload = _parse_payload(text)
         installed = responses.Installed(
             host=self.name,
@@ -119,8 +132,8 @@ def serve(name: str, folder: str, caller: Caller) -> NoReturn:
     hook = _Hook(name, caller)
     try:
         seconds = float(os.environ.get("REPOLAW_HOOK_SECONDS", limits.HOOK_SECONDS))
-        deadlines.watch(seconds, hook.fail, spent=caller.seconds_spent)
-        hook.answer(folder)
+        os.chdir(folder)
+        hook.answer(hook.receive(seconds))
     except (RepolawError, OSError) as error:
         hook.fail(str(error))
     except BaseException as error:

@@ -12,6 +12,8 @@ from repolaw.server import client
 
 
 class ThisProcess(hook.Caller):
+    is_another_process = False
+
     def __init__(self, attempt: client.Attempt) -> None:
         self.attempt = attempt
         self.process_id = os.getpid()

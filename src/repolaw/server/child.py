@@ -14,6 +14,8 @@ from repolaw.system import detach_input
 
 
 class _Caller(hook.Caller):
+    is_another_process = True
+
     def __init__(self, connection: socket.socket, call: dict[str, Any]) -> None:
         self.connection = connection
         self.payload: bytes = call["payload"]

@@ -1,5 +1,6 @@
 """Limits on time and memory."""
 
+import os
 import signal
 import sys
 import time
@@ -57,6 +58,26 @@ def _keep_watch(
                 f"it needed over {gigabytes} GB of memory; look for a rule that compares every file with every other"
             )
     give_up(f"it passed its deadline of {seconds:g} seconds")
+
+
+def supervise(seconds: float, give_up: Callable[[str], object]) -> None:
+    """Go on in a child process, while this one waits for it and then ends with its exit code.
+
+    A grammar can crash, or run for minutes without letting another thread in. Only another process can answer then.
+    """
+    pid = os.fork()
+    if not pid:
+        return
+    try:
+        with deadline(seconds, "it passed its deadline inside a parser"):
+            _, status = os.waitpid(pid, 0)
+    except UndecidedError as error:
+        os.kill(pid, signal.SIGKILL)
+        give_up(str(error))
+    else:
+        if os.WIFEXITED(status):
+            os._exit(os.WEXITSTATUS(status))
+        give_up(f"its process died: {signal.strsignal(os.WTERMSIG(status))}")
 
 
 def _peak_bytes() -> int:
