@@ -44,6 +44,8 @@ def test_commands(repo, rule, forbidden, permitted):
     [
         (like("use-instead", "use: a, instead_of: [git push --force]"), "if `--force` came later"),
         (like("banned-flag", 'command: git push, flags: ["--force, -f"]'), "more than one flag"),
+        (like("never-edit", 'paths: [""]'), "`paths` is empty"),
+        (like("never-edit", 'paths: [gen/, ""]'), "`paths` is empty"),
         (like("run-before", "run: make, before: commits"), "did you mean `commit`?"),
         (like("banned-import", "imports: [requests]", ", target: [src/]"), "`target` would replace `imports`"),
         (like("banned-import", 'imports: ["crate::db"]'), "not the full name"),

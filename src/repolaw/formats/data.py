@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from repolaw.model.errors import GapError, PolicyError, UndecidedError
-from repolaw.model.values import decode
+from repolaw.model.values import decode, is_binary
 from repolaw.repo.snapshots import Snapshot
 
 Format = Literal["yaml", "json", "toml", "xml", "markdown"]
@@ -77,6 +77,10 @@ def _front_matter(path: str, content: bytes) -> list[Any]:
         fenced_block = rf"(?s){mark}[ \t]*(?P<body>\n.*?\n|\n)({mark}|\.\.\.)[ \t]*(\n|\Z)"
         if block := re.match(fenced_block, text):
             return _parse(path, block["body"].encode(), format)
+        if re.match(rf"{mark}[ \t]*\n[\w-]+ ?[:=]", text):
+            raise UndecidedError(f"its front matter has no closing `{fence}`")
+    if is_binary(content):
+        raise UndecidedError("it holds NUL bytes, as UTF-16 without a byte order mark does", "save it as UTF-8")
     return []
 
 

@@ -7,7 +7,7 @@ from repolaw.formats.codeowners import ANY_FOLDERS, Line, name_regex
 
 _HEADER = r"(\^?)\[(.*?)\](?:\[([\s\d]*)\])?([@\w.\-/\s]*)"
 _WELL_FORMED_HEADER = r"(?m)^[ \t]*\^?\[[^\]\n]+\](\[\d+\])?([ \t]+\S*@.*)?[ \t]*$"
-_OWNER = r"[^@\s]+@[^@\s]+(?<!\W)|(?<![\w@])@@?[\w.\-/]*\w"
+_OWNER = r"(?<![^@\s])[^@\s]++@[^@\s]+(?<!\W)|(?<![\w@])@@?[\w.\-/]*\w"
 _ROLE = r"(?i)^(@(?:developer|maintainer|owner))s$"
 _TOKEN = r"\\.|\*+|\[[!^]?(?:\\.|[^\]\\])+\]|."
 
@@ -49,7 +49,7 @@ def _header(line: str, current: _Section) -> tuple[_Section, str]:
     if is_optional:
         approvals = 0
     elif numbers := (count or "").split():
-        approvals = max(1, int(numbers[0]))
+        approvals = max(1, int(numbers[0][:9]))
     fault = ""
     if not has_sections(line):
         fault = f"GitLab takes this for the section `{name}`, and cannot read all that follows the name"

@@ -26,7 +26,7 @@ def read_settings(path: str) -> Settings:
         values = json.loads(text or "{}")
     except FileNotFoundError:
         return Settings({})
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise RepolawError(f"{path} is not plain JSON: {error}", _HINT) from None
     if not isinstance(values, dict):
         raise wrong_shape(path)
@@ -44,4 +44,4 @@ def wrong_shape(path: str) -> RepolawError:
 
 def write_settings(path: str, settings: Settings) -> None:
     text = json.dumps(settings.values, indent=settings.indent, ensure_ascii=False) + "\n"
-    write_whole(path, text.replace("\n", settings.line_end).encode())
+    write_whole(path, text.replace("\n", settings.line_end).encode(errors="backslashreplace"))

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from repolaw.model import limits
+from repolaw.model.errors import UndecidedError
 
 CODE_SPAN = r"(?<!`)(?P<ticks>`+)(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(?<!`)(?P=ticks)(?!`)"
 
@@ -50,8 +51,11 @@ def statements(text: str, *, is_rst: bool = False) -> list[Statement]:
     # Without HTML, as guides for agents put their Markdown between tags such as <rules>.
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": limits.NESTING})
     parser.enable("table").disable("inline")
+    tokens = parser.parse(text)
+    if any(token.level >= limits.NESTING - 1 for token in tokens):  # the parser would drop the rest
+        raise UndecidedError("its lists or quotations are nested too deeply")
     reader = _Reader()
-    reader.read(SyntaxTreeNode(parser.parse(text)), lead_in="")
+    reader.read(SyntaxTreeNode(tokens), lead_in="")
     return reader.found
 
 

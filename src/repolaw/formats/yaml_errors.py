@@ -6,6 +6,7 @@ import yaml
 
 from repolaw.model.errors import Place, Problem
 
+_LONGEST_LINE_FOR_A_HINT = 1_000
 _NO_BREAK_SPACE = r"[ -]*(\w+:)?\xa0"
 _CONFLICT_MARKER = r"(?m)^(<{7}|>{7})( |$)"
 # For these errors, the line where the value began says more than the line where the parser stopped.
@@ -67,7 +68,7 @@ def _is_in_brackets(error: yaml.MarkedYAMLError) -> bool:
 
 def _first_hint(line: str, hints: tuple[tuple[str, str], ...]) -> str | None:
     for pattern, hint in hints:
-        if re.search(pattern, line):
+        if re.search(pattern, line[:_LONGEST_LINE_FOR_A_HINT]):
             return hint
     return None
 

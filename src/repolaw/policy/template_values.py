@@ -29,11 +29,12 @@ class Values(NamedTuple):
 
 def read(fields: Fields, parameter: Parameter, node: Node) -> Values:
     what = f"`{parameter.name}`"
+    given = fields.texts(node, what)
     written = []
-    for text in fields.texts(node, what):
+    for text in given:
         _refuse_a_near_miss(fields, parameter, text)
         written += fields.texts(parameter.means.get(text, text), what)
-    is_blank = not fields.items(node) or any(not text.strip() for text in written)
+    is_blank = not fields.items(node) or any(not text.strip() for text in given)
     if is_blank:
         fields.refuse(node.place, f"{what} is empty", "give it a value")
     if is_blank or not written:
