@@ -183,3 +183,40 @@ def test_statement(repo, situation):
 def test_layout(repo, situation):
     files, expected = LAYOUTS[situation]
     assert imports(repo, files) == expected
+
+
+@pytest.mark.parametrize(
+    ("module", "files", "verdict"),
+    [
+        ("@data/c", {}, "undetermined"),
+        ("@data/c.js", {}, "undetermined"),
+        ("@data/pool", {"src/db/pool/index.ts": ""}, "undetermined"),
+        ("@data/c", {"src/c.ts": ""}, "undetermined"),
+        ("@db/c", {"package.json": '{"dependencies": {"db": "1"}}'}, "undetermined"),
+        ("@data/other", {}, "permitted"),
+        ("@data/view", {"src/ui/view.ts": ""}, "permitted"),
+        ("@data/c", {"package.json": '{"dependencies": {"@data/c": "1"}}'}, "permitted"),
+        ("@data/c", {"other/package.json": '{"dependencies": {"@data/cli": "1"}}'}, "permitted"),
+        ("@data/c", {"package.json": '{"dependencies": {"data": "1"}}'}, "permitted"),
+        ("@data/c", {"yarn.lock": '"@data/c@^1":\n  version "1"'}, "permitted"),
+        ("@banned/c", {}, "forbidden"),
+    ],
+)
+def test_an_undeclared_scoped_name_is_a_gap_if_it_may_be_a_script(repo, module, files, verdict):
+    repo.policy("- {id: r, forbid: import, target: [src/db/, 'pkg:@banned/c']}")
+    repo.write({"package.json": "{}", "src/db/c.ts": "", "src/a.ts": using(module)} | files)
+    assert repo.load().check().verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("files", "target"),
+    [
+        ({}, "libs/b/main.ts"),
+        ({"tsconfig.json": '{"files": []}'}, "libs/b/main.ts"),
+        ({"libs/tsconfig.base.json": options(strict=True)}, "libs/b/main.ts"),
+        ({"libs/a/tsconfig.json": "{}"}, "pkg:@o/b"),
+    ],
+)
+def test_a_base_tsconfig_applies_where_no_tsconfig_is_nearer(repo, files, target):
+    base = {"tsconfig.base.json": options(paths={"@o/b": ["libs/b/main.ts"]}), "libs/b/main.ts": ""}
+    assert imports(repo, {"libs/a/a.ts": using("@o/b")} | base | files) == [target]

@@ -148,7 +148,7 @@ def test_generated_settings_on_the_disk_change_nothing(repo):
         ('{"~/": c/}', "~/f/g", "c/f/g.ts"),
         ('{"@": c}', "@/d", "c/d.ts"),
         ('{"@/": ./}', "@/b", "b.ts"),
-        ('{"@": c}', "@scope/d", "pkg:@scope/d"),
+        ('{"@": c}', "@scope/other", "pkg:@scope/other"),
         ('{"#c/*": c/*.ts}', "#c/d", "c/d.ts"),
         ("{db: b.ts}", "db", "b.ts"),
         ('{"~/": [c/, two/]}', "~/d", "two/d.ts"),

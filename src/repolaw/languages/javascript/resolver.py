@@ -11,6 +11,7 @@ from repolaw.languages.javascript.entries import Entries
 from repolaw.languages.javascript.globs import matching
 from repolaw.languages.javascript.mappings import stem_of
 from repolaw.languages.javascript.packages import Packages, split_package_name
+from repolaw.languages.javascript.scoped_names import ScopedNames
 from repolaw.languages.javascript.standard import is_standard
 from repolaw.languages.javascript.stems import Stems
 from repolaw.languages.javascript.tsconfig import TsConfigs
@@ -24,6 +25,7 @@ _ROUTE_TYPES = r"(\.\.?/)+\$types(\.js)?"  # SvelteKit makes them for each route
 _LOADER_QUERY_OR_FRAGMENT = r"^.*!|\?.*|(?<=.)#.*"
 _RELATIVE_PATH = r"\.\.?(/|$)"
 _PACKAGE_NAME_START = r"@[\w.-]+/|\w"
+_BY_ITS_TAIL = "*"  # in `may_be`: any script whose path ends as the name does
 
 
 class JavaScriptResolver(Resolver):
@@ -36,6 +38,7 @@ class JavaScriptResolver(Resolver):
         self.stems = Stems(self.packages)
         self.aliases = Aliases(self.stems, project.aliases)
         self.entries = Entries(self.stems, self.tsconfigs)
+        self.scoped_names = ScopedNames(self.snapshot)
         self.resolve_from = cache(self._resolve_from)
 
     def resolve(self, path: str, statement: Statement) -> list[Resolution]:
@@ -48,6 +51,8 @@ class JavaScriptResolver(Resolver):
         resolution = self.resolve_from(folder, module)
         if names:
             resolution = resolution._replace(names=tuple(names))
+        if resolution.may_be:
+            return _spelt_out(resolution)
         return [resolution]
 
     def full_names(self, path: str, module: str, rest: Sequence[str]) -> list[str]:
@@ -104,7 +109,7 @@ class JavaScriptResolver(Resolver):
         if address and not re.match(_RELATIVE_PATH, address) and not file:
             aliased = self.resolve_from(folder, address)
             if not address[0].isalnum() or (aliased.target and not aliased.target.is_package):
-                return [aliased]
+                return _spelt_out(aliased)
         is_folder = address.endswith(("/", ".")) or self.stems.find_file(f"{stem}/") == file
         if re.search(_SCRIPT, address) or (file and not is_folder):
             return [self.stems.first_existing([stem])]
@@ -168,7 +173,12 @@ class JavaScriptResolver(Resolver):
         home = self.packages.home(folder)
         if self.packages.is_dependency(home, name):
             return ""
+        usual = self._in_a_usual_place(home, module)
+        if module.startswith("@") and set(self.scoped_names.scripts_for(home, module)) - {usual}:
+            return _BY_ITS_TAIL
+        return usual
 
+    def _in_a_usual_place(self, home: str, module: str) -> str:
         subpaths = [module.removeprefix("@")]
         if module.startswith("@"):
             _, _, without_scope = module.partition("/")
@@ -179,3 +189,10 @@ class JavaScriptResolver(Resolver):
                 if path and not path.endswith(".json"):
                     return path
         return ""
+
+
+def _spelt_out(resolution: Resolution) -> list[Resolution]:
+    """A name that may be a package or an alias is judged as the package, and is a gap as any unknown alias is."""
+    if resolution.may_be == _BY_ITS_TAIL:
+        return [resolution._replace(may_be=""), Resolution(None, missing=True)]
+    return [resolution]

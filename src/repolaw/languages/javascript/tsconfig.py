@@ -10,6 +10,7 @@ from repolaw.languages.javascript.mappings import look_up
 from repolaw.languages.javascript.packages import Packages, split_package_name
 
 _FILE_NAMES = ("tsconfig.json", "jsconfig.json")
+_BASE_FILE = "tsconfig.base.json"  # Nx resolves by it where a project has no settings of its own
 _CONFIG_DIR = "${configDir}"
 
 
@@ -40,12 +41,20 @@ class TsConfigs:
         for name in _FILE_NAMES:
             path = join(folder, name)
             if self.snapshot.is_file(path):
-                return self._own_or_referenced(folder, path)
+                return self._own_or_referenced(folder, path) or self._base(folder) or TsConfig()
+        if base := self._base(folder):
+            return base
         if folder:
             return self.for_folder(posixpath.dirname(folder))
         return TsConfig()
 
-    def _own_or_referenced(self, folder: str, path: str) -> TsConfig:
+    def _base(self, folder: str) -> TsConfig | None:
+        path = join(folder, _BASE_FILE)
+        if not self.snapshot.is_file(path):
+            return None
+        return self._own_or_referenced(folder, path)
+
+    def _own_or_referenced(self, folder: str, path: str) -> TsConfig | None:
         """The first that sets anything, of this file and the files in its `references`."""
         paths = [path]
         for reference in as_list(self.files.read(path).get("references")):
@@ -57,7 +66,7 @@ class TsConfigs:
         for config in configs:
             if config != TsConfig():
                 return config
-        return TsConfig()
+        return None
 
     def _load(self, chain: list[str]) -> TsConfig:
         """The settings of the last file in the chain, where each file extends the next."""
