@@ -138,21 +138,64 @@ def cruiser(rule):
     return {".dependency-cruiser.json": json.dumps({"forbidden": [{"name": "no-cycles", "severity": "error", **rule}]})}
 
 
+UI_AND_DB = cruiser({"from": {"path": "^ui/"}, "to": {"path": "^db/"}}) | {
+    "package.json": '{"name": "shop"}',
+    "db/a.ts": "export interface Row {}\nexport const pool = []\nexport type User = {}\nexport const User = {}",
+}
+
+
 @pytest.mark.parametrize(
-    ("code", "found"),
+    ("code", "found", "is_listed"),
     [
-        ('import { pool } from "../db/a"\npool()', ["ui/a.ts"]),
-        ('import { Row } from "../db/a"\nlet row: Row', []),
-        ('import { pool } from "../db/a"', []),
-        ("require(name)", []),
+        pytest.param('import { pool } from "../db/a"\npool()', ["ui/a.ts"], False, id="a value"),
+        pytest.param('import { pool } from "../db/a"\nf([...pool])', ["ui/a.ts"], False, id="spread"),
+        pytest.param('import { pool } from "../db/a"\nf({ pool })', ["ui/a.ts"], False, id="shorthand"),
+        pytest.param('import { User } from "../db/a"\nf(User)', ["ui/a.ts"], False, id="a type and a value"),
+        pytest.param('import { Row } from "../db/a"\nexport { Row }', ["ui/a.ts"], False, id="exported again"),
+        pytest.param('import { Row } from "../db/a"\nlet row: Row', [], False, id="a type"),
+        pytest.param('import { Row as R } from "../db/a"\nlet row: R', [], False, id="a type by another name"),
+        pytest.param('import { User } from "../db/a"\nlet user: User', ["ui/a.ts"], True, id="a value as a type"),
+        pytest.param('import { pool } from "../db/a"', ["ui/a.ts"], True, id="unused"),
+        pytest.param("require(name)", [], False, id="computed"),
     ],
-    ids=["a value", "a type", "unused", "computed"],
 )
-def test_dependency_cruiser_sees_only_what_the_compiler_leaves(bare, code, found):
-    files = {"ui/a.ts": code, "db/a.ts": "export interface Row {}\nexport const pool = 1"}
-    started(bare, files | cruiser({"from": {"path": "^ui/"}, "to": {"path": "^db/"}}))
+def test_dependency_cruiser_sees_only_what_the_compiler_leaves(bare, code, found, is_listed):
+    said = started(bare, UI_AND_DB | {"ui/a.ts": code})
     assert breaches(bare) == found
-    assert bare.load().check().verdict != "undetermined"
+    assert ("1 import that the compiler may drop, such as ui/a.ts:1" in said) == is_listed
+    assert bare.load().check().verdict == ("forbidden" if found else "permitted")
+
+
+@pytest.mark.parametrize("clause", ["{ Row, pool } from", "* as db from", ""])
+def test_an_exception_for_a_type_covers_no_later_import_of_a_value(bare, clause):
+    started(bare, UI_AND_DB | {"ui/a.ts": 'import { Row } from "../db/a"'})
+    assert breaches(bare.write({"ui/a.ts": f'import {clause} "../db/a"'})) == ["ui/a.ts"]
+
+
+def test_a_type_in_a_package_with_no_name_gets_no_exception(bare):
+    said = started(bare, UI_AND_DB | {"package.json": "{}", "ui/a.ts": 'import { Row } from "../db/a"'})
+    assert "such as ui/a.ts:1" in said
+    assert breaches(bare) == ["ui/a.ts"]
+
+
+@pytest.mark.parametrize(
+    ("path", "found", "is_listed"),
+    [
+        (r"^node_modules/lodash/fp\.js$", ["fp.js"], True),
+        ("lodash/fp", ["fp.js"], True),
+        (r"^node_modules/(lodash|left)/lodash\.js$", [], True),
+        ("node_modules/[^/]+/dist/", [], True),
+        ("^node_modules/lodash/", ["all.js", "fp.js"], False),
+        ("^node_modules/lodash/.*$", ["all.js", "fp.js"], False),
+        ("node_modules/@types/left|^lib/a/", [], False),
+    ],
+)
+def test_a_path_inside_a_package_is_listed_as_inexact(bare, path, found, is_listed):
+    files = {"package.json": '{"dependencies": {"lodash": "1"}}'}
+    files |= {"all.js": 'import "lodash"', "fp.js": 'import "lodash/fp"'}
+    said = started(bare, files | cruiser({"from": {}, "to": {"path": path}}))
+    assert breaches(bare) == found
+    assert ("Not translated" in said) == is_listed
 
 
 def nx_workspace(constraints, code, allow=()):

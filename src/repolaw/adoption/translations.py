@@ -26,6 +26,7 @@ class Translated(NamedTuple):
         for tool, rule_ids in self.draft.rule_ids.items():
             markers.add_exemptions(self.draft, report, rule_ids, self.exemptions[tool])
             markers.accept_computed_imports(self.draft, view, report, tool)
+        dependency_cruiser.excuse_compiled_away(self.draft, view, report)
 
 
 def translate_all(blank: Workspace, view: View, draft: Draft) -> Translated:

@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import partial
+from contextlib import suppress
+from functools import cached_property
 from itertools import count
 from typing import Any
 
+from repolaw.actions import dependencies
 from repolaw.adoption.draft import Draft, one_line, quoted
-from repolaw.adoption.peers import Table
-from repolaw.adoption.peers.markers import Exemption, lines_of, no_exemption
+from repolaw.adoption.peers import Table, compiled_away
+from repolaw.adoption.peers.markers import Exemption, no_exemption
 from repolaw.adoption.peers.scripts import SCRIPTS, scripts_in
 from repolaw.facts.view import View
 from repolaw.formats import data
 from repolaw.model import patterns
-from repolaw.model.actions import Action
 from repolaw.model.errors import UndecidedError
-from repolaw.model.rulings import Match
-from repolaw.model.targets import Target, ancestors, folder_of
+from repolaw.model.rulings import Report
+from repolaw.model.targets import ancestors, folder_of
+from repolaw.model.values import counted
 
 TOOL = "dependency-cruiser"
 FILE = ".dependency-cruiser.json"
 
-_TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 _KEYS = {"$schema", "forbidden", "allowed", "allowedSeverity", "options"}
 _RULE_KEYS = {"name", "comment", "severity", "scope", "from", "to"}
 _OPTIONS_THAT_MATTER = ("focus", "reaches", "maxDepth", "webpackConfig", "exoticRequireStrings", "knownViolations")
@@ -34,11 +35,19 @@ _DEPENDENCY_TYPES = {
 }
 # What dependency-cruiser matches a target by: its path, a built-in module's name, or a package's place on the disk.
 _CRUISED = "cruised(File, Target, Path)"
+_SUBPATH = "^pkg:(?P<Name>(?:@[^/]+/|[^@])[^/]*/.+)"
 _CRUISED_CASES = (
     ["Path == Target", "not Target =~ '^pkg:'"],
     ["Target =~ '^pkg:(?:node:)?(?P<Path>.+)'", "imports.standard(File, Target)"],
     ["Target =~ '^pkg:(?P<Name>.+)'", "not imports.standard(File, Target)", 'Path == "node_modules/${Name}/"'],
+    [f"Target =~ '{_SUBPATH}'", "not imports.standard(File, Target)", 'Path == "node_modules/${Name}"'],
+    [f"Target =~ '{_SUBPATH}'", "not imports.standard(File, Target)", 'Path == "node_modules/${Name}.js"'],
 )
+# In a regular expression: a character class, a package's folder, and a slash that something other than `.*` follows.
+_CLASS = r"(?<!\\)\[(?:\\.|[^\]\\])*\]"
+_SEGMENT = r"(?:\([^()]*\)|[^/|()])+"
+_ANY_PACKAGE = rf"node_modules\)?/(?:@{_SEGMENT}/|(?!@)){_SEGMENT}"
+_GOES_ON = r"\)?/(?!(?:\.[*+])?\$?(?:$|[|)]))"
 _GROUP_START = r"\\.|\[(?:\\.|[^\]\\])*\]|(?P<group>\((?!\?)|\(\?<\w+>)"
 
 
@@ -63,10 +72,28 @@ def translate(view: View, draft: Draft) -> Exemption:
         translation.add_allowed(settings.get("allowed", []), settings.get("allowedSeverity"))
     except UndecidedError as error:
         left_out.append(f"the list `allowed`, for its {error}")
+    for regex in translation.inside_packages:
+        left_out.append(
+            f"`{regex}` exactly, as only node_modules tells which file of a package is imported."
+            " The rule goes by the name as it is written: check it, or use a `pkg:` pattern"
+        )
     draft.untranslated += [f"{FILE}: {what}" for what in left_out]
-    if translation.sees_types:
-        return no_exemption
-    return partial(_compiled_away, view)
+    return no_exemption
+
+
+def excuse_compiled_away(draft: Draft, view: View, report: Report) -> None:
+    """Unless it is told otherwise, dependency-cruiser looks at TypeScript as it is once it has been compiled."""
+    if TOOL not in draft.rule_ids or _sees_types(data.settings(view.snapshot, FILE).get("options", {})):
+        return
+    if places := compiled_away.excuse(draft, view, report, draft.rule_ids[TOOL]):
+        draft.untranslated.append(
+            f"{FILE}: passing over {counted(len(places), 'import')} that the compiler may drop, such as {places[0]}."
+            " Write `import type`, or remove what is not used"
+        )
+
+
+def _sees_types(options: Table) -> bool:
+    return options.get("tsPreCompilationDeps") in (True, "specify") or options.get("parser") in ("tsc", "swc")
 
 
 class _Translation:
@@ -74,7 +101,8 @@ class _Translation:
         self.view = view
         self.draft = draft
         self.options = options
-        self.sees_types = options.get("tsPreCompilationDeps") in (True, "specify")
+        self.sees_types = _sees_types(options)
+        self.inside_packages: dict[str, None] = {}  # the regular expressions that go on past a package's name
         self.has_macro = False
 
     def add_forbidden(self, name: str, rule: Table) -> None:
@@ -173,11 +201,27 @@ class _Translation:
     def _target_matches(self, regex: str) -> str:
         if self._names_only_own_files(regex):
             return f"target =~ {quoted(regex)}"
+        if self._looks_inside_a_package(regex):
+            self.inside_packages[regex] = None
         if not self.has_macro:
             self.has_macro = True
             for when in _CRUISED_CASES:
                 self.draft.macro(TOOL, _CRUISED, when)
         return f"count(Path where cruised(file, target, Path) and Path =~ {quoted(regex)}) > 0"
+
+    def _looks_inside_a_package(self, regex: str) -> bool:
+        plain = re.sub(_CLASS, ".", regex.replace("[/]", "/")).replace("\\", "")
+        folders = [_ANY_PACKAGE, *(rf"(?<![\w@/-]){re.escape(name)}" for name in self._packages)]
+        return re.search(f"(?:{'|'.join(folders)}){_GOES_ON}", plain) is not None
+
+    @cached_property
+    def _packages(self) -> set[str]:
+        names: set[str] = set()
+        for path in self.view.snapshot.files:
+            if path.endswith("package.json"):
+                with suppress(UndecidedError):
+                    names |= dependencies.declared(self.view.snapshot, path)
+        return names
 
     def _names_only_own_files(self, regex: str) -> bool:
         """Whether each of its choices starts with `^` and a folder of the repository."""
@@ -221,22 +265,3 @@ def _as_python(written: str | list[str], used_groups: Collection[str] = ()) -> s
     except re.error:
         raise UndecidedError(f"regular expression `{regex}`") from None
     return converted
-
-
-def _compiled_away(view: View, action: Action, match: Match) -> str:
-    """Unless it is told otherwise, dependency-cruiser looks at TypeScript as it is once it has been compiled."""
-    if not action.file.endswith(_TYPESCRIPT) or not action.names:
-        return ""
-    lines = lines_of(view, action.file)
-    if not lines[action.line].lstrip().startswith("import") or {"default", "*"} & set(action.names):
-        return ""
-    declared = ""
-    if not Target.parse(action.target).is_package:
-        declared = view.text(action.target) or ""
-    for name in map(re.escape, action.names):
-        is_a_type = re.search(rf"\b(?:interface|type)\s+{name}\b", declared)
-        uses = re.findall(rf"(?<![\w./]){name}\b(?:\s+as\b)?", "\n".join(lines))
-        is_only_imported = uses == [name]
-        if not is_a_type and not is_only_imported:
-            return ""
-    return "the compiler drops this import, as it takes no value that is used"
