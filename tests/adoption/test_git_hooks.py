@@ -126,3 +126,50 @@ def test_the_pre_commit_tool_runs_each_entry(repo, needs_git):
     done = repo.git("merge", "--no-ff", "--no-edit", "topic", check=False)
     assert stopped_by("linear", done)
     assert "(message)" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("script", "state"),
+    [
+        ("CHECK", "ready"),
+        ("CHECK && echo done", "ready"),
+        ("lint | CHECK >&2", "ready"),
+        ("exec CHECK\necho done", "ready"),
+        ("set -eu\nCHECK\necho done", "ready"),
+        ("set -euo pipefail\nCHECK | tee log\necho done", "ready"),
+        ("CHECK || exit\necho done", "ready"),
+        ("CHECK || { echo no; exit 1; }\necho done", "ready"),
+        ("die() { exit 1; }\nCHECK || die\necho done", "ready"),
+        ("CHECK\ncode=$?\necho done\nexit $code", "ready"),
+        ("CHECK\nif [ $? -ne 0 ]; then exit 1; fi\necho done", "ready"),
+        ('CHECK || failed=1\nlint\n[ -z "$failed" ] || exit 1', "ready"),
+        ("if ! CHECK; then exit 1; fi\necho done", "ready"),
+        ("out=$(CHECK) || exit 1\necho done", "ready"),
+        ("main() {\nCHECK\n}\nmain", "ready"),
+        ("CHECK || true\nCHECK", "ready"),
+        ("CHECK\necho done", "broken"),
+        ("CHECK; exit 0", "broken"),
+        ("CHECK | tee log", "broken"),
+        ("set -e\nCHECK | tee log", "broken"),
+        ("set -e\nCHECK && echo fine\necho done", "broken"),
+        ("set -e\nset +e\nCHECK\necho done", "broken"),
+        ("CHECK || logger failed", "broken"),
+        ("CHECK || failed=1\nlint || exit 1", "broken"),
+        ("CHECK &", "broken"),
+        ("! CHECK", "broken"),
+        ("if ! CHECK; then echo no; fi", "broken"),
+        ("(CHECK || exit 1)\necho done", "broken"),
+        ('echo "$(CHECK)"', "broken"),
+        ("exit 0\nCHECK", "broken"),
+        ("unused() {\nCHECK\n}", "broken"),
+        ("# CHECK", "absent"),
+    ],
+)
+def test_a_hook_is_ready_only_if_it_fails_when_repolaw_does(repo, script, state):
+    repo.policy(RULES).commit()
+    repo.write({".git/hooks/pre-commit": "#!/bin/bash\n" + script.replace("CHECK", "repolaw check --staged")})
+    (repo.root / ".git/hooks/pre-commit").chmod(0o755)
+    assert git_hooks.status(str(repo.root), repo.environment())[0].state == state
+    git_hooks.install(str(repo.root), repo.environment(), remove=False)
+    assert (b">>> repolaw" not in hooks(repo)["pre-commit"]) == (state == "ready")
+    assert git_hooks.status(str(repo.root), repo.environment())[0].state == "ready"

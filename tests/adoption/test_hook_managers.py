@@ -285,9 +285,46 @@ def test_a_condition_that_the_team_put_on_the_hook_is_pointed_out(repo):
     assert "only where its `skip` allows" in repo.run("install", "--status").stdout
 
 
-def test_a_call_whose_result_is_ignored_is_no_hook(repo):
-    managed(repo, {".husky/pre-commit": "repolaw check --staged || true\n"})
-    assert states(repo, "git")["git pre-commit"] == "absent"
+def pre_commit_entry(**keys):
+    entry = {"id": "r", "name": "r", "entry": "repolaw check --staged", "language": "system", "pass_filenames": False}
+    return {".pre-commit-config.yaml": yaml.dump({"repos": [{"repo": "local", "hooks": [entry | keys]}]})}
+
+
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        ("husky", {".husky/pre-commit": "repolaw check --staged || true\n"}),
+        ("husky", {".husky/pre-commit": "repolaw check --staged | tee ../log\n"}),
+        ("lefthook", {"lefthook.yml": "pre-commit:\n  jobs:\n    - run: repolaw check --staged; echo done\n"}),
+        ("simple-git-hooks", {"package.json": '{"simple-git-hooks": {"pre-commit": "repolaw check --staged; ls"}}'}),
+        ("pre-commit", pre_commit_entry(types=["go"])),
+        ("pre-commit", pre_commit_entry(files="^src/")),
+        ("pre-commit", pre_commit_entry(entry="sh -c", args=["repolaw check --staged | cat"], always_run=True)),
+    ],
+)
+def test_a_call_that_cannot_stop_a_commit_is_broken_until_install_adds_one(repo, name, files, needs_git):
+    needs_git(2, 36)  # for `git hook run`
+    _, command = MANAGERS[name]
+    rewrite_hooks(managed(repo, files), command)
+    assert states(repo, "git")["git pre-commit"] == "broken"
+    repo.run("install", "git")
+    assert states(repo, "git")["git pre-commit"] == "ready"
+    repo.write({"a.py": "import db"}).git("add", "-A")
+    assert stopped_by("no-db", repo.git("hook", "run", "pre-commit", check=False))
+
+
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        ("husky", {".husky/pre-commit": "repolaw check --staged\necho done\n"}),
+        ("husky 8", {".husky/pre-commit": HUSKY_8.replace(OWN_HOOK, "repolaw check --staged\necho done")}),
+        ("pre-commit", pre_commit_entry(types=["go"], always_run=True)),
+    ],
+)
+def test_a_call_that_the_manager_fails_with_is_ready(repo, name, files):
+    _, command = MANAGERS[name]
+    rewrite_hooks(managed(repo, files), command)
+    assert states(repo, "git")["git pre-commit"] == "ready"
 
 
 def test_husky_8_can_switch_off_the_scripts_that_are_new(repo, monkeypatch):

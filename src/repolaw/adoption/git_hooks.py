@@ -8,7 +8,7 @@ from repolaw.adoption.hooks.husky import Husky, Husky4
 from repolaw.adoption.hooks.lefthook import Lefthook
 from repolaw.adoption.hooks.pre_commit import PreCommit
 from repolaw.adoption.hooks.simple_git_hooks import SimpleGitHooks
-from repolaw.adoption.hooks.tool import Tool
+from repolaw.adoption.hooks.tool import RESULT_IS_LOST, Tool
 from repolaw.model.errors import RepolawError
 from repolaw.model.installed import HookStatus
 from repolaw.repo.git import Git
@@ -20,8 +20,8 @@ _AGAIN = "run `repolaw install git`"
 
 
 class _Hooks:
-    def __init__(self, git: Git) -> None:
-        self.site = Site(git)
+    def __init__(self, git: Git, *, counts_every_call: bool = False) -> None:
+        self.site = Site(git, counts_every_call)
         self.folder = git.at_top().path("hooks")
         self.tools = self._configured_tools()
         self.tool = next(iter(self.tools), None)
@@ -70,7 +70,7 @@ class _Hooks:
             self._remove_blocks(path)
             return f"{path} runs repolaw through {self.tool.name}"
         unmarked = os.fsdecode(scripts.without_block(self.site, scripts.read(path)))
-        if self.site.program_in(unmarked.split("\n"), hook) is not None:
+        if self.site.program_in(unmarked, hook) is not None:
             return f"{path} runs repolaw"
         if self.tool:
             self.tool.prepare(self.folder)
@@ -117,10 +117,19 @@ class _Hooks:
 
     def _program_in_script(self, hook: Hook) -> str | None:
         path = self.path(hook)
-        lines = scripts.lines(path)
+        paths = [path]
         if PreCommit(self.site, "").has_written(path):
-            lines += scripts.lines(path + _MOVED_BY_PRE_COMMIT)
-        return self.site.program_in(lines, hook)
+            paths.append(path + _MOVED_BY_PRE_COMMIT)
+        return self.site.program_in_any(map(scripts.text, paths), hook)
+
+    def _call_without_effect(self, hook: Hook) -> str:
+        """Where it is and why it cannot stop git, for a hook that has no other."""
+        hooks = _Hooks(self.site.git, counts_every_call=True)
+        if hooks.tool and hooks.tool.program_at(hook) is not None:
+            return f"{hooks.tool.path}: {hooks.tool.why_it_cannot_stop(hook)}"
+        if hooks._program_in_script(hook) is not None:
+            return f"{self.path(hook)}: {RESULT_IS_LOST}"
+        return ""
 
     def status(self, hook: Hook) -> HookStatus:
         name = f"git {hook}"
@@ -134,6 +143,8 @@ class _Hooks:
         if program is None:
             if self.tool and self.tool.program_at(hook) is not None:
                 return HookStatus(name, "broken", f"{self.tool.path} has it, but git does not run that: {_AGAIN}")
+            if fault := self._call_without_effect(hook):
+                return HookStatus(name, "broken", f"{fault}: {_AGAIN}")
             return HookStatus(name, "absent")
         if fault := self._fault(hook, program, is_direct=is_direct):
             return HookStatus(name, "broken", f"{where}: {fault}")
@@ -164,7 +175,7 @@ def install(root: str, environment: Environment, *, remove: bool) -> list[str]:
     if not git:
         raise RepolawError(f"{root} is not in a git repository", "run `git init` first")
     if remove:
-        return _Hooks(git).remove()
+        return _Hooks(git, counts_every_call=True).remove()
     return _Hooks(git).install()
 
 

@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
+from repolaw.adoption.hooks import failures
 from repolaw.repo.git import Git
 
 Hook = Literal["pre-commit", "commit-msg", "pre-push"]
@@ -19,16 +20,16 @@ _OPTIONS: dict[Hook, str] = {
 }
 _TELLING_OPTION: dict[Hook, str] = {"pre-commit": "--staged", "commit-msg": "--message", "pre-push": "--push"}
 _CALL = (
-    r"(?P<runner>(?:run|uvx|exec|-m) )?(?P<program>'[^']*repolaw'|[^\s'\"(]*repolaw)[)\"]* "
-    r"(?:-C (?P<root>'[^']*'|\S+) )?check (?P<options>.*)"
+    r"(?P<runner>(?:run|uvx|exec|-m) )?(?P<program>'[^'\n]*repolaw'|[^\s'\"(]*repolaw)[)\"]* "
+    r"(?:-C (?P<root>'[^']*'|\S+) )?(?P<check>check) (?=(?P<options>.*))"
 )
-_RESULT_IGNORED = r"\|\| *(true|:|exit 0|echo)(?!\w)(?!.*exit [^0])"
 
 
 class Site(NamedTuple):
     """A root, as a hook sees it from the top of the work tree, where git runs hooks."""
 
     git: Git
+    counts_every_call: bool = False  # even one that cannot stop git
 
     @property
     def quoted_root(self) -> str:
@@ -62,16 +63,17 @@ class Site(NamedTuple):
     def variable(self, name: str) -> str:
         return self.git.environment.variables.get(name, "")
 
-    def program_in(self, lines: Iterable[str], hook: Hook) -> str | None:
-        """What these lines of shell start to judge this root at this hook. Empty if another program finds it."""
-        for line in lines:
-            call = re.search(_CALL, line)
-            if not call or line.lstrip().startswith(("#", "//")) or _TELLING_OPTION[hook] not in call["options"]:
-                continue
-            if re.search(_RESULT_IGNORED, call["options"]):
+    def program_in(self, script: str, hook: Hook, *, stops_on_errors: bool = False) -> str | None:
+        """What this shell script starts to judge this root at this hook, and fails with. Empty if a runner finds it."""
+        for call in re.finditer(_CALL, script):
+            line = script[script.rfind("\n", 0, call.start()) + 1 : call.end()]
+            if line.lstrip().startswith(("#", "//")) or _TELLING_OPTION[hook] not in call["options"]:
                 continue
             root = os.path.normpath(self.path((call["root"] or ".").strip("'")))
             if root != self.git.root:
+                continue
+            marked = script[: call.start("check")] + failures.CALL + script[call.end("check") :]
+            if not self.counts_every_call and not failures.fails_with_the_call(marked, stops_on_errors=stops_on_errors):
                 continue
             if call["runner"]:
                 return ""
@@ -79,6 +81,10 @@ class Site(NamedTuple):
                 return "repolaw"
             return call["program"].strip("'")
         return None
+
+    def program_in_any(self, scripts: Iterable[str], hook: Hook) -> str | None:
+        programs = (self.program_in(script, hook) for script in scripts)
+        return next((program for program in programs if program is not None), None)
 
     def finds(self, program: str) -> bool:
         if "/" in program:

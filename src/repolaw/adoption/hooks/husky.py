@@ -38,7 +38,8 @@ class Husky(Tool):
         return "\n".join(lines)
 
     def program_at(self, hook: Hook) -> str | None:
-        return self.site.program_in(scripts.lines(self._script(hook)), hook)
+        is_run_by_git = self.site.git.at_top().path("hooks") == self.path  # or else by husky, with `sh -e`
+        return self.site.program_in(scripts.text(self._script(hook)), hook, stops_on_errors=not is_run_by_git)
 
     def add(self, hooks: list[Hook]) -> None:
         old = {hook: self._without_repolaw(hook) for hook in hooks}

@@ -52,8 +52,7 @@ class Lefthook(Tool):
         return "".join(self._file.lines_for(self._keys(hook), self._command(hook)) for hook in HOOKS)
 
     def program_at(self, hook: Hook) -> str | None:
-        lines = [line for command, _ in _commands(self._file.data.get(hook)) for line in command]
-        return self.site.program_in(lines, hook)
+        return self.site.program_in_any((command for command, _ in _commands(self._file.data.get(hook))), hook)
 
     def _entries(self, hook: Hook) -> Entries:
         """From the hook's down to repolaw's command, with a person's own file laid over the team's."""
@@ -61,7 +60,7 @@ class Lefthook(Tool):
         local = first_file([self.site.git.top], (name for name in _FILES if "-local" in name))
         if local and local != self.path:
             settings = _merged(settings, ConfigFile(local).data.get(hook))
-        ours = (entries for lines, entries in _commands(settings) if self.site.program_in(lines, hook) is not None)
+        ours = (entries for run, entries in _commands(settings) if self.site.program_in(run, hook) is not None)
         return next(ours, ())
 
     def skips(self, hook: Hook) -> str:
@@ -98,15 +97,15 @@ class Lefthook(Tool):
         return self._file.save()
 
 
-def _commands(entry: object, above: Entries = ()) -> Iterator[tuple[list[str], Entries]]:
-    """The lines of each command, under `commands` or under `jobs` and their groups, and the entries that hold it."""
+def _commands(entry: object, above: Entries = ()) -> Iterator[tuple[str, Entries]]:
+    """Each command, under `commands` or under `jobs` and their groups, and the entries that hold it."""
     if isinstance(entry, list):
         for inner in entry:
             yield from _commands(inner, above)
     elif isinstance(entry, dict):
         entries = (*above, entry)
         if isinstance(entry.get("run"), str):
-            yield entry["run"].split("\n"), entries
+            yield entry["run"], entries
         yield from _commands(list(entry.values()), entries)
 
 

@@ -1,6 +1,7 @@
 """pre-commit, and prek, which reads the same file or its TOML twin."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -13,6 +14,7 @@ from repolaw.adoption.hooks.tool import Tool, first_file
 _FILES = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
 _ID_ENDINGS: dict[Hook, str] = {"pre-commit": "", "commit-msg": "-message", "pre-push": "-push"}
 _OPTIONS: dict[Hook, str] = {"pre-commit": "--staged", "commit-msg": "--staged --message", "pre-push": "--push"}
+_FILTERS = ("files", "exclude", "types", "types_or", "exclude_types")
 _OLD_STAGE_NAMES = {"commit": "pre-commit", "push": "pre-push"}
 
 
@@ -50,26 +52,47 @@ class PreCommit(Tool):
         return self._file.lines_for(["repos"], [self._repo(list(HOOKS))])
 
     def program_at(self, hook: Hook) -> str | None:
-        return next((program for _, program in self._calls(hook)), None)
+        for entry, program in self._calls(hook):
+            if self.site.counts_every_call or not self._filter(entry):
+                return program
+        return None
+
+    def why_it_cannot_stop(self, hook: Hook) -> str:
+        for entry, _ in self._calls(hook):
+            if key := self._filter(entry):
+                return f"`{key}` makes {self.name} skip repolaw, which lacks `always_run: true`"
+        return super().why_it_cannot_stop(hook)
+
+    def caveat(self, hook: Hook) -> str:
+        entries = [entry for entry, _ in self._calls(hook)]
+        if hook == "commit-msg" or not entries or any(entry.get("always_run") for entry in entries):
+            return ""
+        return f"without `always_run: true`, {self.name} skips it for a change that only deletes files"
+
+    def _filter(self, entry: dict[str, Any]) -> str:
+        """The key by which the entry is skipped unless certain files change, if there is one."""
+        if entry.get("always_run"):
+            return ""
+        return next((key for key in _FILTERS if entry.get(key) or self._file.data.get(key)), "")
 
     def skips(self, hook: Hook) -> str:
         for variable in ("SKIP", "PREK_SKIP"):
             skipped = set(map(str.strip, self.site.variable(variable).split(",")))
-            if any(name in skipped for name, _ in self._calls(hook)):
+            if any(str(entry.get("id")) in skipped for entry, _ in self._calls(hook)):
                 return variable
         return ""
 
-    def _calls(self, hook: Hook) -> Iterator[tuple[str, str]]:
-        """The id of each entry that runs repolaw at this hook, and the program that it starts."""
+    def _calls(self, hook: Hook) -> Iterator[tuple[dict[str, Any], str]]:
+        """Each entry that runs repolaw at this hook, and the program that it starts."""
         for repo, entry in self._entries():
             name = str(entry.get("id"))
             stages = entry.get("stages") or self._file.data.get("default_stages") or HOOKS
             is_here = any(_OLD_STAGE_NAMES.get(str(stage), stage) == hook for stage in stages)
             is_ours = repo.get("repo") != "local" and name == f"repolaw{_ID_ENDINGS[hook]}"
             if is_ours and not self.site.git.prefix and (is_here or "stages" not in entry):
-                yield name, ""  # pre-commit installs a copy of its own
-            elif is_here and (program := self.site.program_in([_command(entry)], hook)) is not None:
-                yield name, program
+                yield {"always_run": True} | entry, ""  # pre-commit installs a copy of its own
+            elif is_here and (program := self.site.program_in(_command(entry), hook)) is not None:
+                yield entry, program
 
     def _entries(self) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
         for repo in _items(self._file.data, "repos"):
@@ -96,7 +119,7 @@ class PreCommit(Tool):
 
 
 def _command(entry: dict[str, Any]) -> str:
-    return " ".join(map(str, [entry.get("entry"), *_items(entry, "args")]))
+    return f"{str(entry.get('entry')).strip()} {shlex.join(map(str, _items(entry, 'args')))}"
 
 
 def _items(record: object, key: str) -> list[Any]:

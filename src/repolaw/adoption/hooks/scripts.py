@@ -40,8 +40,8 @@ def read(path: str) -> bytes:
         return file.read()
 
 
-def lines(path: str) -> list[str]:
-    return os.fsdecode(read(path)).split("\n")
+def text(path: str) -> str:
+    return os.fsdecode(read(path))
 
 
 def body(hook: Hook, check: str) -> str:

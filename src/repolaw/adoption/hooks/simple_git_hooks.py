@@ -58,7 +58,7 @@ class SimpleGitHooks(Tool):
         if not self.path.endswith(".json"):
             return super().program_at(hook)
         commands = self._commands(read_settings(self.path).values) or {}
-        return self.site.program_in(re.split(r"\n|; ", str(commands.get(hook))), hook)
+        return self.site.program_in(str(commands.get(hook)), hook)
 
     def add(self, hooks: list[Hook]) -> None:
         if not self.path.endswith(".json"):

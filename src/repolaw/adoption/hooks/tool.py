@@ -9,6 +9,7 @@ from repolaw.adoption.hooks.calls import Hook, Site
 from repolaw.model.errors import RepolawError
 
 _OWN_PATH = r"""(?:elif |PREK=|INSTALL_PYTHON=)['"]?(/[^\s'"]+)"""  # where the manager was when it wrote a git hook
+RESULT_IS_LOST = "the result of repolaw is piped away, ignored or replaced by that of a later command"
 
 
 class Tool:
@@ -35,7 +36,7 @@ class Tool:
 
     def program_at(self, hook: Hook) -> str | None:
         """As `Site.program_in`, for what the configuration runs at this hook."""
-        return self.site.program_in(scripts.lines(self.path), hook)
+        return self.site.program_in_any(scripts.text(self.path).split("\n"), hook)
 
     def add(self, hooks: list[Hook]) -> None:
         raise self.refusal()
@@ -48,6 +49,10 @@ class Tool:
         danger = f"{self.name} would erase hooks that are installed directly"
         hint = f"add this to it, and run this again:\n\n{self.lines_to_add()}"
         return RepolawError(f"{danger}, and repolaw cannot safely edit {self.path}", hint)
+
+    def why_it_cannot_stop(self, hook: Hook) -> str:
+        """For a call that only `Site.counts_every_call` finds."""
+        return RESULT_IS_LOST
 
     def skips(self, hook: Hook) -> str:
         """The setting that makes it pass over repolaw at this hook every time, if there is one."""
