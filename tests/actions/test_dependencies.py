@@ -267,3 +267,72 @@ CHANGES = {
 def test_changes(repo, before, after, names):
     repo.policy("- {id: none, forbid: add-dependency}").commit(before)
     assert names_added(repo, after) == names.split()
+
+
+TOX = """[tox]
+requires = a
+[testenv]
+deps =
+    {[base]deps}
+    py{311,312},!lint: b>=1
+    -r{toxinidir}/requirements.txt
+    {toxinidir}/local
+    c{env:PIN:}
+commands = pytest
+[flake8]
+select = E
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "targets"),
+    [
+        ("pyproject.toml", 'tool.rye.dev-dependencies = ["a"]', "pkg:a"),
+        ("pyproject.toml", 'tool.pixi.feature.test.dependencies.a = "*"', "pkg:a"),
+        ("pyproject.toml", 'tool.tox.legacy_tox_ini = "[testenv]\\ndeps = a"', "pkg:a"),
+        ("pixi.toml", 'dependencies.a = "*"\ntarget.win.pypi-dependencies.b = "*"\ntasks.c = "d"', "pkg:a pkg:b"),
+        ("hatch.toml", 'envs.test.dependencies = ["a"]', "pkg:a"),
+        ("tox.toml", 'env_run_base.deps = ["a"]\nenv.lint.deps = ["b"]', "pkg:a pkg:b"),
+        ("tox.ini", TOX, "pkg:a pkg:b pkg:c"),
+        ("tox.ini", "[testenv]\ndeps = {env:MORE}", "?"),
+        ("setup.cfg", "[testenv]\ndeps = a", "pkg:a"),
+        ("environment-dev.yml", "dependencies:\n- a", "?"),
+        ("ci/conda.yaml", "dependencies:\n- a", "?"),
+        ("deploy/env.yaml", "region: west", ""),
+        ("noxfile.py", "session.install('a')", "?"),
+        ("project/plugins.sbt", 'addSbtPlugin("x" % "a" % "1")', "?"),
+        ("deps.edn", "{:deps {a {}}}", "?"),
+        ("packages.config", "<packages/>", "?"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_the_manifests_of_other_tools_are_read_or_undecided(repo, path, text, targets):
+    repo.policy("- {id: r, forbid: add-dependency}")
+    assert [action.target for action in added(repo, path, "", text)] == targets.split()
+
+
+NEEDS_A = {
+    "package.json": '{"dependencies": {"a": "1"}}',
+    "Cargo.toml": 'dependencies.a = "1"',
+    "pyproject.toml": 'project.dependencies = ["a"]',
+    "go.mod": "require a v1",
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "files", "targets"),
+    [
+        ("apps/vendor/package.json", {}, ["pkg:a"]),
+        ("vendor/x/package.json", {"package.json": '{"workspaces": ["vendor/*"]}'}, ["pkg:a"]),
+        ("vendor/x/Cargo.toml", {"Cargo.toml": 'workspace.members = ["vendor/x"]'}, ["pkg:a"]),
+        ("vendor/x/pyproject.toml", {"pyproject.toml": 'tool.uv.workspace.members = ["vendor/*"]'}, ["pkg:a"]),
+        ("vendor/x/go.mod", {"go.work": "use ./vendor/x"}, ["pkg:a"]),
+        ("vendor/x/package.json", {"package.json": '{"workspaces": ["apps/*"]}'}, []),
+        ("vendor/x/package.json", {"package.json": '{"workspaces": ["vendor/*", "!vendor/x"]}'}, []),
+        ("vendor/x/y/package.json", {"vendor/x/package.json": '{"workspaces": ["y"]}'}, []),
+        ("node_modules/x/package.json", {"package.json": '{"workspaces": ["**"]}'}, []),
+    ],
+)
+def test_a_project_of_the_repository_may_be_called_vendor(repo, path, files, targets):
+    actions = added(repo.write(files), path, "", NEEDS_A[path.rpartition("/")[2]])
+    assert [action.target for action in actions] == targets

@@ -18,7 +18,7 @@ from repolaw.repo.snapshots import Snapshot
 
 def declared(snapshot: Snapshot, path: str) -> set[str]:
     """Other people's packages. Nothing, for a file that is no manifest that can be read."""
-    language = manifest_reader(path)
+    language = manifest_reader(path, snapshot)
     if language is None:
         return set()
     names = {each.name for each in language.dependencies(snapshot, path)}
@@ -26,7 +26,7 @@ def declared(snapshot: Snapshot, path: str) -> set[str]:
 
 
 def is_declared(snapshot: Snapshot, manifest: str, package: str) -> bool:
-    language = manifest_reader(manifest)
+    language = manifest_reader(manifest, snapshot)
     if language is None:
         return False
     with suppress(UndecidedError):
@@ -51,7 +51,7 @@ def added(change: Change, path: str) -> list[ActionTree]:
 
 
 def _reader(snapshot: Snapshot, path: str) -> Language | None:
-    return manifest_reader(path) or included_manifest_reader(snapshot, path)
+    return manifest_reader(path, snapshot) or included_manifest_reader(snapshot, path)
 
 
 def _new(change: Change, path: str, language: Language) -> list[Dependency]:

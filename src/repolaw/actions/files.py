@@ -66,7 +66,7 @@ def write(context: FactContext, path: str, flags: tuple[str, ...] = ()) -> Actio
     parts = []
     if context.view.judges(path):
         parts.append(keep(context.view, path))
-        if change and (manifest_reader(path) or "add-dependency" in context.kinds_in_play):
+        if change and (manifest_reader(path, context.snapshot) or "add-dependency" in context.kinds_in_play):
             parts += dependencies.added(change, path)
             parts += indirect_dependencies.added(context, path)
     if change and change.written.get(path):

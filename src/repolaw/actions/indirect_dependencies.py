@@ -20,7 +20,7 @@ Use = tuple[str, int]  # a file, and the line of its import
 
 def added(context: FactContext, path: str) -> list[ActionTree]:
     """For a file that the change writes, which is code or a manifest."""
-    language = scanner_of(path) or manifest_reader(path)
+    language = scanner_of(path) or manifest_reader(path, context.snapshot)
     manifest = language and language.manifest_with_indirect(context.snapshot, path)
     if not language or not manifest:
         return []

@@ -155,7 +155,7 @@ def _ignored_paths(context: FactContext) -> list[str]:
 def _add_dependencies(context: FactContext, draft: Draft) -> None:
     names: set[str] = set()
     for path in context.snapshot.files:
-        if registry.manifest_reader(path) and not registry.is_test(path):
+        if registry.manifest_reader(path, context.snapshot) and not registry.is_test(path):
             with suppress(UndecidedError):
                 names |= dependencies.declared(context.snapshot, path)
     rows = [Target.package(name).text for name in sorted(names)]

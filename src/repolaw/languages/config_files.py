@@ -60,6 +60,12 @@ def table_at(top: object, *keys: str) -> dict[str, Any]:
     return {}
 
 
+def members_of(workspace: dict[str, Any]) -> list[str]:
+    """The globs of a workspace of Cargo or uv."""
+    excluded = [f"!{glob}" for glob in as_list(workspace.get("exclude"))]
+    return [*map(str, as_list(workspace.get("members"))), *excluded]
+
+
 def collections_at(top: object, *keys: str) -> list[Any]:
     """The lists and mappings that these keys lead to. `*` is any key."""
     found = [top]

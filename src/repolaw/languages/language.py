@@ -23,7 +23,7 @@ Sort = Literal["code", "data", "prose", "style", "binary", "unknown"]
 
 _TEST_NAME = r"(^|/)(test_[^/]*\.\w+|[^/]*(_test|_spec|\.test|\.spec|Tests?)\.\w+)$"
 _TEST_FOLDER = r"(^|/)(_?tests?|__tests__|__mocks__|testdata|e2e)/"
-_BORROWED = r"(^|/)(vendor|node_modules|third_party)/"
+_BORROWED = r"(^|/)(node_modules|(vendor|third_party)/[^/]+)/"
 _TEST_MARKS = r"^test_|(_test|_spec|\.test|\.spec|Tests?)$"
 
 # Shapes of code pattern that need surroundings in several languages.
@@ -39,7 +39,10 @@ IN_A_CLASS = (
 
 
 def is_borrowed(path: str) -> bool:
-    """The manifests of other people's code are not the repository's own."""
+    """The manifests of other people's code are not the repository's own.
+
+    Each copy has a folder below `vendor/`, so a manifest directly in that is of a project called `vendor`.
+    """
     return re.search(_BORROWED, path) is not None
 
 
@@ -184,6 +187,10 @@ class Language(Protocol):
     def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
         """The names that stand for packages of the repository, if this manifest has them."""
         return set()
+
+    def workspace_members(self, snapshot: Snapshot, folder: str) -> list[str]:
+        """The globs, from this folder, for the members of a workspace that is declared in it."""
+        return []
 
     def is_included(self, snapshot: Snapshot, path: str) -> bool:
         """Whether a manifest includes this file, which is none by its name."""

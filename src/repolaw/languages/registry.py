@@ -1,12 +1,14 @@
 """Every language, and which of them a file is in. A name that no language claims is of the sort `unknown`."""
 
+import posixpath
 import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from repolaw.languages import go, javascript, jvm, others, python, rust
 from repolaw.languages.language import Grammar, Language, Listed, is_borrowed
-from repolaw.model.targets import REMEMBERED_NAMES, Target, ending_of
+from repolaw.model import patterns
+from repolaw.model.targets import REMEMBERED_NAMES, Target, ancestors, ending_of, folder_of
 
 if TYPE_CHECKING:
     from repolaw.repo.snapshots import Snapshot
@@ -105,12 +107,28 @@ def described(path: str) -> str:
     return "files with no ending"
 
 
-def manifest_reader(path: str) -> Language | None:
-    """The language that reads this manifest."""
+def manifest_reader(path: str, snapshot: "Snapshot | None" = None) -> Language | None:
+    """The language that reads this manifest. Only a snapshot can show that one below `vendor/` is a workspace's own."""
     language = next((language for language in LANGUAGES if language.is_manifest(path)), None)
-    if language is None or is_borrowed(path):
-        return None
-    return language
+    if language is None or not is_borrowed(path):
+        return language
+    if snapshot is not None and _is_in_a_workspace(language, snapshot, path):
+        return language
+    return None
+
+
+def _is_in_a_workspace(language: Language, snapshot: "Snapshot", manifest: str) -> bool:
+    name = posixpath.basename(manifest)
+    for folder in ancestors(folder_of(manifest)):
+        if "node_modules/" in manifest or is_borrowed(posixpath.join(folder, name)):
+            continue
+        wanted = []
+        for glob in language.workspace_members(snapshot, folder):
+            negation = "!" if glob.startswith("!") else ""
+            wanted.append(negation + posixpath.normpath(posixpath.join("/", folder, glob.lstrip("!"), name)))
+        if patterns.winner(wanted, [manifest]):
+            return True
+    return False
 
 
 def included_manifest_reader(snapshot: "Snapshot", path: str) -> Language | None:

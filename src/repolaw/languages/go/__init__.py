@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from repolaw.languages.go.names import TEST_ENDING, is_standard, usual_name
 from repolaw.languages.language import ANY_PATTERN, Grammar, Language
+from repolaw.model.errors import UndecidedError
 from repolaw.model.targets import Target, ancestors, is_within
 
 if TYPE_CHECKING:
@@ -74,6 +76,14 @@ class Go(Language):
         from repolaw.languages.go.manifests import dependencies
 
         return dependencies(snapshot, manifest)
+
+    def workspace_members(self, snapshot: Snapshot, folder: str) -> list[str]:
+        from repolaw.languages.go.modules import directives
+
+        with suppress(UndecidedError):  # it is reported when it is written
+            text = snapshot.text(posixpath.join(folder, "go.work")) or ""
+            return [word for words in directives(text, "use") for word in words]
+        return []
 
     def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
         from repolaw.languages.go.resolver import GoResolver

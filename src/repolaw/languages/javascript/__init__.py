@@ -93,7 +93,7 @@ class JavaScript(Script):
     endings = (".js", ".mjs", ".cjs", ".jsx")
     interpreters = ("node", "deno")
     grammar = Grammar("javascript", *_SURROUNDINGS)
-    unread_manifests = r"deno\.jsonc?"
+    unread_manifests = r"(deno|jsr)\.jsonc?|import_map\.json|bower\.json"
 
     def other_names(self, package: str) -> list[str]:
         """`fs` and `node:fs` are one package."""
@@ -108,6 +108,12 @@ class JavaScript(Script):
         from repolaw.languages.javascript.manifests import dependencies
 
         return dependencies(snapshot, manifest)
+
+    def workspace_members(self, snapshot: Snapshot, folder: str) -> list[str]:
+        from repolaw.languages.config_files import ConfigFiles
+        from repolaw.languages.javascript.packages import Packages
+
+        return Packages(ConfigFiles(snapshot)).workspace_globs(folder)
 
     def own_packages(self, snapshot: Snapshot, manifest: str) -> set[str]:
         from repolaw.languages.config_files import ConfigFiles

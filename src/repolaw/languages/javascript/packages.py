@@ -116,7 +116,7 @@ class Packages:
         if folder:
             homes |= self.workspaces(posixpath.dirname(folder))
 
-        globs = self._workspace_globs(folder)
+        globs = self.workspace_globs(folder)
         wanted = [_manifest_pattern(folder, glob) for glob in globs]
         depth = max(map(_glob_depth, globs), default=0)
         for candidate in self._folders_below(folder, depth):
@@ -126,7 +126,7 @@ class Packages:
                 homes[str(name)] = candidate
         return homes
 
-    def _workspace_globs(self, folder: str) -> list[str]:
+    def workspace_globs(self, folder: str) -> list[str]:
         declared = self.manifest(folder).get("workspaces")
         if not declared:
             declared = self.files.read(join(folder, "pnpm-workspace.yaml"))

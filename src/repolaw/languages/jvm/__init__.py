@@ -100,6 +100,8 @@ class Kotlin(JvmLanguage):
 LANGUAGES = (
     Java(),
     Kotlin(),
-    Listed("scala", ".scala", family="jvm", grammar=Grammar("scala"), unread_manifests=r"build\.sbt"),
-    Listed("", ".groovy .gradle .clj .cljc .cljs .sc", family="jvm"),
+    Listed("scala", ".scala", family="jvm", grammar=Grammar("scala"), unread_manifests=r".*\.sbt|build\.(sc|mill)"),
+    Listed(
+        "", ".groovy .gradle .clj .cljc .cljs .sc", family="jvm", unread_manifests=r"deps\.edn|project\.clj|ivy\.xml"
+    ),
 )

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from repolaw.repo.snapshots import Snapshot
 
 _EXAMPLES = r"(^|/)(examples?|samples?|demos?|docs?|benchmarks?|templates?)/"  # often named for what they use
-_MANIFESTS = ("pyproject.toml", "Pipfile", "setup.cfg")
+_MANIFESTS = ("pyproject.toml", "Pipfile", "setup.cfg", "pixi.toml", "hatch.toml", "tox.toml", "tox.ini")
+_CONDA_ENVIRONMENT = r"(.*[-_.])?(environment|env|conda)([-_.].*)?\.ya?ml"
 
 
 class Python(Language):
@@ -38,7 +39,7 @@ class Python(Language):
     names_follow_paths = True
     unresolved_help = "import it by its full name"
     entry_names = ("__init__", "index")
-    unread_manifests = r"setup\.py|environment\.ya?ml"
+    unread_manifests = rf"setup\.py|noxfile\.py|{_CONDA_ENVIRONMENT}"
 
     def text(self, content: bytes) -> str:
         from repolaw.languages.python.encoding import source
@@ -100,6 +101,12 @@ class Python(Language):
         others = [path for path in self._manifests(snapshot) if not self._is_test_or_example(path)]
         return project_names(snapshot, (manifest,)) | project_names(snapshot, tuple(others))
 
+    def workspace_members(self, snapshot: Snapshot, folder: str) -> list[str]:
+        from repolaw.languages.config_files import ConfigFiles, join, members_of, table_at
+
+        top = ConfigFiles(snapshot).read(join(folder, "pyproject.toml"))
+        return members_of(table_at(top, "tool", "uv", "workspace") or table_at(top, "tool", "rye", "workspace"))
+
     def is_included(self, snapshot: Snapshot, path: str) -> bool:
         if not path.endswith((".txt", ".in", ".pip")):
             return False
@@ -114,7 +121,12 @@ class Python(Language):
         return self.is_test(path) or re.search(_EXAMPLES, path) is not None
 
     def may_declare_dependencies(self, manifest: str, text: str) -> bool:
-        return not posixpath.basename(manifest).startswith("setup.") or "_require" in text
+        name = posixpath.basename(manifest)
+        if name == "setup.py":
+            return "_require" in text
+        if name == "noxfile.py":
+            return "install(" in text
+        return re.search(r"(?m)^[^#\s]*dependencies\W? *:", text) is not None  # other tools' files have such names too
 
 
 LANGUAGES = (Python(), Listed("", ".pyx .pxd .ipynb", family="python"))

@@ -1,4 +1,4 @@
-"""The dependencies in pyproject.toml, Pipfile, setup.cfg and requirements files."""
+"""The dependencies in pyproject.toml, Pipfile, setup.cfg, requirements files, and the files of Pixi, Hatch and tox."""
 
 import configparser
 import posixpath
@@ -25,7 +25,9 @@ _LISTS = (
     "build-system requires",
     "tool pdm dev-dependencies *",
     "tool uv dev-dependencies",
+    "tool rye dev-dependencies",
     "tool flit metadata requires",
+    "tool flit metadata requires-extra *",
     "tool hatch env requires",
     "tool hatch metadata hooks * dependencies",
     "tool hatch metadata hooks * optional-dependencies *",
@@ -39,9 +41,17 @@ _TABLES = (
     "tool poetry dev-dependencies",
     "tool poetry group * dependencies",
     "tool poetry requires-plugins",
-    "tool pixi dependencies",
-    "tool pixi pypi-dependencies",
+    *(
+        f"tool pixi {owner} {platform} {sort}dependencies"
+        for owner in ("", "feature *", "package")
+        for platform in ("", "target *")
+        for sort in ("", "pypi-", "host-", "build-", "run-")
+    ),
 )
+_TOX_LISTS = ("tool tox requires", "tool tox * deps", "tool tox env * deps")
+_TOX_FACTORS = r"^[\w!{},.-]+:\s+"  # as in `py312,lint: ruff`
+_TOX_FOLDER = r"\{(toxinidir|tox_root)\}(/|\{/\})?"
+_TOX_REFERENCE = r"\{\[.*\](deps|requires)\}|\{posargs"  # each section's list is read where it stands
 _OVERRIDES = ("tool uv override-dependencies", "tool uv constraint-dependencies")
 _FILE_LISTS = ("tool setuptools dynamic dependencies", "tool setuptools dynamic optional-dependencies *")
 _NOT_PACKAGES_IN_PIPFILE = ("source", "requires", "scripts", "pipenv")
@@ -97,8 +107,13 @@ def project_names(snapshot: Snapshot, manifests: tuple[str, ...]) -> set[str]:
 
 def _own(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
     name = posixpath.basename(manifest)
-    if name == "pyproject.toml":
-        yield from _in_pyproject(data.settings(snapshot, manifest))
+    for line in _tox_lines(snapshot, manifest):
+        if line.startswith("{"):
+            yield computed(line)
+        else:
+            yield from requirement(re.sub(r"\{.*", "", line))
+    if name.endswith(".toml"):
+        yield from _in_pyproject(_as_pyproject(snapshot, manifest))
     elif name == "Pipfile":
         for section, table in data.settings(snapshot, manifest).items():
             if section not in _NOT_PACKAGES_IN_PIPFILE:
@@ -108,7 +123,7 @@ def _own(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
             separator = r"\n" if "\n" in listed else _NEXT_ON_A_LINE
             for line in re.split(separator, listed):
                 yield from requirement(line)
-    else:
+    elif name != "tox.ini":
         text = snapshot.text(manifest) or ""
         if not is_prose(text, has_usual_name=re.search(_USUAL_NAME, manifest) is not None):
             yield from requirements(text)
@@ -116,6 +131,7 @@ def _own(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
 
 def _includes(snapshot: Snapshot, manifest: str) -> Iterator[str]:
     name = posixpath.basename(manifest)
+    yield from included("\n".join(_tox_lines(snapshot, manifest)))
     if name == "pyproject.toml":
         for table in _at(data.settings(snapshot, manifest), _FILE_LISTS):
             yield from map(str, as_list(table_at(table).get("file")))
@@ -123,8 +139,35 @@ def _includes(snapshot: Snapshot, manifest: str) -> Iterator[str]:
         for listed in map(str.strip, _setup_lists(snapshot, manifest)):
             if listed.startswith("file:"):
                 yield from re.findall(r"[^\s,]+", listed.removeprefix("file:"))
-    else:
+    elif name != "tox.ini":
         yield from included(snapshot.text(manifest) or "")
+
+
+def _as_pyproject(snapshot: Snapshot, manifest: str) -> dict[str, Any]:
+    """A tool's own file holds what its table in pyproject.toml would."""
+    top = data.settings(snapshot, manifest)
+    tool = posixpath.basename(manifest).removesuffix(".toml")
+    if tool == "pyproject":
+        return top
+    return {"tool": {tool: top}}
+
+
+def _tox_lines(snapshot: Snapshot, manifest: str) -> list[str]:
+    """What tox installs, as the lines of a requirements file."""
+    lines = []
+    ini = ""
+    if manifest.endswith(".toml"):
+        top = _as_pyproject(snapshot, manifest)
+        lines = [line for listed in _at(top, _TOX_LISTS) for line in listed if isinstance(line, str)]
+        ini = str(table_at(top, "tool", "tox").get("legacy_tox_ini", ""))
+    elif manifest.endswith((".ini", ".cfg")):
+        ini = snapshot.text(manifest) or ""
+    for name, section in _ini(ini, manifest).items():
+        lines += (section.get("deps") or "").split("\n")
+        if name in ("tox", "tox:tox"):
+            lines += (section.get("requires") or "").split("\n")
+    lines = [re.sub(_TOX_FOLDER, "./", re.sub(_TOX_FACTORS, "", line.strip())) for line in lines]
+    return [line for line in lines if not re.match(_TOX_REFERENCE, line)]
 
 
 def _at(top: dict[str, Any], places: tuple[str, ...]) -> list[Any]:
@@ -167,9 +210,13 @@ def _is_local(entry: object) -> bool:
 
 
 def _setup(snapshot: Snapshot, manifest: str) -> configparser.ConfigParser:
+    return _ini(snapshot.text(manifest) or "", manifest)
+
+
+def _ini(text: str, manifest: str) -> configparser.ConfigParser:
     parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
     try:
-        parser.read_string(snapshot.text(manifest) or "", manifest)
+        parser.read_string(text, manifest)
     except (configparser.Error, AttributeError) as error:  # the second, for an indented line under a key with no value
         raise UndecidedError("it is not a valid INI file: " + " ".join(str(error).split())) from None
     return parser

@@ -80,6 +80,11 @@ class Rust(Language):
             return [package.replace("_", "-")]
         return []
 
+    def workspace_members(self, snapshot: Snapshot, folder: str) -> list[str]:
+        from repolaw.languages.config_files import ConfigFiles, join, members_of, table_at
+
+        return members_of(table_at(ConfigFiles(snapshot).read(join(folder, "Cargo.toml")), "workspace"))
+
     def is_manifest(self, path: str) -> bool:
         return posixpath.basename(path) == "Cargo.toml"
 
