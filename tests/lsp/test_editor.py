@@ -271,6 +271,16 @@ def test_each_file_is_judged_by_its_own_root(client, repo):
     assert client.hover("../nowhere/a.py", 0, 8) is None
 
 
+def test_a_finding_that_points_into_another_file_shows_in_the_one_that_fails(client, repo):
+    repo.policy("""[{id: internal, forbid: import, when: ['text.matches(target, "@internal")']}]""")
+    repo.commit({"a.py": "\nimport lib\n", "lib.py": "\n\n# @internal\n"})
+    client.open("a.py")
+    [found] = client.diagnostics("a.py")
+    assert client.underlined("a.py", found) == "lib"
+    match = found.related_information[0].location
+    assert (match.uri, match.range.start.line) == (client.uri("lib.py"), 2)
+
+
 def test_facts_groups_and_templates_complete(client, repo):
     repo.policy("", "groups: {layer: {web: [app/], store: [store/]}}")
     client.open(RULES)

@@ -33,24 +33,40 @@ class Findings:
 
     def _objections(self) -> Iterator[Remark]:
         for item in items.every_item(self.report):
-            if item.path not in self.lines or item.action is None:
-                continue
+            if item.action and self._shown_in(item, item.action) in self.lines:
+                yield self._objection(item, item.action)
+
+    def _shown_in(self, item: Item, action: Action) -> str:
+        """A rule may object to one file and point into another, which need not be open."""
+        if action.path in self.lines:
+            return action.path
+        return item.path
+
+    def _objection(self, item: Item, action: Action) -> Remark:
+        path = self._shown_in(item, action)
+        links = list(self._links(item))
+        if path == item.path:
             matched = item.finding.text if item.finding else ""
-            bearing = next(bearing for bearing in item.circle if bearing.rule == item.rule)
-            remark = Remark(
-                path=item.path,
-                span=self._span(item.action, item.path, item.line, item.excerpt, matched),
-                severity=_SEVERITIES.get(item.level, "warning"),
-                message=_message(item, bearing),
-                code=item.rule,
-                source=_address(item.source),
-                links=tuple(self._links(item)),
-                circle=circles.markdown(item.action, item.circle, item.line),
-            )
-            if bearing.strength == "defeasible" and bearing.verb != "permit":
-                remark = remark._replace(waiving=self._waiving(item, item.action))
-                remark = remark._replace(exception=_exception(item, item.action, bearing))
-            yield remark
+            span = self._span(action, path, item.line, item.excerpt, matched)
+        else:
+            span = self._span(action, path, action.line, None, "")
+            if item.path:
+                links.insert(0, Link(Place(item.path, item.line), "the rule matches here"))
+
+        bearing = next(bearing for bearing in item.circle if bearing.rule == item.rule)
+        remark = Remark(
+            path=path,
+            span=span,
+            severity=_SEVERITIES.get(item.level, "warning"),
+            message=_message(item, bearing),
+            code=item.rule,
+            source=_address(item.source),
+            links=tuple(links),
+            circle=circles.markdown(action, item.circle, item.line),
+        )
+        if bearing.strength != "defeasible" or bearing.verb == "permit":
+            return remark
+        return remark._replace(waiving=self._waiving(item, action), exception=_exception(item, action, bearing))
 
     def _waiving(self, item: Item, action: Action) -> Waiving | None:
         """A waiver with no line is only for a finding about the file as it stands."""
