@@ -281,6 +281,20 @@ def test_a_finding_that_points_into_another_file_shows_in_the_one_that_fails(cli
     assert (match.uri, match.range.start.line) == (client.uri("lib.py"), 2)
 
 
+def test_a_suspended_policy_shows_in_every_file(client, repo):
+    repo.write({"GUIDE.md": "# Guide\n"})
+    client.open("app/web.py")
+    [notice] = client.diagnostics("app/web.py")
+    assert notice.message.startswith("The policy is suspended: GUIDE.md no longer says")
+
+
+def test_a_file_that_no_rule_covers_says_so(client, repo):
+    repo.policy("", "adjust: {allowed-by-default: {status: deprecated}}")
+    client.open("app/new.py", "")
+    [found] = client.diagnostics("app/new.py")
+    assert found.message == "No rule covers keep app/new.py"
+
+
 def test_facts_groups_and_templates_complete(client, repo):
     repo.policy("", "groups: {layer: {web: [app/], store: [store/]}}")
     client.open(RULES)

@@ -28,7 +28,14 @@ class Findings:
         self.rules = {rule.id: rule for rule in view.policy.rules}
 
     def remarks(self) -> list[Remark]:
-        found = [*self._objections(), *self._gaps(), *self._waivers(), *self._suspensions(), *self._quiet_matches()]
+        found = [
+            *self._objections(),
+            *self._unanswered(),
+            *self._gaps(),
+            *self._waivers(),
+            *self._suspensions(),
+            *self._quiet_matches(),
+        ]
         return list(dict.fromkeys(found))
 
     def _objections(self) -> Iterator[Remark]:
@@ -89,6 +96,13 @@ class Findings:
             if line.isdecimal():
                 yield Link(Place(path, int(line)), "the chain goes on through this import")
 
+    def _unanswered(self) -> Iterator[Remark]:
+        for ruling in self.report.walk():
+            action = ruling.action
+            if ruling.is_unanswered and action.path in self.lines:
+                span = self._span(action, action.path, action.line, None, "")
+                yield Remark(action.path, span, "warning", items.safe(f"No rule covers {action}"))
+
     def _quiet_matches(self) -> Iterator[Remark]:
         """What is excused or overruled says why when the pointer is over it."""
         for ruling, bearing in self.report.bearings():
@@ -114,12 +128,17 @@ class Findings:
                 yield self._note(note, "warning", note.reason)
 
     def _suspensions(self) -> Iterator[Remark]:
-        """At the rule, and at the top of the document that has lost the sentence."""
+        """At the rule, and at the top of the document that has lost the sentence. No other file passes meanwhile."""
         for note in self.report.suspended:
             message = f"The policy is suspended: {note.reason}"
-            for place in (note, note._replace(path=note.target, line=0)):
-                if place.path in self.lines:
-                    yield self._note(place, "error", message)
+            for path, lines in self.lines.items():
+                if path == note.path:
+                    yield self._note(note, "error", message)
+                elif path == note.target:
+                    yield self._note(note._replace(path=path, line=0), "error", message)
+                elif self.view.judges(path):
+                    rule = Link(Place(note.path, note.line), f"the rule {note.rule}")
+                    yield Remark(path, spans.whole_line(lines, 0), "warning", message, links=(rule,))
 
     def _note(self, note: Note, severity: Severity, message: str) -> Remark:
         return Remark(note.path, spans.whole_line(self.lines[note.path], note.line), severity, message, note.rule)
