@@ -295,6 +295,34 @@ def test_a_file_that_no_rule_covers_says_so(client, repo):
     assert found.message == "No rule covers keep app/new.py"
 
 
+def test_a_link_is_judged_under_both_its_names(client, repo):
+    repo.policy(NO_SQLITE + "- {id: no-copy, forbid: keep, target: [copy.py]}\n")
+    (repo.root / "copy.py").symlink_to("app/web.py")
+    client.open("copy.py")
+    client.sees("copy.py", "no-copy")
+    client.type("copy.py", "import sqlite3\n")
+    client.sees("copy.py", "no-copy", "no-sqlite")
+    client.close("copy.py")
+    client.sees("copy.py")
+
+
+def test_a_file_whose_root_cannot_be_told_says_so_until_it_can(client, repo):
+    repo.write({PROJECT: None, "app/pay/.repolaw/project.yaml": ""})
+    (repo.root / PROJECT).symlink_to(repo.root.parent / "elsewhere.yaml")
+    client.open("app/pay/a.py", "import sqlite3\n")
+    [notice] = client.diagnostics("app/pay/a.py")
+    assert notice.message.startswith("This file is not checked: .repolaw/project.yaml")
+
+    repo.write({PROJECT: None}).write({PROJECT: "include: [app/pay]"})
+    client.sees("app/pay/a.py", "no-sqlite")
+
+
+def test_an_address_may_name_this_machine(client, repo):
+    client.uri = lambda path: f"file://localhost{repo.root}/{path}"
+    client.open("app/web.py", "import sqlite3\n")
+    client.sees("app/web.py", "no-sqlite")
+
+
 def test_facts_groups_and_templates_complete(client, repo):
     repo.policy("", "groups: {layer: {web: [app/], store: [store/]}}")
     client.open(RULES)

@@ -108,7 +108,7 @@ class Root:
         try:
             checked = await self._checker.ask(Judge.check, texts, paths)
         except RepolawError as error:
-            return [_failure(path, texts[path], f"This file is not checked: {error}") for path in paths]
+            return [not_checked(path, texts[path], str(error)) for path in paths]
         # What is newly watched may have changed since it was read. With no stamp, it is read once more.
         self._stamps = {path: self._stamps.get(path) for path in checked.watched}
         self._take_load_errors(checked.load_errors, published_later=paths)
@@ -144,6 +144,10 @@ class Root:
 
 def _stamps(paths: Iterable[str]) -> dict[str, Stamp | None]:
     return {path: stamp_of(path, follows_links=True) for path in paths}
+
+
+def not_checked(path: str, text: str, reason: str) -> Remark:
+    return _failure(path, text, f"This file is not checked: {reason}")
 
 
 def _failure(path: str, text: str, message: str) -> Remark:

@@ -55,7 +55,7 @@ def shut_down(_: None) -> None:
 
 @editor.feature(types.TEXT_DOCUMENT_HOVER)
 def hover(params: types.HoverParams) -> types.Hover | None:
-    file = editor.files.get(params.text_document.uri)
+    file = editor.file(params.text_document.uri)
     if file is None:
         return None
     document = editor.document(*file)
@@ -70,7 +70,7 @@ def hover(params: types.HoverParams) -> types.Hover | None:
 @editor.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
 def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
     """For the findings anywhere on these lines, since some editors send only the cursor's place."""
-    file = editor.files.get(params.text_document.uri)
+    file = editor.file(params.text_document.uri)
     if file is None:
         return []
     lines = Span(Point(params.range.start.line, 0), Point(params.range.end.line + 1, -1))
@@ -88,7 +88,7 @@ def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
 
 @editor.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", "("]))
 async def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
-    file = editor.files.get(params.text_document.uri)
+    file = editor.file(params.text_document.uri)
     if file is None or not is_in_a_policy(file.path) or not file.path.endswith(ENDINGS):
         return []
     document = editor.document(*file)

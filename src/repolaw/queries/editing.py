@@ -20,11 +20,11 @@ _OF_AN_EDIT = {"write", "add-dependency"}
 
 
 def unsaved(disk: Snapshot, texts: Mapping[str, str]) -> dict[str, Content]:
-    """Of these open files, those that the disk does not hold just so."""
+    """Of these open files, those that the disk does not hold just so. A link's text is that of the file it leads to."""
     found: dict[str, Content] = {}
     for path, text in texts.items():
         content = text.encode(errors="replace")
-        if _text_in(disk, path) != decode(content):
+        if disk.link(path) is None and _text_in(disk, path) != decode(content):
             found[path] = content
     return found
 
