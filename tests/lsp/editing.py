@@ -19,6 +19,7 @@ class Client:
         self.texts = {}
         self.published = {}
         self.messages = []
+        self.watched = []
         self._versions = Counter()
         self._loop = asyncio.new_event_loop()
         self._client = LanguageClient("tests", "1")
@@ -32,10 +33,17 @@ class Client:
         def show(params):
             self.messages.append(params.message)
 
+        @self._client.feature(types.CLIENT_REGISTER_CAPABILITY)
+        def register(params):
+            for registration in params.registrations:
+                self.watched += [watcher["globPattern"] for watcher in registration.register_options["watchers"]]
+
     def __enter__(self):
         self._run(self._client.start_io, str(BIN / "repolaw"), "lsp", "--stdio")
         self.process = self._client._server
-        self._run(self._client.initialize_async, types.InitializeParams(types.ClientCapabilities()))
+        watching = types.DidChangeWatchedFilesClientCapabilities(dynamic_registration=True)
+        capabilities = types.ClientCapabilities(types.WorkspaceClientCapabilities(did_change_watched_files=watching))
+        self._run(self._client.initialize_async, types.InitializeParams(capabilities))
         self._send(self._client.initialized, types.InitializedParams())
         return self
 
@@ -86,6 +94,12 @@ class Client:
     def save(self, path):
         (self.root / path).write_bytes(self.texts[path].encode())
         self._send(self._client.text_document_did_save, types.DidSaveTextDocumentParams(self._document(path)))
+
+    def delete(self, path):
+        """From the disk, as its watcher then tells the server."""
+        (self.root / path).unlink()
+        params = types.DidChangeWatchedFilesParams([types.FileEvent(self.uri(path), types.FileChangeType.Deleted)])
+        self._send(self._client.workspace_did_change_watched_files, params)
 
     def close(self, path):
         del self.texts[path]

@@ -323,6 +323,15 @@ def test_an_address_may_name_this_machine(client, repo):
     client.sees("app/web.py", "no-sqlite")
 
 
+def test_a_change_to_a_file_that_is_not_open_is_followed(client, repo):
+    repo.policy("""[{id: guide, forbid: keep, target: [app/], unless: ['path.exists("GUIDE.md")']}]""")
+    client.open("app/web.py")
+    client.sees("app/web.py")
+    assert client.watched == ["**/*"]
+    client.delete("GUIDE.md")
+    client.sees("app/web.py", "guide")
+
+
 def test_facts_groups_and_templates_complete(client, repo):
     repo.policy("", "groups: {layer: {web: [app/], store: [store/]}}")
     client.open(RULES)

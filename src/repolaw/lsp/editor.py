@@ -37,6 +37,7 @@ class Editor(LanguageServer):
         super().__init__("repolaw", __version__, types.TextDocumentSyncKind.Full)
         self._open: dict[str, _Whereabouts] = {}  # by address
         self._roots: dict[str, Root] = {}
+        self._has_disk_changed = False
         self._following: asyncio.Task[None] | None = None
 
     def open(self, uri: str) -> None:
@@ -63,9 +64,9 @@ class Editor(LanguageServer):
         """None if it lies under no policy."""
         return next(iter(self._files(uri)), None)
 
-    def refresh(self) -> None:
-        for root in self._roots.values():
-            root.refresh()
+    def note_a_change_on_disk(self) -> None:
+        """It waits for the next look, as a build may write thousands of files."""
+        self._has_disk_changed = True
 
     def stop(self) -> None:
         if self._following:
@@ -93,13 +94,16 @@ class Editor(LanguageServer):
         return [uri for uri, whereabouts in self._open.items() if (root.folder, path) in whereabouts.names]
 
     async def _follow_the_disk(self) -> None:
-        """Not every editor can watch files, so the server looks for itself."""
+        """Not every editor can watch files, so the server looks at the policy for itself."""
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
             for uri in list(self._open):
                 self._place(uri)
             for root in self._roots.values():
                 root.follow_the_disk()
+                if self._has_disk_changed:
+                    root.refresh()
+            self._has_disk_changed = False
 
     def _place(self, uri: str) -> None:
         """Its root changes when a policy is made, deleted or included."""

@@ -23,6 +23,17 @@ def serve() -> None:
         editor.stop()
 
 
+@editor.feature(types.INITIALIZED)
+def watch_files(_: types.InitializedParams) -> None:
+    """A finding in an open file may come or go with any other file. An editor tells of those only if it is asked."""
+    workspace = editor.client_capabilities.workspace
+    watching = workspace and workspace.did_change_watched_files
+    if watching and watching.dynamic_registration:
+        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+        registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        editor.client_register_capability(types.RegistrationParams([registration]))
+
+
 @editor.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def opened(params: types.DidOpenTextDocumentParams) -> None:
     editor.open(params.text_document.uri)
@@ -45,7 +56,7 @@ def closed(params: types.DidCloseTextDocumentParams) -> None:
 
 @editor.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def changed_on_disk(_: types.DidChangeWatchedFilesParams) -> None:
-    editor.refresh()
+    editor.note_a_change_on_disk()
 
 
 @editor.feature(types.SHUTDOWN)
