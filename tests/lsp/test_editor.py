@@ -11,6 +11,7 @@ from conftest import Repo, environment
 from editing import Client
 from lsprotocol.types import DiagnosticSeverity
 
+from repolaw.lsp.judge import Judge
 from repolaw.system import processes
 
 RULES = ".repolaw/rules/rules.yaml"
@@ -347,6 +348,15 @@ def test_facts_groups_and_templates_complete(client, repo):
     assert "remedy" in client.complete(RULES, "- id: a\n  when: [is(new)]\n  |")
     client.open("app/web.py")
     assert client.complete("app/web.py", "when: |") == {}
+
+
+def test_typing_leaves_nothing_in_the_cache(repo):
+    repo.policy(NO_SQLITE).commit()
+    judge = Judge(str(repo.root))
+    for number in range(50):
+        judge.check({"app/web.py": f"import module{number}\n"}, ["app/web.py"])
+        judge.rest()
+    assert not judge.memory.cache.get("imports")
 
 
 def workers_of(client):

@@ -84,6 +84,9 @@ class Scans:
                 batch_bytes = 0
         return found | self._learn(snapshot, batch)
 
+    def forget(self, path: str, content: bytes) -> None:
+        self.table.discard(blob_id(content) + ending_of(path))
+
     def _known(self, snapshot: Snapshot, path: str) -> Scan | None:
         if self.table.is_empty:
             return None

@@ -43,8 +43,10 @@ class Judge:
         self._loaded: Workspace | None = None
         self._files: PolicyFiles | None = None  # the version that was last tried
         self._problems: list[Problem] = []
+        self._texts: Texts = {}  # as they were at the last check
 
     def check(self, texts: Texts, paths: Sequence[str]) -> Checked:
+        self._forget_drafts(texts)
         remarks = []
         with self._workspace(texts) as workspace:
             if workspace:
@@ -82,6 +84,13 @@ class Judge:
         self.memory.cache.hold("resolved")
         if self._loaded:
             evaluation.prepare(self._loaded.program)
+
+    def _forget_drafts(self, texts: Texts) -> None:
+        """Or each keystroke would leave a scan behind, in this process and in the cache."""
+        for path, earlier in self._texts.items():
+            if texts.get(path, earlier) != earlier:
+                self.memory.scans.forget(path, earlier.encode(errors="replace"))
+        self._texts = texts
 
     @contextmanager
     def _workspace(self, texts: Texts) -> Iterator[Workspace | None]:

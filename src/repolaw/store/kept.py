@@ -45,6 +45,10 @@ class KeptTable:
         self._used[key] = value
         self._unsaved += 1
 
+    def discard(self, key: str) -> None:
+        if self._used.pop(key, None) is not None and self._unsaved:
+            self._unsaved -= 1
+
     def save(self) -> None:
         if self._stored is None or self._unsaved <= FEW:
             return
