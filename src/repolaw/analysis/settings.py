@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 
-from repolaw.model.actions import FINDING_KINDS
 from repolaw.model.facts import Fact
 from repolaw.model.rules import Policy, Rule
 from repolaw.model.values import now
@@ -16,7 +15,7 @@ def setting_of(fact: Fact, rule: Rule, policy: Policy) -> Hashable:
     if fact.reads == "machine" or fact.from_caller:
         setting += [tuple(policy.settings["roots"]), policy.settings["stakes"]]
     if fact.told == "standing":
-        setting.append(_reads_owners_as_they_stand(rule, policy))
+        setting.append(policy.reads_owners_as_they_stand(rule))
     if fact.follows_imports:
         setting.append(rule.chains)
     if rule.paths_from and _finds_a_place(fact):
@@ -40,12 +39,6 @@ def _tables_read_by(fact: Fact) -> list[str]:
     if fact.name == "policy.is_owned_by":
         names.append("policy_owner")
     return names
-
-
-def _reads_owners_as_they_stand(rule: Rule, policy: Policy) -> bool:
-    """Any other rule reads them as they were before the change (`facts/answers.py`)."""
-    is_about_approval = any(fact.reads in ("pull-request", "actor") for fact in policy.facts_read_by(rule))
-    return set(rule.kinds) <= set(FINDING_KINDS) and not is_about_approval
 
 
 def _finds_a_place(fact: Fact) -> bool:

@@ -9,7 +9,7 @@ from repolaw.evaluate.request import Request
 from repolaw.facts.answers import Answers
 from repolaw.model.rules import VERBS, Finding, Rule, Verb
 from repolaw.solve import inputs, solver, terms
-from repolaw.solve.answer_set import AnswerSet, read_answer_set
+from repolaw.solve.answer_set import AnswerSet, Unseen, read_answer_set
 from repolaw.solve.evidence import Evidence, rules_in_play
 from repolaw.solve.numbering import ActionTable, number_actions
 from repolaw.solve.program import Program
@@ -35,6 +35,14 @@ class Evaluation(NamedTuple):
         for match in self.answer_set.open_gaps():
             gaps.setdefault(identities.of_gap(match), match.action)
         return found + [(number, gap) for gap, number in gaps.items()]
+
+    def doubted(self, unseen: Iterable[Unseen]) -> set[tuple[str, str]]:
+        """Each rule and path where the rule is undecided, or unseen in one of these ways. `repo` has an empty path."""
+        actions = self.table.actions
+        found = {(match.rule, actions[match.action].path) for match in self.answer_set.unsure()}
+        for predicate in unseen:
+            found.update((rule, actions[number].path) for number, rule, _ in self.answer_set.unseen(predicate))
+        return found
 
 
 def solve_once(

@@ -16,8 +16,12 @@ Unsettled = set[tuple[str, str]]  # each rule and path where the rule is undecid
 
 def notes(evaluation: Evaluation) -> Iterator[Note]:
     used = {evaluation.evidence.waivers[number] for [number] in evaluation.answer_set.rows("used_waiver")}
-    unused = [each for view, path in _files_to_read(evaluation) for each in waivers_in(view, path) if each not in used]
-    unsettled = _unsettled(evaluation) if unused else set()
+    unused = []
+    for view, path in _files_to_read(evaluation):
+        unused += [waiver for waiver in waivers_in(view, path) if waiver not in used]
+    if not unused:
+        return
+    unsettled = evaluation.doubted(["left_for_later"])
     for waiver in unused:
         if reason := _why_idle(evaluation, waiver, unsettled):
             yield Note(reason, waiver.path, waiver.line, waiver.rule)
@@ -71,10 +75,3 @@ def _was_tried_in_full(evaluation: Evaluation, rule: Rule, path: str, unsettled:
     if "repo" in rule.kinds and "repo" not in table.kinds:
         return False
     return unsettled.isdisjoint([(rule.id, path), (rule.id, "")])
-
-
-def _unsettled(evaluation: Evaluation) -> Unsettled:
-    table = evaluation.table
-    undecided = {(match.rule, table.actions[match.action].path) for match in evaluation.answer_set.unsure()}
-    deferred = {(id, table.actions[number].path) for number, id, _ in evaluation.answer_set.unseen("left_for_later")}
-    return undecided | deferred

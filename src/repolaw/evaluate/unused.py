@@ -158,7 +158,7 @@ def unchecked(evaluation: Evaluation, entries: Counter[Finding]) -> Counter[Find
         return entries
     view = evaluation.request.context.view
     git = view.snapshot.git
-    doubted = _doubted(evaluation)
+    doubted = evaluation.doubted(get_args(Unseen))
     switched_off = {rule.id for rule in view.policy.rules if not rule.in_force}
 
     def is_unchecked(entry: Finding) -> bool:
@@ -171,12 +171,3 @@ def unchecked(evaluation: Evaluation, entries: Counter[Finding]) -> Counter[Find
         return git is not None and git.is_shallow  # it may have been renamed in a commit that is not here
 
     return Counter({entry: count for entry, count in entries.items() if is_unchecked(entry)})
-
-
-def _doubted(evaluation: Evaluation) -> set[tuple[str, str]]:
-    """Each rule that had a doubt, with the path that it had it of. That is empty for the whole repository."""
-    actions = evaluation.table.actions
-    found = {(match.rule, actions[match.action].path) for match in evaluation.answer_set.unsure()}
-    for predicate in get_args(Unseen):
-        found.update((rule, actions[number].path) for number, rule, _ in evaluation.answer_set.unseen(predicate))
-    return found

@@ -11,7 +11,7 @@ from repolaw.facts.fitting import Argument, Bindings, arguments_of, bindings_for
 from repolaw.facts.gaps import package_gap
 from repolaw.facts.rows import Hit, Rows, Unread
 from repolaw.facts.view import View
-from repolaw.model.actions import FINDING_KINDS, Action
+from repolaw.model.actions import Action
 from repolaw.model.conditions import Constant, Lookup, Template, Variable, as_patterns, is_about_own_file
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import UndecidedError
@@ -245,9 +245,7 @@ def _told(fact: Fact, rule: Rule, context: FactContext, sought: list[Argument]) 
     if fact.told in ("pattern", "sought") and isinstance(sought[0].term, Constant):
         return (as_patterns(sought[0].term.value),)
     if fact.told == "standing":
-        read = context.policy.facts_read_by(rule)
-        is_about_approval = any(each.reads in ("pull-request", "actor") for each in read)
-        return (set(rule.kinds) <= set(FINDING_KINDS) and not is_about_approval,)
+        return (context.policy.reads_owners_as_they_stand(rule),)
     return ()
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from repolaw.model.actions import Kind
+from repolaw.model.actions import FINDING_KINDS, Kind
 from repolaw.model.conditions import Node, Step
 from repolaw.model.errors import Place
 from repolaw.model.facts import Fact
@@ -259,6 +259,11 @@ class Policy(NamedTuple):
 
     def facts_read_by(self, rule: Rule) -> list[Fact]:
         return [self.facts[name] for name in rule.fact_names]
+
+    def reads_owners_as_they_stand(self, rule: Rule) -> bool:
+        """A rule about a change, or about who may approve, reads them as they were before the change."""
+        is_about_approval = any(fact.reads in ("pull-request", "actor") for fact in self.facts_read_by(rule))
+        return set(rule.kinds) <= set(FINDING_KINDS) and not is_about_approval
 
     def speaks_of(self, kind: Kind) -> bool:
         """Whether a rule other than an unconditional default is about this kind of action."""

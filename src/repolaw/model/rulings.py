@@ -84,6 +84,10 @@ class Judgement(NamedTuple):
     line: str
     about: tuple[Action, ...] = ()  # the actions that a yes would have to name
 
+    @property
+    def may_act_alone(self) -> bool:
+        return self.mode in ("M1", "M2")
+
 
 class Ruling(NamedTuple):
     action: Action
@@ -174,8 +178,8 @@ class Report(NamedTuple):
     @property
     def asks(self) -> bool:
         """Whether an agent must stop: a mode can only make the answer stricter than the verdict does."""
-        modes = {ruling.judgement.mode for ruling in self.rulings if ruling.judgement}
-        return self.verdict != "permitted" or not modes <= {"M1", "M2"}
+        judgements = [ruling.judgement for ruling in self.rulings if ruling.judgement]
+        return self.verdict != "permitted" or not all(judgement.may_act_alone for judgement in judgements)
 
     def exit_code(self, fail_on: str = "undetermined") -> int:
         if self.verdict == "undetermined" and fail_on == "forbidden" and not self.suspended:

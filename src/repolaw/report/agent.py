@@ -38,7 +38,7 @@ def objection(report: Report, found: list[Item]) -> str:
         lines += _bullets(failing)
     for ruling in report.rulings:
         judgement = ruling.judgement
-        if not is_forbidden and judgement and judgement.mode not in ("M1", "M2"):
+        if not is_forbidden and judgement and not judgement.may_act_alone:
             lines.append(safe(judgement.line))
         for consequence in (*ruling.consequences, *ruling.flagged):
             lines.append(safe(items.cost(consequence)))

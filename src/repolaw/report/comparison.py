@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from repolaw.model.comparisons import Comparison, Judged, Witness
-from repolaw.model.values import counted, show_date
+from repolaw.model.values import counted, first_few, show_date
 
 _MOST_RULES_NAMED = 8
 _MOST_OBSTACLES = 8
@@ -63,14 +63,8 @@ def lines(comparison: Comparison, lead: str = "") -> list[str]:
     if len(comparison.obstacles) > _MOST_OBSTACLES:
         found.append(f"  and {len(comparison.obstacles) - _MOST_OBSTACLES} more, which --format json lists")
     if comparison.rules and not comparison.obstacles:
-        found.append(f"  rules that differ: {_some(comparison.rules)}")
+        found.append(f"  rules that differ: {first_few(comparison.rules, _MOST_RULES_NAMED)}")
     return found + [f"  note: {note}" for note in comparison.notes]
-
-
-def _some(names: tuple[str, ...]) -> str:
-    if len(names) > _MOST_RULES_NAMED:
-        return f"{', '.join(names[:_MOST_RULES_NAMED])} and {len(names) - _MOST_RULES_NAMED} more"
-    return ", ".join(names)
 
 
 def _witness_lines(witness: Witness) -> Iterator[str]:
@@ -114,5 +108,5 @@ def _content(text: str) -> str:
 
 def _verdict(judged: Judged) -> str:
     if judged.rules:
-        return f"{judged.verdict} ({_some(judged.rules)})"
+        return f"{judged.verdict} ({first_few(judged.rules, _MOST_RULES_NAMED)})"
     return judged.verdict

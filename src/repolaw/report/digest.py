@@ -7,7 +7,7 @@ from repolaw.facts.scopes import RuleForPath
 from repolaw.model import patterns
 from repolaw.model.conditions import Lookup
 from repolaw.model.rules import Policy, Rule, Table
-from repolaw.model.values import PLACEHOLDER, either
+from repolaw.model.values import PLACEHOLDER, either, first_few
 from repolaw.policy.scopes import MARKS
 from repolaw.report.items import prose, safe
 
@@ -140,9 +140,7 @@ def _named(names: Sequence[str]) -> str:
     """Without braces, which a reader could take for a blank to fill in."""
     spelt = (each for name in names if not name.startswith("!") for each in patterns.alternatives(name))
     distinct = list(dict.fromkeys(re.sub(r"\{\w+\}", "*", name) for name in spelt))
-    if len(distinct) > _MOST_NAMED:
-        return f"{', '.join(distinct[:_MOST_NAMED])} and {len(distinct) - _MOST_NAMED} more"
-    return ", ".join(distinct)
+    return first_few(distinct, _MOST_NAMED)
 
 
 def _in_short(rule: Rule) -> str:

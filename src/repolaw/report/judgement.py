@@ -64,7 +64,7 @@ def _headline(report: Report, verdict: str, judgement: Judgement) -> str:
     if not stopping:
         return judgement.line
     objection = f"The policy says {verdict} ({', '.join(stopping)})."
-    if judgement.mode in ("M1", "M2"):
+    if judgement.may_act_alone:
         return objection
     return f"{objection} {judgement.line}"
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from repolaw.model.rulings import Report
+from repolaw.model.values import first_few
 from repolaw.report import causes, items, lifts
 from repolaw.report.coverage import gist
 from repolaw.report.items import Item
@@ -118,9 +119,7 @@ def _as_one_gap(report: Report, group: list[Item]) -> Item:
     first, *others = group
     if not others:
         return first
-    places = ", ".join(other.place for other in others[:_OTHERS_NAMED])
-    if len(others) > _OTHERS_NAMED:
-        places += f" and {len(others) - _OTHERS_NAMED} more"
+    places = first_few([other.place for other in others], _OTHERS_NAMED)
     lift = ""
     if first.lift:
         bearing = next(bearing for bearing in first.circle if bearing.rule == first.rule)
