@@ -48,7 +48,10 @@ def text_of(view: View, path: str) -> str:
 
 
 def statements_of(view: View, path: str) -> list[markdown.Statement]:
-    return markdown.statements(text_of(view, path), is_rst=path.endswith(".rst"))
+    def parse() -> list[markdown.Statement]:
+        return markdown.statements(text_of(view, path), is_rst=path.endswith(".rst"))
+
+    return view.once(("statements", path), parse)
 
 
 def without_links(view: View, paths: Sequence[str]) -> list[str]:
