@@ -165,6 +165,7 @@ def test_a_rule_that_can_decide_is_left_alone(repo, rules):
     ("project", "kind", "said"),
     [
         ("groups: {old: [gone/]}", "unused", "`gone/` matches no file"),
+        ("groups: {old: [expired/]}", "unused", "`expired/` matches no file"),
         ("exceptions: [{rule: a, file: b.py, reason: x}]", "unused", "matches nothing"),
         ("exceptions: [{rule: a, file: a.py, reason: x, until: 2001-02-03}]", "expired", "2001-02-03"),
     ],

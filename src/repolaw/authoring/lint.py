@@ -72,7 +72,7 @@ def find_faults(workspace: Workspace) -> list[Fault]:
 def _unused_decisions(evaluation: Evaluation) -> Iterator[Fault]:
     for note in unused.notes(evaluation):
         kind: FaultKind = "unused"
-        if "expired" in note.reason:
+        if note.reason.startswith(unused.EXPIRED):
             kind = "expired"
         yield Fault(Place(note.path, note.line), kind, note.rule, note.reason)
 

@@ -19,6 +19,8 @@ from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, Target, ancestors
 from repolaw.model.values import now, show_date
 from repolaw.solve.answer_set import Unseen
 
+EXPIRED = "the exception expired"
+
 # A pattern that takes something out, bans a package or lies outside the root is meant to match no file.
 _MAY_MATCH_NOTHING = ("!", PACKAGE_PREFIX, "~/", "//")
 _LAST_CHARACTER = "\U0010ffff"
@@ -111,7 +113,7 @@ def _exceptions(evaluation: Evaluation, files: _Files) -> Iterator[Note]:
             continue
         rule = evaluation.evidence.rules.get(exception.rule)
         if exception.until is not None and exception.expired(now()):
-            yield Note(f"the exception expired on {show_date(exception.until)}", file, line, exception.rule)
+            yield Note(f"{EXPIRED} on {show_date(exception.until)}", file, line, exception.rule)
         elif _matches_nothing(files, exception, rule, is_used=exception._replace(rule="") in used):
             yield Note("the exception matches nothing", file, line, exception.rule)
 
