@@ -12,7 +12,8 @@ from conftest import TOP
 from repolaw.authoring import pictures, reach, replay
 from repolaw.model.errors import RepolawError
 from repolaw.policy.schema import schema
-from repolaw.report import authoring, graph
+from repolaw.report import graph
+from repolaw.report import reach as reach_layout
 
 NO_DB = "- {id: no-db, forbid: import, target: 'pkg:db'}\n"
 NO_WEB = "- {id: no-web, forbid: import, target: 'pkg:web'}\n"
@@ -26,7 +27,7 @@ def test_reach_says_what_each_rule_said_and_where_it_is_enforced(example):
     assert by_id["generated-files"] == ({"applied to write": 1}, ["agent"])
     assert by_id["approved-dependencies"] == ({}, ["commit", "CI", "agent"])
     assert census["file.generated"] == 1
-    assert "matched nothing, enforced at commit CI agent: approved-dependencies\n" in authoring.reach(rules, census)
+    assert "matched nothing, enforced at commit CI agent: approved-dependencies\n" in reach_layout.render(rules, census)
 
 
 def test_reach_names_rules_that_only_ci_enforces_and_inert_ones(repo):

@@ -31,7 +31,7 @@ def baseline(
     They are listed in .repolaw/baseline.yaml, which you commit. Later runs only remove what has been fixed.
     """
     from repolaw.adoption import baselining
-    from repolaw.report import authoring, json
+    from repolaw.report import baseline, json
 
     as_json = console.wants_json(format)
     with progress.shown(), console.workspace() as workspace:
@@ -40,10 +40,8 @@ def baseline(
     if done.strict:
         code = 1
     if as_json:
-        fields = done._asdict()
-        fields["strict"] = [finding._asdict() for finding in done.strict]
-        console.finish(json.dumps(fields), code)
-    console.finish(authoring.baseline(done), code)
+        console.finish(json.dumps(baseline.fields(done)), code)
+    console.finish(baseline.render(done), code)
 
 
 def graph(

@@ -30,7 +30,7 @@ def for_(path: Annotated[str, typer.Argument(metavar="PATH")], format: options.F
     """List the rules that cover a file, which need not exist yet."""
     from repolaw.facts.scopes import rules_for
     from repolaw.queries.questions import locate
-    from repolaw.report import digest, rules
+    from repolaw.report import rules_for as layout
 
     as_json = console.wants_json(format)
     with console.workspace() as workspace:
@@ -40,12 +40,8 @@ def for_(path: Annotated[str, typer.Argument(metavar="PATH")], format: options.F
             raise RepolawError(f"{path} is a folder", "name a file in it, which need not exist")
         found = rules_for(context.view, path, workspace.policy.rules)
     if as_json:
-        listed = [
-            rules.fields(rule) | {"kinds": kinds, "own": is_its_own, "sentence": digest.sentence(rule)}
-            for rule, kinds, is_its_own in found
-        ]
-        console.finish(json.dumps({"path": path, "rules": listed}))
-    console.finish(digest.listing(path, found))
+        console.finish(json.dumps(layout.fields(path, found)))
+    console.finish(layout.render(path, found))
 
 
 @app.command()
@@ -106,7 +102,7 @@ def test(
 ) -> None:
     """Run the examples of the rules. It fails if there are none."""
     from repolaw.authoring import examples
-    from repolaw.report import rules
+    from repolaw.report import examples as layout
 
     as_json = console.wants_json(format)
     with console.workspace() as workspace:
@@ -115,48 +111,39 @@ def test(
     if not results or any(result.fault for result in results):
         code = 1
     if as_json:
-        console.finish(json.dumps(rules.result_fields(results)), code)
-    console.finish(rules.results(results), code)
+        console.finish(json.dumps(layout.fields(results)), code)
+    console.finish(layout.render(results), code)
 
 
 @app.command()
 def reach(format: options.Format = "text") -> None:
     """Show what each rule matches here, and where it is enforced."""
     from repolaw.authoring import reach
-    from repolaw.report import authoring
+    from repolaw.report import reach as layout
 
     as_json = console.wants_json(format)
     with progress.shown(), console.workspace() as workspace:
         rules, census = reach.measure(workspace)
     if as_json:
         console.finish(json.dumps({"rules": [rule._asdict() for rule in rules], "facts": census}))
-    console.finish(authoring.reach(rules, census))
+    console.finish(layout.render(rules, census))
 
 
 @app.command()
 def lint(format: options.Format = "text") -> None:
     """Find rules that contradict each other or can never match."""
     from repolaw.authoring import lint
-    from repolaw.report import authoring
+    from repolaw.report import lint as layout
 
     as_json = console.wants_json(format)
     with progress.shown(), console.workspace() as workspace:
         found = lint.find_faults(workspace)
-    faults = []
-    undecided = []
-    for fault in found:
-        fields = fault._asdict()
-        row = fields.pop("place")._asdict() | fields
-        if fault.kind == "undecided":
-            undecided.append(row)
-        else:
-            faults.append(row)
     code = 0
-    if faults:
+    if any(fault.kind != "undecided" for fault in found):
         code = 1
     if as_json:
-        console.finish(json.dumps({"faults": faults, "undecided": undecided}), code)
-    console.finish(authoring.lint(found), code)
+        console.finish(json.dumps(layout.fields(found)), code)
+    console.finish(layout.render(found), code)
 
 
 @app.command()

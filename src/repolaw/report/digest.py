@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from repolaw.facts.scopes import RuleForPath
 from repolaw.model import patterns
 from repolaw.model.conditions import Lookup
 from repolaw.model.rules import Policy, Rule, Table
@@ -78,23 +77,6 @@ def of_path(path: str, rules: Sequence[Rule]) -> str:
     if len(rules) > _MOST_RULES_FOR_A_PATH:
         lines.append(f"- and {len(rules) - _MOST_RULES_FOR_A_PATH} more: `repolaw rules for {path}`")
     return "\n".join(map(safe, lines))
-
-
-def listing(path: str, found: Sequence[RuleForPath]) -> str:
-    """For `rules for`."""
-    if not found:
-        return safe(f"No rule covers {path}.") + "\n"
-    lines = []
-    for heading, is_its_own in ((f"Rules for {path}:", True), ("Rules that cover every file:", False)):
-        if chosen := [each for each in found if each.is_its_own == is_its_own]:
-            lines += ["", heading]
-        for rule, kinds, _ in chosen:
-            lines.append(f"  {rule.id}  {rule.verb} {', '.join(kinds)}")
-            if rule.source and rule.source.quote:
-                lines.append(f'    "{sentence(rule)}"  {rule.source.file or rule.source.url}')
-            elif sentence(rule):
-                lines.append(f"    {sentence(rule)}")
-    return "".join(f"{safe(line)}\n" for line in lines[1:])
 
 
 def _is_told(rule: Rule) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, cast
 
 from repolaw.model.actions import Action
@@ -107,8 +107,12 @@ def safe(text: str) -> str:
     return re.sub(_CONTROL_CHARACTER, _escaped, text)
 
 
+def safe_lines(lines: Iterable[str]) -> str:
+    return "".join(f"{safe(line)}\n" for line in lines)
+
+
 def inert(text: str) -> str:
-    """The same for text of several lines, such as an error."""
+    """As `safe`, for text of several lines, such as an error."""
     lines = []
     for line in text.split("\n"):
         line = safe(line.replace("\t", " "))

@@ -7,7 +7,7 @@ from repolaw.authoring.replay import Replayed
 from repolaw.model.values import counted
 from repolaw.report import items, table
 from repolaw.report.causes import at_their_causes
-from repolaw.report.items import Item, safe
+from repolaw.report.items import Item, safe_lines
 
 _MOST_OF_ONE_RULE = 5  # in one commit
 _LONGEST_SUBJECT = 70
@@ -42,7 +42,7 @@ def render(total: int, found: list[Replayed], against: str | None, *, unfolded: 
         commits_by_rule.update({item.label for item in findings})
         lines = [_heading(replayed), *_finding_lines(findings, unfolded=unfolded)]
         lines += [f"  {rule}: its sentence was written after this commit" for rule in replayed.later_rules]
-        sections.append("".join(f"{safe(line)}\n" for line in lines))
+        sections.append(safe_lines(lines))
     tally = sorted(commits_by_rule.items(), key=lambda pair: (-pair[1], pair[0]))
     sections.append(table.render([(rule, counted(number, "commit")) for rule, number in tally]))
 

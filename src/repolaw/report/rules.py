@@ -1,17 +1,10 @@
-"""The rules themselves, for `rules list`, and the results of their examples."""
-
-from __future__ import annotations
+"""`rules list`, as text and as JSON."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from repolaw.model.rules import VERBS, Rule
-from repolaw.model.values import counted
 from repolaw.report import table
-from repolaw.report.items import safe
-
-if TYPE_CHECKING:
-    from repolaw.authoring.examples import Result
 
 _FAMILIES = {
     **dict.fromkeys(VERBS, "verdict"),
@@ -45,7 +38,7 @@ def fields(rule: Rule) -> dict[str, Any]:
     }
 
 
-def kinds(rule: Rule) -> str:
+def _kinds(rule: Rule) -> str:
     if len(rule.kinds) > _MOST_KINDS_NAMED:
         return f"{len(rule.kinds)} kinds"
     return ", ".join(rule.kinds)
@@ -59,7 +52,7 @@ def listing(rules: Sequence[Rule]) -> str:
 
 
 def _says(rule: Rule) -> str:
-    says = f"{rule.verb} {kinds(rule)}"
+    says = f"{rule.verb} {_kinds(rule)}"
     if rule.strength != "defeasible":
         says += f" ({rule.strength})"
     return says
@@ -77,39 +70,3 @@ def _state(rule: Rule) -> str:
     if rule.overridable:
         return f"{rule.status}, overridable"
     return rule.status
-
-
-def result_fields(found: Sequence[Result]) -> dict[str, Any]:
-    failed = [result for result in found if result.fault]
-    return {
-        "passed": len(found) - len(failed),
-        "failed": len(failed),
-        "examples": [_example_fields(result) for result in found],
-    }
-
-
-def _example_fields(result: Result) -> dict[str, Any]:
-    return {
-        "rule": result.rule,
-        "name": result.example.name,
-        **result.example.place._asdict(),
-        "passed": not result.fault,
-        "fault": result.fault or None,
-    }
-
-
-def results(found: Sequence[Result]) -> str:
-    if not found:
-        return "No rule has an example, so nothing was tested.\n  help: add `examples` to a rule\n"
-    failed = [result for result in found if result.fault]
-    lines = []
-    for result in failed:
-        lines.append(f"{result.example.place}  failed  {result.rule}")
-        lines.append(f"  {safe(result.example.name)}")
-        lines.append(f"  {safe(result.fault)}")
-        lines.append("")
-    examples = counted(len(found), "example")
-    rules = counted(len({result.rule for result in found}), "rule")
-    passed = len(found) - len(failed)
-    lines.append(f"{examples} of {rules}: {passed} passed, {len(failed)} failed.")
-    return "\n".join(lines) + "\n"

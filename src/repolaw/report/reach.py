@@ -1,14 +1,10 @@
-"""`rules reach`, `rules lint` and `baseline`, as text."""
+"""`rules reach`, as text."""
 
 import textwrap
 from collections import Counter
 
-from repolaw.adoption.baselining import Baselined
 from repolaw.authoring.reach import Reach
-from repolaw.model.rules import BASELINE, Fault
-from repolaw.model.values import counted
 from repolaw.report import table
-from repolaw.report.items import safe
 
 _WIDTH = 116
 _NO_BREAK_SPACE = "\u00a0"
@@ -21,7 +17,7 @@ def _paragraph(label: str, words: list[str]) -> str:
     return textwrap.fill(text, _WIDTH, subsequent_indent="  ", break_on_hyphens=False) + "\n"
 
 
-def reach(rules: list[Reach], census: dict[str, int]) -> str:
+def render(rules: list[Reach], census: dict[str, int]) -> str:
     return _speaking_rules(rules) + "\n" + _silent_rules(rules) + "\n" + _fact_sizes(census)
 
 
@@ -66,39 +62,3 @@ def _fact_sizes(census: dict[str, int]) -> str:
     # A no-break space keeps each fact on one line with its size while the paragraph is wrapped.
     sizes = [f"{name}{_NO_BREAK_SPACE}{size}" for name, size in census.items()]
     return _paragraph("facts", sizes).replace(_NO_BREAK_SPACE, " ")
-
-
-def lint(faults: list[Fault]) -> str:
-    lines = []
-    for fault in faults:
-        lines.append(f"{fault.place}  {fault.kind}  {fault.rule}".rstrip())
-        lines.append(f"  {fault.message}")
-        if fault.witness:
-            lines.append(f"  for example: {fault.witness}")
-        lines.append("")
-    lines.append(_lint_summary(faults))
-    return _as_text(lines)
-
-
-def _lint_summary(faults: list[Fault]) -> str:
-    undecided = [fault for fault in faults if fault.kind == "undecided"]
-    certain = len(faults) - len(undecided)
-    summary = "No faults"
-    if certain:
-        summary = counted(certain, "fault")
-    if undecided:
-        summary += f"; {len(undecided)} could not be decided"
-    return summary + "."
-
-
-def baseline(done: Baselined) -> str:
-    lines = [f"{BASELINE} excuses {counted(done.kept, 'finding')}: {done.added} added, {done.dropped} dropped."]
-    if done.new:
-        lines.append(f"{counted(done.new, 'new finding')} left out; fix them, or run `repolaw baseline --add`.")
-    for finding in done.strict:
-        lines.append(f"{finding.path}: {finding.rule} is strict, and cannot be baselined. Fix this finding.")
-    return _as_text(lines)
-
-
-def _as_text(lines: list[str]) -> str:
-    return "".join(f"{safe(line)}\n" for line in lines)
