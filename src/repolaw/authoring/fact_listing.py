@@ -1,4 +1,4 @@
-"""What the extractor sees, for `repolaw facts`."""
+"""The rows of each fact in this repository, for `repolaw facts`."""
 
 from collections.abc import Iterator
 from itertools import product

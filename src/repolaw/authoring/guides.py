@@ -18,7 +18,7 @@ _USUAL_NAME = r"""(?:^|/)(?:
     | \.github/copilot-instructions\.md | \.github/instructions/.+\.instructions\.md
     | (?:\.claude/rules|\.cursor/rules|\.windsurf/rules|\.clinerules)/.+\.mdc?
 )$"""
-_NOT_THE_TEAM_S = r"(?:^|/)(?:fixtures?|__fixtures__|testdata)/"
+_TEST_DATA = r"(?:^|/)(?:fixtures?|__fixtures__|testdata)/"
 _IMPORT = rf"{markdown.CODE_SPAN}|(?:^|\s)@(?P<path>[\w./-]+\.(?:md|mdc|markdown|rst|txt))\b"
 
 
@@ -37,9 +37,8 @@ def text_of(view: View, path: str) -> str:
     try:
         content = view.snapshot.read(path)
     except UndecidedError as error:
-        raise RepolawError(
-            f"the guide {path} cannot be read: {error}", "fix the file, or name the other guides on the command line"
-        ) from None
+        hint = "fix the file, or name the other guides on the command line"
+        raise RepolawError(f"the guide {path} cannot be read: {error}", hint) from None
     if content is None:
         raise RepolawError(f"there is no file {path}", suggest(path, view.snapshot.files, "name a file that exists"))
     if is_binary(content):
@@ -81,7 +80,7 @@ def _declared(view: View) -> list[str]:
 
 
 def _is_own(view: View, path: str) -> bool:
-    if view.is_under_ignore(path) or re.search(_NOT_THE_TEAM_S, path):
+    if view.is_under_ignore(path) or re.search(_TEST_DATA, path):
         return False
     return not marks.is_vendored(view, path, is_folder=False)
 

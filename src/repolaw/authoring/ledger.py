@@ -50,8 +50,9 @@ def account(workspace: Workspace, typed: Sequence[str] = ()) -> Ledger:
     context = workspace.context("check")
     view = context.view
     named = [locate(context, path, workspace.environment.folder) for path in typed]
-    for path in filter(view.snapshot.is_folder, named):
-        raise RepolawError(f"{path} is a folder", "name the files, or none for every guide")
+    for path in named:
+        if view.snapshot.is_folder(path):
+            raise RepolawError(f"{path} is a folder", "name the files, or none for every guide")
     files = guides.without_links(view, named) or guides.find(view)
     entries = [entry for path in files for entry in _entries(view, policy, path)]
     _, broken = quotes.verify(policy.rules, view.snapshot)
@@ -76,17 +77,20 @@ def _entries(view: View, policy: Policy, path: str) -> Iterator[Entry]:
     def claimed_by(source: Source, section: str = "") -> list[Statement]:
         if not _is_same_guide(view, source.file, path, text):
             return []
-        return in_section(statements, section) if section else passages.quoted_by(source.quote)
+        if section:
+            return in_section(statements, section)
+        return passages.quoted_by(source.quote)
 
     rules: dict[Statement, list[Rule]] = {}
     for rule in policy.rules:
         for statement in {each for source in rule.quotations for each in claimed_by(source)}:
             rules.setdefault(statement, []).append(rule)
-    sections_first = sorted(policy.manual, key=lambda manual: not manual.section)
-    manuals = {each: manual for manual in sections_first for each in claimed_by(manual.source, manual.section)}
+    manuals: dict[Statement, Manual] = {}
+    for each in sorted(policy.manual, key=lambda manual: not manual.section):  # a quotation wins over its section
+        manuals |= dict.fromkeys(claimed_by(each.source, each.section), each)
     lead_ins = {statement.lead_in for statement in statements}
     for statement in statements:
-        entry = Entry(path, statement.line, statement.text, "open", [], [], "")
+        entry = Entry(path, statement.line, statement.text, "open", rules=[], stages=[], reason="")
         if statement.lead_in and not directives.directs_by_itself(statement):
             entry = entry._replace(lead_in=statement.lead_in)
         manual = manuals.get(statement)

@@ -222,9 +222,8 @@ def _overdue_review(rule: Rule) -> Iterator[Fault]:
 def _risky_text(rule: Rule, type: str, text: str) -> Iterator[Fault]:
     if type == "regex":
         if found := re.search(_NESTED_REPEAT, text):
-            yield _fault(
-                rule, "slow-regex", f"`{found[0]}` has a repetition inside a repetition, which can run out of time"
-            )
+            message = f"`{found[0]}` has a repetition inside a repetition, which can run out of time"
+            yield _fault(rule, "slow-regex", message)
     elif type == "pattern" and rule.verb == "permit" and re.fullmatch(_BARE_NAME, text):
         yield _fault(rule, "floating", f"`{text}` permits at any depth; write `/{text}` or `**/{text}`")
 

@@ -52,9 +52,8 @@ def _commits(git: Git, revisions: str) -> list[Commit]:
     try:
         commits = git.commits("--no-merges", "--end-of-options", revisions)
     except GitError:
-        raise RepolawError(
-            f"`{revisions}` is not a range of commits", "write a range such as `HEAD~20..HEAD`"
-        ) from None
+        hint = "write a range such as `HEAD~20..HEAD`"
+        raise RepolawError(f"`{revisions}` is not a range of commits", hint) from None
     if not commits:
         raise RepolawError(f"`{revisions}` has only merge commits, or none at all, so there is nothing to replay")
     return commits

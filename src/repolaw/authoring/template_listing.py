@@ -16,9 +16,11 @@ def available(files: PolicyFiles) -> list[Template]:
     """The root's own first, then those of its shared packs."""
     declared = {}
     for origin, own_files in loader.files_by_origin(files).items():
-        if not origin.team:
-            for name, template in templates.read_all(Fields(), rule_files.template_entries(origin, own_files)).items():
-                declared[origin.prefix + name] = template._replace(name=origin.prefix + name)
+        if origin.team:
+            continue
+        entries = rule_files.template_entries(origin, own_files)
+        for name, template in templates.read_all(Fields(), entries).items():
+            declared[origin.prefix + name] = template._replace(name=origin.prefix + name)
     names = dict.fromkeys([*declared, *templates.shipped_names()])
     found = [templates.find(Fields(), declared, name) for name in names]
     return [template for template in found if template]

@@ -74,7 +74,7 @@ def _judge_vector(vector: str | None, lang: str, *, explain: bool, as_json: bool
         console.finish(json.dumps({"judgement": json.judgement(found)}))
     lines = [found.line]
     if explain:
-        lines += judgement.explained(found)[:2]  # the rest is about rules, and none was asked
+        lines += judgement.mode_and_vector(found)
     console.finish_lines(lines)
 
 

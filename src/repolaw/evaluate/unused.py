@@ -126,17 +126,15 @@ def _matches_nothing(files: _Files, exception: Exemption, rule: Rule | None, *, 
         return bool(exception.file) and not any(named)
     if any(fact.follows_imports for fact in view.policy.facts_read_by(rule)):
         # It may cut a chain, which then gives no match to excuse.
-        imports = ((path, *target) for path in named for target in _targets(view, path))
-        return not any(covers_import(view, exception, *each) for each in imports)
+        return not any(_covers_an_import_of(view, exception, path) for path in named)
     return True
 
 
-def _targets(view: View, path: str) -> list[tuple[str, tuple[str, ...]]]:
-    """Each with its full names."""
-    targets = [(each.target, each.full_names) for each in view.graph.imports(path)]
-    if view.graph.gaps(path):
-        targets.append((UNKNOWN, ()))
-    return targets
+def _covers_an_import_of(view: View, exception: Exemption, path: str) -> bool:
+    imports = view.graph.imports(path)
+    if any(covers_import(view, exception, path, each.target, each.full_names) for each in imports):
+        return True
+    return bool(view.graph.gaps(path)) and covers_import(view, exception, path, UNKNOWN)
 
 
 def _baseline(evaluation: Evaluation) -> Iterator[Note]:

@@ -59,12 +59,17 @@ def _matches(pattern: str, parsed: Parsed) -> list[SgNode]:
     seen = {*map(span_of, nodes), *parsed.stand_ins}
     for root in opened:
         for node in root.find_all(rule):
-            start, end = span = span_of(node)
-            if span in seen or (is_about_macros and not any(a < start and end < b for a, b in parsed.stand_ins)):
+            span = span_of(node)
+            if span in seen or (is_about_macros and not _is_inside_a_macro(span, parsed)):
                 continue
             seen.add(span)
             nodes.append(node)
     return nodes
+
+
+def _is_inside_a_macro(span: tuple[int, int], parsed: Parsed) -> bool:
+    start, end = span
+    return any(macro_start < start and end < macro_end for macro_start, macro_end in parsed.stand_ins)
 
 
 def unparsed_places(parsed: Parsed, path: str, may_hide: Callable[[str], bool]) -> Iterator[Unread | UndecidedError]:

@@ -98,8 +98,8 @@ def _declared(view: View, path: str, mark: Mark) -> bool | None:
 class _Line(NamedTuple):
     """A line of a `.gitattributes` that sets or unsets a mark."""
 
-    folder: str  # from the root to its file, with a closing slash
-    way: str  # or from its file to the root
+    folder: str  # if its file is at or below the root: the path from the root to there, with a closing slash
+    way: str  # if its file is above the root: the path from there to the root
     pattern: str
     is_set: bool
 

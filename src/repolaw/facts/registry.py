@@ -110,9 +110,8 @@ def _parameter(name: str, declared: str | Declaration, *, given: bool) -> Parame
         _require_one_of(key, ("type", "default", "choices", "from_root"), "property of a parameter")
     _require_one_of(declared.get("type", ""), get_args(ParameterType), "type")
     choices = tuple(declared.get("choices", ()))
-    return Parameter(
-        name, declared["type"], given, declared.get("default"), choices, declared.get("from_root") == "true"
-    )
+    from_root = declared.get("from_root") == "true"
+    return Parameter(name, declared["type"], given, declared.get("default"), choices, from_root)
 
 
 def _require_one_of(word: object, choices: Collection[str], what: str) -> object:

@@ -46,17 +46,13 @@ Entries = dict[str, tuple[str, Any]]  # by path: the id of the content, and its 
 
 
 def _from_json(fields: Any) -> FileImports:
-    imports, gaps, unresolved, fault, goes_by_uses = fields
-    return FileImports(
-        [
-            Import(target, line, tuple(flags), missing, tuple(names), tuple(full_names))
-            for target, line, flags, missing, names, full_names in imports
-        ],
-        [gap._replace(flags=tuple(gap.flags)) for gap in map(Gap._make, gaps)],
-        list(map(Note._make, unresolved)),
-        fault,
-        goes_by_uses,
-    )
+    import_rows, gap_rows, note_rows, fault, goes_by_uses = fields
+    imports = [
+        Import(target, line, tuple(flags), missing, tuple(names), tuple(full_names))
+        for target, line, flags, missing, names, full_names in import_rows
+    ]
+    gaps = [gap._replace(flags=tuple(gap.flags)) for gap in map(Gap._make, gap_rows)]
+    return FileImports(imports, gaps, list(map(Note._make, note_rows)), fault, goes_by_uses)
 
 
 class ResolvedImports:
@@ -81,7 +77,7 @@ class ResolvedImports:
         return self._decoded[id(fields)]
 
     def save(self) -> None:
-        if self.busiest and self.busiest.news > kept.FEW:
+        if self.busiest and self.busiest.newly_resolved > kept.FEW:
             self.busiest.save()
         self.busiest = None
         self._records.clear()
@@ -106,7 +102,7 @@ class KeptGraph:
         self.key = ascii(settings).encode()
         self.declares_alike = declares_alike
         self.is_broken = is_broken  # a settings file is reported only when a resolver really meets it
-        self.news = 0
+        self.newly_resolved = 0
         self._asked = 0
         self._ids: dict[str, str] = {}
         self._resolved: Entries = {}
@@ -133,8 +129,8 @@ class KeptGraph:
             return self.store.decoded(self._recalled[path][1])
         found = resolve()
         self._resolved[path] = (self._ids[path], found)
-        self.news += 1
-        if self.store.busiest is None or self.news > self.store.busiest.news:
+        self.newly_resolved += 1
+        if self.store.busiest is None or self.newly_resolved > self.store.busiest.newly_resolved:
             self.store.busiest = self
         return found
 

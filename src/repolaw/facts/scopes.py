@@ -30,14 +30,11 @@ def rules_for(view: View, path: str, rules: Iterable[Rule]) -> list[RuleForPath]
     """The path's own rules come first."""
     found = []
     for rule in rules:
-        if (
-            not rule.in_force
-            or rule.verb not in VERBS
-            or rule.is_unconditional_default
-            or _is_excepted(view, rule, path)
-        ):
+        if not rule.in_force or rule.verb not in VERBS or rule.is_unconditional_default:
             continue
-        fits = {kind: _Asking(view, path, kind).all_of(rule.scope) for kind in _kinds_on(view, rule, path)}
+        if _is_excepted(view, rule, path):
+            continue
+        fits = {kind: _ActionOnPath(view, path, kind).all_of(rule.scope) for kind in _kinds_on(view, rule, path)}
         if kinds := [kind for kind, fit in fits.items() if fit.can_hold]:
             found.append(RuleForPath(rule, kinds, any(fits[kind].picks for kind in kinds)))
     return sorted(found, key=lambda each: (not each.is_its_own, each.rule.pack == "base", bool(each.rule.pack)))
@@ -62,7 +59,7 @@ def _is_excepted(view: View, rule: Rule, path: str) -> bool:
     return rule.strength != "strict" and any(each.file and view.matches(path, each.file) for each in whole)
 
 
-class _Asking(NamedTuple):
+class _ActionOnPath(NamedTuple):
     view: View
     path: str
     kind: str
@@ -97,10 +94,9 @@ class _Asking(NamedTuple):
         if lookup.fact == "path.matches":
             return self.view.matches(self.path, as_patterns(lookup.constant(1))) is not None
         if lookup.fact in MARKS:
+            has_mark = registry.collector(self.view.policy.facts[lookup.fact])
             with suppress(UndecidedError):
-                return bool(
-                    registry.collector(self.view.policy.facts[lookup.fact])(FactContext(self.view, "why"), self.path)
-                )
+                return bool(has_mark(FactContext(self.view, "why"), self.path))
             return False
         members = self.view.members(lookup.fact, self.path)
         named = [each for each in lookup.arguments[1:] if isinstance(each, Constant)]

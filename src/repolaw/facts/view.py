@@ -75,9 +75,9 @@ class View:
         """The policy's own files are left out: a rule about some text would find that text in the rule."""
         if path.startswith(f"{FOLDER}/") or Target.parse(path).is_outside:
             return False
-        return not self.is_under_ignore(path) and not self._is_a_team_s_policy(path)
+        return not self.is_under_ignore(path) and not self._is_team_policy(path)
 
-    def _is_a_team_s_policy(self, path: str) -> bool:
+    def _is_team_policy(self, path: str) -> bool:
         """Only its YAML, or a team could keep code there that no rule would see."""
         if not self.policy.include or not path.endswith(ENDINGS):
             return False
@@ -198,8 +198,8 @@ class View:
     def catalog(self) -> Catalog:
         from repolaw.policy.shipped_programs import catalog
 
-        cache = self.memory.cache.enabled
-        return self.once("catalog", lambda: catalog(self.environment, self.policy.programs, uses_cache=cache))
+        uses_cache = self.memory.cache.enabled
+        return self.once("catalog", lambda: catalog(self.environment, self.policy.programs, uses_cache=uses_cache))
 
     def owners(self, forge: Forge | None = None) -> Owners:
         from repolaw.facts.owners import read_owners

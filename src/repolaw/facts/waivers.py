@@ -66,16 +66,28 @@ def read(path: str, text: str) -> list[Waiver]:
         waived = number
         while waived in alone:
             waived += 1
-        waived_text = match.string[: match.start()] if waived == number else "".join(lines[waived - 1 : waived])
-        names, *reason = re.split(_BEFORE_THE_REASON, re.sub(_CLOSING_MARK, "", match["rest"]), maxsplit=1)
-        for name in names.split(","):
-            waivers.append(Waiver(path, number, name.strip(), "".join(reason).strip(), waived, waived_text.strip()))
+        waived_text = ""
+        if waived == number:
+            waived_text = match.string[: match.start()]
+        elif waived <= len(lines):
+            waived_text = lines[waived - 1]
+        names, reason = _names_and_reason(match["rest"])
+        waivers += [Waiver(path, number, name, reason, waived, waived_text.strip()) for name in names]
     return waivers
+
+
+def _names_and_reason(rest: str) -> tuple[list[str], str]:
+    """From what follows `allow`."""
+    words = re.sub(_CLOSING_MARK, "", rest)
+    names, *reason = re.split(_BEFORE_THE_REASON, words, maxsplit=1)
+    return [name.strip() for name in names.split(",")], "".join(reason).strip()
 
 
 def _comments(path: str, text: str, lines: list[str]) -> Iterator[tuple[int, re.Match[str]]]:
     comments = Comments(path, text)
     for number, line in enumerate(lines, 1):
-        match = re.search(_WAIVER, line) if "repolaw:" in line else None
+        if "repolaw:" not in line:
+            continue
+        match = re.search(_WAIVER, line)
         if match and comments.start_at(number, line[: match.start()], match["mark"]):
             yield number, match

@@ -53,15 +53,19 @@ class Judge:
                 request = editing.request_for(workspace, texts, paths)
                 report = judge(request)
                 remarks += Findings(report, request.context.view, {path: texts[path] for path in paths}).remarks()
-        for path in paths:
-            if self._problems and not sources.is_in_a_policy(path):
-                has_loaded = self._loaded is not None
-                remarks.append(
-                    policy_remarks.notice(path, texts[path], self._problems[0], has_earlier_version=has_loaded)
-                )
+        remarks += self._notices(texts, paths)
         text_of = partial(self._text, texts)
         errors = [policy_remarks.of_problem(problem, text_of) for problem in self._problems]
         return Checked(remarks, errors, sorted(self._watched()))
+
+    def _notices(self, texts: Texts, paths: Sequence[str]) -> Iterator[Remark]:
+        """That the policy does not load, in each file that it should have judged."""
+        if not self._problems:
+            return
+        has_loaded = self._loaded is not None
+        for path in paths:
+            if not sources.is_in_a_policy(path):
+                yield policy_remarks.notice(path, texts[path], self._problems[0], has_earlier_version=has_loaded)
 
     def lint(self, texts: Texts) -> list[Remark]:
         from repolaw.authoring import lint

@@ -31,9 +31,6 @@ class Document:
         found = self.codec.position_from_client_units(lines, position)
         return Point(found.line, min(found.character, len(self.lines[found.line])))
 
-    def span(self, range: types.Range) -> Span:
-        return Span(self.point(range.start), self.point(range.end))
-
     def range(self, span: Span) -> types.Range:
         start, end = types.Position(*span.start), types.Position(*span.end)
         return self.codec.range_to_client_units(self.lines, types.Range(start, end))

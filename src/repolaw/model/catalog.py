@@ -170,7 +170,8 @@ def _split(wanted: Sequence[str], words: list[str], before: str, most: int) -> t
         return None
     if split is None:
         return None
-    return [*early, *split[0]], split[1]
+    later, left = split
+    return [*early, *later], left
 
 
 def next_subcommand(words: list[str], before: str) -> tuple[list[str], str | None, list[str]]:

@@ -40,7 +40,8 @@ def exception_for(rule: str, action: Action, path: str, team: str = "") -> NewEx
         action = action._replace(target=team_paths.from_folder(team, action.target))
     keys = exception_keys(action, team_paths.from_folder(team, path))
     rule = rule.removeprefix(f"{team}/")
-    pairs = [f"rule: {rule}", *(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items())]
+    pairs = [f"rule: {rule}"]
+    pairs += [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items()]
     return NewException(team_paths.from_root(team, PROJECT), ", ".join(pairs))
 
 

@@ -71,7 +71,10 @@ def _with_options_last(program: Program) -> Iterator[list[str]]:
     subcommands: list[str] = []
     options: list[str] = []
     rest = program.arguments
-    aliases = dict(pair.partition("=")[::2] for pair in head.aliases.split())
+    aliases = {}
+    for pair in head.aliases.split():
+        alias, _, subcommand = pair.partition("=")
+        aliases[alias] = subcommand
     for _ in range(_SUBCOMMAND_WORDS):
         early, word, rest = next_subcommand(rest, f"{head.before} {head.takes_values}")
         if word is None or "--" in early:

@@ -55,7 +55,9 @@ class CheckQuery(NamedTuple):
             return IN_A_DIFF
         if self.action == "write":
             return (*FINDING_KINDS, "write", "add-dependency")
-        return FINDING_KINDS if self.action == "keep" else (self.action,)
+        if self.action == "keep":
+            return FINDING_KINDS
+        return (self.action,)
 
     @property
     def stage(self) -> "StageName | None":
@@ -145,7 +147,8 @@ def narrowed(workspace: Workspace, query: CheckQuery) -> Workspace:
         if rule.verb not in ("forbid", "ask", "advise"):
             raise RepolawError(f"`{id}` only permits, so nothing would be checked", "name a rule that forbids")
         if set(rule.kinds).isdisjoint(query.kinds_judged):
-            message = f"`{id}` is about {either([f'`{kind}`' for kind in rule.kinds])}, which this check does not judge"
+            kinds = either(f"`{kind}`" for kind in rule.kinds)
+            message = f"`{id}` is about {kinds}, which this check does not judge"
             raise RepolawError(message, "`repolaw rules reach` shows where it is enforced")
         if query.stage and query.stage not in stages.enforced_at(rule, workspace.policy.facts):
             message = f"`{id}` needs a fact that this check never has, so nothing would be checked"
@@ -161,13 +164,14 @@ def _check_files(workspace: Workspace, context: FactContext, query: CheckQuery) 
     paths = [_locate(context, typed) for typed in query.paths]
     listed = _files_at(context, paths, query.action)
     is_whole = not paths or "." in paths
-    if set(paths) <= {"."}:
+    names_only_the_root = set(paths) <= {"."}
+    if names_only_the_root:
         require_files(workspace, context, query.action)
     actions = [Action(NamedKind(query.action), path) for path in paths]
     unknown = [ruling for action in actions if (ruling := _unknown_path(context, action))]
 
     on_demand = not query.lists_every_gap and len(listed) > limits.FILES_READ_WHOLE
-    tells_unused = set(paths) <= {"."} and query.action == "keep" and not query.rules
+    tells_unused = names_only_the_root and query.action == "keep" and not query.rules
     if query.action != "keep" or query.everything:
         evaluation = evaluate(survey(workspace, context, paths, query.action))
         report = report_on(evaluation, everything=query.everything)

@@ -6,6 +6,7 @@ from itertools import islice
 from repolaw.analysis.automata import TooHardError
 from repolaw.analysis.differences import Difference, Differences
 from repolaw.analysis.worlds import Search, World
+from repolaw.facts.context import FactContext
 from repolaw.model.comparisons import Answer, Comparison, Obstacle, Witness
 from repolaw.model.errors import RepolawError
 from repolaw.model.rules import FOLDER
@@ -38,8 +39,9 @@ def compare(old: Workspace, new: Workspace) -> Comparison:
     files = tuple(sorted({path for path, _ in old.policy_files.items() ^ new.policy_files.items()}))
     if not files:
         return Comparison("same")
-    old, new = (side._replace(program=side.whole_program(), only=frozenset()) for side in (old, new))
-    differences = Differences(*(side.context("check", Empty(side.root, None)) for side in (old, new)))
+    old = _whole(old)
+    new = _whole(new)
+    differences = Differences(_with_no_files(old), _with_no_files(new))
     found = Comparison("unknown", files, differences.rules, notes=tuple(differences.notes()))
     trials = Trials(old, new)
 
@@ -58,6 +60,14 @@ def compare(old: Workspace, new: Workspace) -> Comparison:
     return found._replace(answer=answer)
 
 
+def _whole(workspace: Workspace) -> Workspace:
+    return workspace._replace(program=workspace.whole_program(), only=frozenset())
+
+
+def _with_no_files(workspace: Workspace) -> FactContext:
+    return workspace.context("check", Empty(workspace.root, None))
+
+
 def _look_for_leniency(
     search: Search, trials: Trials, differences: Differences, difference: Difference
 ) -> tuple[Witness | None, list[Obstacle]]:
@@ -74,7 +84,9 @@ def _look_for_leniency(
         pass
     if witness := trials.witness_in_the_repository(difference):
         return witness, []
-    suspects = [id for world in worlds[:1] for ids in world.taking_part.values() for id in ids]
+    suspects = []
+    if worlds:
+        suspects = [id for ids in worlds[0].taking_part.values() for id in ids]
     return None, list(differences.obstacles_in(difference, suspects))
 
 

@@ -166,8 +166,15 @@ class Gate(NamedTuple):
         context = self.context(judging)
         tree = history.merge(context, self.git, self.branch, self.base, self.tip)
         lines, broken = quotes.verify(cited.policy.rules, documents or self.merge.change.after)
-        request = Request(judging.program, [tree], tree.own_context, (), broken, lines, left_out=self._left_out())
-        request = request._replace(passed_over=judging.passed_over)
+        request = Request(
+            judging.program,
+            [tree],
+            tree.own_context,
+            broken_quotes=broken,
+            quote_lines=lines,
+            left_out=self._left_out(),
+            passed_over=judging.passed_over,
+        )
         if earlier:
             return request._replace(earlier_program=earlier.program)
         return request

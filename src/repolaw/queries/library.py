@@ -59,7 +59,14 @@ def consult(program: Program, context: FactContext, situation: Situation) -> Con
     if cause == "question" and rows("needs_audience"):
         questions.append("Which audience is this for?")
 
-    consultation = Consultation(None, None, cause, tuple(questions), tuple(circle), None)
+    consultation = Consultation(
+        applied=None,
+        action=None,
+        cause=cause,
+        questions=tuple(questions),
+        circle=tuple(circle),
+        entry=None,
+    )
     for [id] in rows("answer"):
         entry = _entry(evaluation.rules[id])
         return consultation._replace(applied=id, action=entry.action, entry=entry)

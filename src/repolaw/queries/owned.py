@@ -32,7 +32,7 @@ def ownership(context: FactContext, who: str) -> Owns:
 
 
 def only_owned(report: Report, owns: Owns, files: int) -> Report:
-    """What names no file, such as a finding about a commit, concerns everyone. The owner has so many `files`."""
+    """What names no file, such as a finding about a commit, concerns everyone. `files` counts the owner's."""
     rulings = [kept for ruling in report.rulings if (kept := _pruned(ruling, owns))]
     counts = {verdict: sum(ruling.verdict == verdict for ruling in rulings) for verdict in VERDICTS}
     counts["permitted"] += max(0, files - sum(ruling.action.kind == "keep" for ruling in rulings))
@@ -60,7 +60,9 @@ def only_owned(report: Report, owns: Owns, files: int) -> Report:
 
 def _pruned(ruling: Ruling, owns: Owns) -> Ruling | None:
     if ruling.action.path:
-        return ruling if owns(ruling.action.path) or ruling.verdict == "unknown" else None
+        if owns(ruling.action.path) or ruling.verdict == "unknown":
+            return ruling
+        return None
     circle = tuple(kept for bearing in ruling.circle if (kept := _with_owned_matches(bearing, owns)))
     own = ruling.own
     if circle != ruling.circle and not any(each.objects or each.outcome == "undecided" for each in circle):

@@ -92,9 +92,8 @@ def action_for(context: FactContext, question: Question) -> ActionTree:
         from repolaw.actions import commands
         from repolaw.actions.shell.line import follow
 
-        line = follow(
-            action.target, question.folder or context.snapshot.root, context.environment, context.view.catalog
-        )
+        folder = question.folder or context.snapshot.root
+        line = follow(action.target, folder, context.environment, context.view.catalog)
         return commands.shell(context, line)
     if action.kind == "finish":
         from repolaw.actions import turns

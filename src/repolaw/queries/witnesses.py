@@ -77,7 +77,8 @@ class Trials:
     def _smallest(self, witness: Witness) -> Witness:
         """Without each file and fact that it can do without."""
         example, day = witness.example, witness.day
-        parts = [*(path for path in example.files if path not in example.action.split()), *example.facts, *_OTHER_PARTS]
+        other_files = [path for path in example.files if path not in example.action.split()]
+        parts = [*other_files, *example.facts, *_OTHER_PARTS]
         for part in parts[-_MOST_THINGS_DROPPED:]:
             smaller = _without(example, part)
             if smaller == example or _verdict(self.new, smaller, day) != witness.after:
@@ -95,22 +96,29 @@ class Trials:
         baselined = {finding.path for finding in self.new.policy.baselined() - self.old.policy.baselined()}
         actions = [ruling.action for ruling in report.rulings if ruling.verdict != "permitted"]
         for action in sorted(actions, key=lambda action: action.path not in baselined)[:_MOST_REAL_FILES]:
-            before, after = (_judged(_as_it_stands(side, action.path)) for side in (self.old, self.new))
-            example = Example(str(action), str(action), (), {}, None, (), {}, {}, Place(""))
-            if _is_lenient(trial := Witness(example, before, after, is_in_the_repository=True)):
+            before = _judged(_as_it_stands(self.old, action.path))
+            after = _judged(_as_it_stands(self.new, action.path))
+            trial = Witness(_bare_example(str(action)), before, after, is_in_the_repository=True)
+            if _is_lenient(trial):
                 return trial
         return None
 
 
+def _bare_example(action: str) -> Example:
+    return Example(action, action, flags=(), files={}, before=None, facts=(), expect={}, given={}, place=Place(""))
+
+
 def _without_advice(workspace: Workspace) -> Workspace:
-    """Or any other rule that takes no part in a verdict."""
+    """Only the rules that can take part in a verdict."""
     return workspace._replace(only=frozenset(rule.id for rule in workspace.policy.rules if rule.decides))
 
 
 def _seeds(world: World, difference: Difference) -> list[Example]:
     """The examples in which a rule that takes part bears, those of the rules that differ first."""
     taking_part = {id for ids in world.taking_part.values() for id in ids}
-    rules = {each.rule.id: each.rule for stance in reversed(difference.stances.values()) for each in stance.effects}
+    rules: dict[str, Rule] = {}
+    for stance in reversed(difference.stances.values()):
+        rules |= {each.rule.id: each.rule for each in stance.effects}
     found = []
     for id in sorted(taking_part, key=lambda id: (id not in difference.rules, id)):
         if not rules[id].is_unconditional_default:

@@ -74,6 +74,6 @@ def unfinished(found: list[Item], changed: set[str]) -> str:
     heading = "repolaw: what changed in this conversation breaks the policy. Fix this, or tell the user why you cannot."
     found = at_their_causes(found)
     found = sorted(found, key=lambda item: (item.path not in changed, item.level != "forbidden", len(item.chain)))
-    has_a_cause = found[0].path in changed
-    found = [item._replace(lift="") if has_a_cause and item.path not in changed else item for item in found]
+    if own := [item for item in found if item.path in changed]:
+        found = own + [item._replace(lift="") for item in found if item.path not in changed]
     return "\n".join([heading, *_bullets(found)])

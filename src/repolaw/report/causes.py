@@ -16,10 +16,13 @@ def at_their_causes(found: list[Item]) -> list[Item]:
         elif item.chain and item.changed_at and not item.reason:
             alike.setdefault((item.rule, item.changed_at), []).append(item)
 
-    told: dict[int, list[Item]] = {}
+    told: dict[int, list[Item]] = {}  # by an item's id: what is told in its place
     for (_, place), group in alike.items():
         told |= {id(item): [] for item in group}
-        told[id(group[0])] = [_chains_through(place, group)] if place else _where_cycles_close(group)
+        if place:
+            told[id(group[0])] = [_chains_through(place, group)]
+        else:
+            told[id(group[0])] = _where_cycles_close(group)
     return [each for item in found for each in told.get(id(item), [item])]
 
 

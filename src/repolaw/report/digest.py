@@ -63,17 +63,15 @@ def of_policy(policy: Policy) -> str:
         if sum(map(len, lines)) > _DIGEST_CHARACTERS:
             lines.append(f"- and {len(rules) - index} more: `repolaw rules list`")
             break
-        lines.append(
-            safe(f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]} when {_occasion(policy, rule)}{_unless(rule)}.")
-        )
+        effect = f"{_VERBS[rule.verb]} when {_occasion(policy, rule)}{_unless(rule)}"
+        lines.append(safe(f"- {rule.id}: {_in_short(rule)}{effect}."))
     return "\n".join(lines)
 
 
 def of_path(path: str, rules: Sequence[Rule]) -> str:
     lines = [f"repolaw: these rules apply to {path}."]
-    lines += [
-        f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]}{_unless(rule)}." for rule in rules[:_MOST_RULES_FOR_A_PATH]
-    ]
+    for rule in rules[:_MOST_RULES_FOR_A_PATH]:
+        lines.append(f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]}{_unless(rule)}.")
     if len(rules) > _MOST_RULES_FOR_A_PATH:
         lines.append(f"- and {len(rules) - _MOST_RULES_FOR_A_PATH} more: `repolaw rules for {path}`")
     return "\n".join(map(safe, lines))
@@ -94,7 +92,8 @@ def _order_line(policy: Policy, name: str, table: Table) -> str:
 
 def _occasion(policy: Policy, rule: Rule) -> str:
     if rule.commands:
-        return f"running {_named([f'`{words}`' for words in rule.commands if not words.startswith('!')])}"
+        commands = [f"`{words}`" for words in rule.commands if not words.startswith("!")]
+        return f"running {_named(commands)}"
     doing = either(dict.fromkeys(_OCCASIONS.get(kind, kind) for kind in rule.kinds))
     files = _files(policy, rule)
     if files and "import" in rule.kinds:
@@ -105,8 +104,11 @@ def _occasion(policy: Policy, rule: Rule) -> str:
 
 
 def _unless(rule: Rule) -> str:
-    ways_out = [*(f"it is `{words[1:]}`" for words in rule.commands if words.startswith("!")), *rule.ways_out]
-    return f", unless {' or '.join(ways_out)}" if ways_out else ""
+    ways_out = [f"it is `{words.removeprefix('!')}`" for words in rule.commands if words.startswith("!")]
+    ways_out += rule.ways_out
+    if not ways_out:
+        return ""
+    return f", unless {' or '.join(ways_out)}"
 
 
 def _files(policy: Policy, rule: Rule) -> str:
@@ -114,7 +116,8 @@ def _files(policy: Policy, rule: Rule) -> str:
     for node in rule.scope:
         if isinstance(node, Lookup) and (mark := MARKS.get(node.fact)):
             names.append(f"a {mark} file")
-            names += policy.groups[mark].patterns if mark in policy.groups else ()
+            if mark in policy.groups:
+                names += policy.groups[mark].patterns
     return _named(names)
 
 

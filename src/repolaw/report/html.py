@@ -101,9 +101,8 @@ def _ledger(guides: Ledger | str) -> str:
     for state in ("enforced", "advised", "manual", "open"):
         if entries := [entry for entry in guides.entries if entry.state == state]:
             summary = f'<summary><b class="{state}">{len(entries)} {state}</b></summary>'
-            parts.append(
-                f'<details>{summary}<table class="ledger">{"".join(map(_directive, entries))}</table></details>'
-            )
+            rows = "".join(map(_directive, entries))
+            parts.append(f'<details>{summary}<table class="ledger">{rows}</table></details>')
     return "".join(parts)
 
 

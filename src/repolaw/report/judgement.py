@@ -35,14 +35,9 @@ def _cost_details(consequence: Consequence) -> list[str]:
     return lines
 
 
-def explained(judgement: Judgement) -> list[str]:
+def mode_and_vector(judgement: Judgement) -> list[str]:
     vector = " ".join(f"{name}={value:g}" for name, value in judgement.vector.items())
-    lowered_by = ", ".join(judgement.lowered_by) or "nothing"
-    return [
-        f"mode: {judgement.mode}",
-        f"vector: {vector}",
-        f"lowered by: {lowered_by}",
-    ]
+    return [f"mode: {judgement.mode}", f"vector: {vector}"]
 
 
 def line(report: Report, explain: bool) -> str:
@@ -52,7 +47,8 @@ def line(report: Report, explain: bool) -> str:
     lines = [safe(_headline(report, ruling.verdict, ruling.judgement))]
     lines += costs((*ruling.consequences, *ruling.flagged), detailed=explain)
     if explain:
-        lines += explained(ruling.judgement)
+        lines += mode_and_vector(ruling.judgement)
+        lines.append(f"lowered by: {', '.join(ruling.judgement.lowered_by) or 'nothing'}")
     for gap in items.gaps(report, [], _MOST_GAPS):
         if explain or gap.startswith("undecided"):
             lines.append(safe(gap))

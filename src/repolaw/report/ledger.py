@@ -17,7 +17,6 @@ _HOW_TO_CLOSE = (
 
 def fields(ledger: Ledger, entries: list[Entry]) -> dict[str, Any]:
     return {
-        "schema": 1,
         "statements": [entry._asdict() for entry in entries],
         "files": ledger.files,
         "counts": {state: ledger.counts[state] for state in ("enforced", "advised", "manual", "open")},

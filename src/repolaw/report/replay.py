@@ -17,12 +17,12 @@ def fields(total: int, found: list[Replayed]) -> dict[str, Any]:
     """`commits` were stopped or differ. Those that were only advised of something stand apart."""
     return {
         "judged": total,
-        "commits": [_commit_fields(replayed) for replayed in found if _counts(replayed)],
-        "advised": [_commit_fields(replayed) for replayed in found if not _counts(replayed)],
+        "commits": [_commit_fields(replayed) for replayed in found if _stopped_or_differs(replayed)],
+        "advised": [_commit_fields(replayed) for replayed in found if not _stopped_or_differs(replayed)],
     }
 
 
-def _counts(replayed: Replayed) -> bool:
+def _stopped_or_differs(replayed: Replayed) -> bool:
     return replayed.verdict != "permitted" or replayed.was is not None
 
 
@@ -49,10 +49,9 @@ def render(total: int, found: list[Replayed], against: str | None, *, unfolded: 
     ending = "would have been stopped"
     if against:
         ending = f"differ from {against}'s policy"
-
-    if early := [each for each in found if each.rules and set(each.rules) <= set(each.later_rules) and not against]:
+    elif early := [each for each in found if each.rules and set(each.rules) <= set(each.later_rules)]:
         ending += f", {len(early)} of them only by rules whose sentences were written later"
-    sections.append(f"{sum(map(_counts, found))} of {counted(total, 'commit')} {ending}.\n")
+    sections.append(f"{sum(map(_stopped_or_differs, found))} of {counted(total, 'commit')} {ending}.\n")
     return "\n".join(filter(None, sections))
 
 

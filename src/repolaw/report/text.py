@@ -44,7 +44,7 @@ def _folded_failures(terminal: Terminal, report: Report, failing: list[Item]) ->
     paragraphs: list[list[str]] = []
     for group in _by_rule(_join_like_gaps(report, failing)):
         shown = causes.one_for_each_cycle(group)
-        if group[0].rule:  # or they could not be asked for
+        if group[0].rule:  # without a rule, `--rule` could not list the rest
             shown = shown[:_MOST_OF_ONE_RULE]
         paragraphs += _findings(terminal, shown)
         if more := len(group) - len(shown):

@@ -39,9 +39,8 @@ def _paragraphs(terminal: Terminal, report: Report) -> Iterator[list[str]]:
     bearings = [bearing for _, bearing in report.bearings()]
     is_shared = any(map(_is_from_elsewhere, bearings))
     for heading, verbs in _VERBS_BY_SIDE.items():
-        yield _side(
-            terminal, heading, [bearing for bearing in bearings if bearing.verb in verbs], names_whose=is_shared
-        )
+        of_this_side = [bearing for bearing in bearings if bearing.verb in verbs]
+        yield _side(terminal, heading, of_this_side, names_whose=is_shared)
     failing = [item for item in items.items(report) if item.fails]
     yield _verdict(terminal, ruling, bearings, failing)
     if costs := judgement.costs((*ruling.consequences, *ruling.flagged), detailed=True):

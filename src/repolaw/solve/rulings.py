@@ -74,7 +74,16 @@ class RulingReader:
         reason = "; ".join(sorted(reasons)) or rule.details.get("reason", "")
         whose = "" if rule.strength == "instruction" else rule.whose
         return Bearing(
-            rule.id, rule.verb, rule.strength, outcome, tuple(sorted(by)), matches, remedy, rule.source, reason, whose
+            rule=rule.id,
+            verb=rule.verb,
+            strength=rule.strength,
+            outcome=outcome,
+            by=tuple(sorted(by)),
+            matches=matches,
+            remedy=remedy,
+            source=rule.source,
+            reason=reason,
+            whose=whose,
         )
 
     def _reason_for(self, excuse: str, number: int) -> str:
@@ -100,10 +109,17 @@ class RulingReader:
         chain = self._chain(hit, is_wanted=bool(change and change.touches(path)))
         path, line = self.evidence.place(match, chain)
 
-        message = fill_placeholders(rule.message, values) or _plain_message(action, finding.text)
-        changed_at = _first_changed(change, [(path, line), *chain[:-1]])
-        links = tuple(map(_link, chain))
-        return Match(message, path, line, finding, links, values, doubts, changed_at, hit.excerpt)
+        return Match(
+            message=fill_placeholders(rule.message, values) or _plain_message(action, finding.text),
+            path=path,
+            line=line,
+            finding=finding,
+            chain=tuple(map(_link, chain)),
+            values=values,
+            doubts=doubts,
+            changed_at=_first_changed(change, [(path, line), *chain[:-1]]),
+            excerpt=hit.excerpt,
+        )
 
     def _chain(self, hit: Hit, *, is_wanted: bool) -> Chain:
         """Some room is kept for those that start in a file which a change touches."""

@@ -83,9 +83,8 @@ def _has_flags(context: FactContext, words: Sequence[str], alternatives: tuple[s
     arguments = words[1:]
     if "command" in row.roles and options.operands:  # the rest belongs to the command that it runs
         named = [word for each in patterns.positive_choices(of) for word in each.split()[1:]]
-        if patterns.matches_name(named, options.operands[0]) and _has_flags(
-            context, options.operands, alternatives, of
-        ):
+        runs_a_named_program = patterns.matches_name(named, options.operands[0])
+        if runs_a_named_program and _has_flags(context, options.operands, alternatives, of):
             return True
         arguments = arguments[: -len(options.operands)]
     elif "--" in arguments and "opaque" not in row.flags.split():  # what follows are operands
@@ -127,8 +126,10 @@ def _flags_with_values(arguments: Sequence[str], row: Row) -> Iterator[str]:
         if re.fullmatch(r"-[A-Za-z].+", word):
             yield f"{word[:2]} {word[2:]}"
         if flags and "=" not in word:
-            for after in [after for before, after in pairwise(arguments) if before == word]:
-                yield from (f"{word} {after}", f"{flags[-1]} {after}")
+            values = [after for before, after in pairwise(arguments) if before == word]
+            for value in values:
+                yield f"{word} {value}"
+                yield f"{flags[-1]} {value}"
 
 
 def _spellings_of_argument(word: str, row: Row) -> Iterator[str | UndecidedError]:

@@ -57,11 +57,9 @@ def imports_in_cycle(
     context: FactContext, file: str, target: str, exceptions: Exceptions | None = None, limits: ChainLimits = _USUAL
 ) -> list[Hit]:
     home = node_of(file)
-    if (
-        target == home
-        or Target.parse(target).is_package
-        or target not in chains(context.view, None, limits).edges(file)
-    ):
+    if target == home or Target.parse(target).is_package:
+        return []
+    if target not in chains(context.view, None, limits).edges(file):
         return []
     graph = chains(context.view, exceptions, limits)
     if target not in graph.edges(file):

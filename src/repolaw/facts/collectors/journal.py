@@ -17,15 +17,19 @@ def _entries(context: FactContext) -> Sequence[Entry]:
 def _runs(context: FactContext, words: tuple[str, ...], since: tuple[str, ...]) -> Iterator[Entry]:
     """Of this command, the latest first, back to the last edit of such a file."""
     for entry in reversed(_entries(context)):
-        only_asked = any(option in entry.words and option not in " ".join(words) for option in ("--help", "--version"))
-        if (
-            entry.did in ("ran", "failed", "unsure")
-            and not only_asked
-            and spellings.fits(context.view.catalog, words, entry.words)
-        ):
+        if _is_a_run_of(context, words, entry):
             yield entry
         if entry.is_edit and any(since) and context.view.matches(entry.path, since):
             return
+
+
+def _is_a_run_of(context: FactContext, words: tuple[str, ...], entry: Entry) -> bool:
+    """`pytest --help` runs no test."""
+    if entry.did not in ("ran", "failed", "unsure"):
+        return False
+    if any(option in entry.words and option not in " ".join(words) for option in ("--help", "--version")):
+        return False
+    return spellings.fits(context.view.catalog, words, entry.words)
 
 
 def _ended_in(deed: Deed, runs: Iterable[Entry], folder: tuple[str, ...]) -> bool:

@@ -37,6 +37,7 @@ _REGULATED = (
 _MAIN_BRANCHES = ("main", "master", "trunk", "develop")
 _CORE = ("init", "systemd", "launchd", "sshd", "ssh", "dbus", "dbus-daemon", "NetworkManager", "Xorg", "WindowServer")
 _ONE_BY_ONE = 3
+_SORTS_OF_WORK = {UNTRACKED: "untracked", IGNORED: "ignored"}  # by git's status. Any other is tracked
 
 
 def _absolute(context: FactContext, path: str) -> str:
@@ -75,7 +76,9 @@ def _status(context: FactContext, path: str) -> dict[str, str]:
 
 
 def _is_saved(context: FactContext, full: str, state: str = "") -> bool:
-    sorts = {"everything", {UNTRACKED: "untracked", IGNORED: "ignored", "": "everything"}.get(state, "tracked")}
+    sorts = {"everything"}
+    if state:
+        sorts.add(_SORTS_OF_WORK.get(state, "tracked"))
     if state.endswith(" "):
         sorts.add("staged")
     saved = context.command.saved if context.command else ()

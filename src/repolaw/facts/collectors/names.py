@@ -122,12 +122,15 @@ def change_alters(context: FactContext, path: str, globs: tuple[str, ...] = ()) 
     old = _by_full_name(before, sought)
     new = _by_full_name(after, sought)
     for full_name in dict.fromkeys([*new, *old]):
-        old_texts, new_texts = ([each.text for _, each in side.get(full_name, ())] for side in (old, new))
-        if sorted(old_texts) == sorted(new_texts):
+        old_texts = sorted(each.text for _, each in old.get(full_name, ()))
+        new_texts = sorted(each.text for _, each in new.get(full_name, ()))
+        if old_texts == new_texts:
             continue
         name, definition = (new.get(full_name) or old[full_name])[0]
         hit = _hit(path, name, definition)
-        yield hit if full_name in new else hit._replace(line=0)
+        if full_name not in new:  # its line is gone
+            hit = hit._replace(line=0)
+        yield hit
     for code in filter(None, (before, after)):
         yield from _hiding_places(code, path, sought, sought.may_be_defined_in)
 

@@ -49,7 +49,9 @@ def policy_change(context: FactContext) -> list[tuple[str, str]]:
     if context.stage != "merge" or context.defers_pull_request:
         raise DeferredError("only `check --base` compares the policy with the base's")
     comparison = context.policy_change
-    return [(path, comparison.answer) for path in comparison.files] if comparison else []
+    if comparison is None:
+        return []
+    return [(path, comparison.answer) for path in comparison.files]
 
 
 def policy_is_owned_by(context: FactContext, who: str) -> bool:
@@ -102,10 +104,8 @@ def pr_outsider(context: FactContext, who: str) -> bool:
     if any(str(who).casefold() == login.casefold() for logins in people.teams(context).values() for login in logins):
         return False
     hint = "let the action fetch the pull request, or list the login in the table `member`"
-    raise UndecidedError(
-        f"{who} is either an outsider or a private member, and the pull request file does not say which",
-        hint,
-    )
+    reason = f"{who} is either an outsider or a private member, and the pull request file does not say which"
+    raise UndecidedError(reason, hint)
 
 
 def pr_owner_approved(context: FactContext, path: str) -> bool:
