@@ -333,6 +333,17 @@ def test_a_change_to_a_file_that_is_not_open_is_followed(client, repo):
     client.sees("app/web.py", "guide")
 
 
+def test_the_policy_is_followed_after_a_first_check_that_failed(client, repo):
+    index = (repo.root / ".git/index").read_bytes()
+    repo.policy("[{id: big, forbid: repo, when: ['file.size(Any) > 999']}]").write({".git/index": b"broken"})
+    client.open("app/web.py", "import sqlite3\n")
+    [notice] = client.diagnostics("app/web.py")
+    assert notice.message.startswith("This file is not checked: ")
+
+    repo.write({".git/index": index}).policy(NO_SQLITE)
+    client.sees("app/web.py", "no-sqlite")
+
+
 def test_facts_groups_and_templates_complete(client, repo):
     repo.policy("", "groups: {layer: {web: [app/], store: [store/]}}")
     client.open(RULES)

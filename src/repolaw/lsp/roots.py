@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from repolaw.lsp import spans
 from repolaw.lsp.judge import Judge
@@ -10,6 +11,7 @@ from repolaw.lsp.remarks import Remark
 from repolaw.lsp.vocabulary import Vocabulary
 from repolaw.lsp.worker import Worker
 from repolaw.model.errors import RepolawError
+from repolaw.model.rules import FOLDER
 from repolaw.policy.sources import is_in_a_policy
 from repolaw.system.files import Stamp, stamp_of
 
@@ -28,7 +30,7 @@ class Root:
         self._findings: dict[str, list[Remark]] = {}
         self._load_errors: list[Remark] = []
         self._faults: list[Remark] = []
-        self._stamps: dict[str, Stamp | None] = {}
+        self._stamps = _stamps(map(str, Path(folder, FOLDER).rglob("*")))  # until a check says what to watch
         self._to_check: set[str] = set()
         self._is_lint_due = False
         self._settling: asyncio.TimerHandle | None = None
