@@ -59,7 +59,10 @@ def test_a_new_tag_is_a_created_ref(repo):
 def test_nothing_to_push_passes_and_nonsense_is_an_error(repo):
     repo.commit()
     assert repo.load().check(push="\n").verdict == "permitted"
-    for line, said in (("main", "is not a line that git would give"), (f"a {'1' * 40} refs/heads/a {NONE}", "not a commit")):
+    for line, said in (
+        ("main", "is not a line that git would give"),
+        (f"a {'1' * 40} refs/heads/a {NONE}", "not a commit"),
+    ):
         with pytest.raises(RepolawError, match=said):
             repo.load().check(push=line)
 
