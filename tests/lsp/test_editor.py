@@ -11,6 +11,7 @@ from conftest import Repo, environment
 from editing import Client
 from lsprotocol.types import DiagnosticSeverity
 
+from repolaw.lsp.judge import Judge
 from repolaw.system import processes
 
 RULES = ".repolaw/rules/rules.yaml"
@@ -271,6 +272,78 @@ def test_each_file_is_judged_by_its_own_root(client, repo):
     assert client.hover("../nowhere/a.py", 0, 8) is None
 
 
+def test_a_finding_that_points_into_another_file_shows_in_the_one_that_fails(client, repo):
+    repo.policy("""[{id: internal, forbid: import, when: ['text.matches(target, "@internal")']}]""")
+    repo.commit({"a.py": "\nimport lib\n", "lib.py": "\n\n# @internal\n"})
+    client.open("a.py")
+    [found] = client.diagnostics("a.py")
+    assert client.underlined("a.py", found) == "lib"
+    match = found.related_information[0].location
+    assert (match.uri, match.range.start.line) == (client.uri("lib.py"), 2)
+
+
+def test_a_suspended_policy_shows_in_every_file(client, repo):
+    repo.write({"GUIDE.md": "# Guide\n"})
+    client.open("app/web.py")
+    [notice] = client.diagnostics("app/web.py")
+    assert notice.message.startswith("The policy is suspended: GUIDE.md no longer says")
+
+
+def test_a_file_that_no_rule_covers_says_so(client, repo):
+    repo.policy("", "adjust: {allowed-by-default: {status: deprecated}}")
+    client.open("app/new.py", "")
+    [found] = client.diagnostics("app/new.py")
+    assert found.message == "No rule covers keep app/new.py"
+
+
+def test_a_link_is_judged_under_both_its_names(client, repo):
+    repo.policy(NO_SQLITE + "- {id: no-copy, forbid: keep, target: [copy.py]}\n")
+    (repo.root / "copy.py").symlink_to("app/web.py")
+    client.open("copy.py")
+    client.sees("copy.py", "no-copy")
+    client.type("copy.py", "import sqlite3\n")
+    client.sees("copy.py", "no-copy", "no-sqlite")
+    client.close("copy.py")
+    client.sees("copy.py")
+
+
+def test_a_file_whose_root_cannot_be_told_says_so_until_it_can(client, repo):
+    repo.write({PROJECT: None, "app/pay/.repolaw/project.yaml": ""})
+    (repo.root / PROJECT).symlink_to(repo.root.parent / "elsewhere.yaml")
+    client.open("app/pay/a.py", "import sqlite3\n")
+    [notice] = client.diagnostics("app/pay/a.py")
+    assert notice.message.startswith("This file is not checked: .repolaw/project.yaml")
+
+    repo.write({PROJECT: None}).write({PROJECT: "include: [app/pay]"})
+    client.sees("app/pay/a.py", "no-sqlite")
+
+
+def test_an_address_may_name_this_machine(client, repo):
+    client.uri = lambda path: f"file://localhost{repo.root}/{path}"
+    client.open("app/web.py", "import sqlite3\n")
+    client.sees("app/web.py", "no-sqlite")
+
+
+def test_a_change_to_a_file_that_is_not_open_is_followed(client, repo):
+    repo.policy("""[{id: guide, forbid: keep, target: [app/], unless: ['path.exists("GUIDE.md")']}]""")
+    client.open("app/web.py")
+    client.sees("app/web.py")
+    assert client.watched == ["**/*"]
+    client.delete("GUIDE.md")
+    client.sees("app/web.py", "guide")
+
+
+def test_the_policy_is_followed_after_a_first_check_that_failed(client, repo):
+    index = (repo.root / ".git/index").read_bytes()
+    repo.policy("[{id: big, forbid: repo, when: ['file.size(Any) > 999']}]").write({".git/index": b"broken"})
+    client.open("app/web.py", "import sqlite3\n")
+    [notice] = client.diagnostics("app/web.py")
+    assert notice.message.startswith("This file is not checked: ")
+
+    repo.write({".git/index": index}).policy(NO_SQLITE)
+    client.sees("app/web.py", "no-sqlite")
+
+
 def test_facts_groups_and_templates_complete(client, repo):
     repo.policy("", "groups: {layer: {web: [app/], store: [store/]}}")
     client.open(RULES)
@@ -286,6 +359,15 @@ def test_facts_groups_and_templates_complete(client, repo):
     assert "remedy" in client.complete(RULES, "- id: a\n  when: [is(new)]\n  |")
     client.open("app/web.py")
     assert client.complete("app/web.py", "when: |") == {}
+
+
+def test_typing_leaves_nothing_in_the_cache(repo):
+    repo.policy(NO_SQLITE).commit()
+    judge = Judge(str(repo.root))
+    for number in range(50):
+        judge.check({"app/web.py": f"import module{number}\n"}, ["app/web.py"])
+        judge.rest()
+    assert not judge.memory.cache.get("imports")
 
 
 def workers_of(client):

@@ -19,6 +19,8 @@ from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, Target, ancestors
 from repolaw.model.values import now, show_date
 from repolaw.solve.answer_set import Unseen
 
+EXPIRED = "the exception expired"
+
 # A pattern that takes something out, bans a package or lies outside the root is meant to match no file.
 _MAY_MATCH_NOTHING = ("!", PACKAGE_PREFIX, "~/", "//")
 _LAST_CHARACTER = "\U0010ffff"
@@ -111,7 +113,7 @@ def _exceptions(evaluation: Evaluation, files: _Files) -> Iterator[Note]:
             continue
         rule = evaluation.evidence.rules.get(exception.rule)
         if exception.until is not None and exception.expired(now()):
-            yield Note(f"the exception expired on {show_date(exception.until)}", file, line, exception.rule)
+            yield Note(f"{EXPIRED} on {show_date(exception.until)}", file, line, exception.rule)
         elif _matches_nothing(files, exception, rule, is_used=exception._replace(rule="") in used):
             yield Note("the exception matches nothing", file, line, exception.rule)
 
@@ -124,17 +126,15 @@ def _matches_nothing(files: _Files, exception: Exemption, rule: Rule | None, *, 
         return bool(exception.file) and not any(named)
     if any(fact.follows_imports for fact in view.policy.facts_read_by(rule)):
         # It may cut a chain, which then gives no match to excuse.
-        imports = ((path, *target) for path in named for target in _targets(view, path))
-        return not any(covers_import(view, exception, *each) for each in imports)
+        return not any(_covers_an_import_of(view, exception, path) for path in named)
     return True
 
 
-def _targets(view: View, path: str) -> list[tuple[str, tuple[str, ...]]]:
-    """Each with its full names."""
-    targets = [(each.target, each.full_names) for each in view.graph.imports(path)]
-    if view.graph.gaps(path):
-        targets.append((UNKNOWN, ()))
-    return targets
+def _covers_an_import_of(view: View, exception: Exemption, path: str) -> bool:
+    imports = view.graph.imports(path)
+    if any(covers_import(view, exception, path, each.target, each.full_names) for each in imports):
+        return True
+    return bool(view.graph.gaps(path)) and covers_import(view, exception, path, UNKNOWN)
 
 
 def _baseline(evaluation: Evaluation) -> Iterator[Note]:
@@ -158,7 +158,7 @@ def unchecked(evaluation: Evaluation, entries: Counter[Finding]) -> Counter[Find
         return entries
     view = evaluation.request.context.view
     git = view.snapshot.git
-    doubted = _doubted(evaluation)
+    doubted = evaluation.doubted(get_args(Unseen))
     switched_off = {rule.id for rule in view.policy.rules if not rule.in_force}
 
     def is_unchecked(entry: Finding) -> bool:
@@ -171,12 +171,3 @@ def unchecked(evaluation: Evaluation, entries: Counter[Finding]) -> Counter[Find
         return git is not None and git.is_shallow  # it may have been renamed in a commit that is not here
 
     return Counter({entry: count for entry, count in entries.items() if is_unchecked(entry)})
-
-
-def _doubted(evaluation: Evaluation) -> set[tuple[str, str]]:
-    """Each rule that had a doubt, with the path that it had it of. That is empty for the whole repository."""
-    actions = evaluation.table.actions
-    found = {(match.rule, actions[match.action].path) for match in evaluation.answer_set.unsure()}
-    for predicate in get_args(Unseen):
-        found.update((rule, actions[number].path) for number, rule, _ in evaluation.answer_set.unseen(predicate))
-    return found

@@ -28,29 +28,52 @@ class Findings:
         self.rules = {rule.id: rule for rule in view.policy.rules}
 
     def remarks(self) -> list[Remark]:
-        found = [*self._objections(), *self._gaps(), *self._waivers(), *self._suspensions(), *self._quiet_matches()]
+        found = [
+            *self._objections(),
+            *self._unanswered(),
+            *self._gaps(),
+            *self._waivers(),
+            *self._suspensions(),
+            *self._quiet_matches(),
+        ]
         return list(dict.fromkeys(found))
 
     def _objections(self) -> Iterator[Remark]:
         for item in items.every_item(self.report):
-            if item.path not in self.lines or item.action is None:
-                continue
+            if item.action and self._shown_in(item, item.action) in self.lines:
+                yield self._objection(item, item.action)
+
+    def _shown_in(self, item: Item, action: Action) -> str:
+        """A rule may object to one file and point into another, which need not be open."""
+        if action.path in self.lines:
+            return action.path
+        return item.path
+
+    def _objection(self, item: Item, action: Action) -> Remark:
+        path = self._shown_in(item, action)
+        links = list(self._links(item))
+        if path == item.path:
             matched = item.finding.text if item.finding else ""
-            bearing = next(bearing for bearing in item.circle if bearing.rule == item.rule)
-            remark = Remark(
-                path=item.path,
-                span=self._span(item.action, item.path, item.line, item.excerpt, matched),
-                severity=_SEVERITIES.get(item.level, "warning"),
-                message=_message(item, bearing),
-                code=item.rule,
-                source=_address(item.source),
-                links=tuple(self._links(item)),
-                circle=circles.markdown(item.action, item.circle, item.line),
-            )
-            if bearing.strength == "defeasible" and bearing.verb != "permit":
-                remark = remark._replace(waiving=self._waiving(item, item.action))
-                remark = remark._replace(exception=_exception(item, item.action, bearing))
-            yield remark
+            span = self._span(action, path, item.line, item.excerpt, matched)
+        else:
+            span = self._span(action, path, action.line, None, "")
+            if item.path:
+                links.insert(0, Link(Place(item.path, item.line), "the rule matches here"))
+
+        bearing = next(bearing for bearing in item.circle if bearing.rule == item.rule)
+        remark = Remark(
+            path=path,
+            span=span,
+            severity=_SEVERITIES.get(item.level, "warning"),
+            message=_message(item, bearing),
+            code=item.rule,
+            source=_address(item.source),
+            links=tuple(links),
+            circle=circles.markdown(action, item.circle, item.line),
+        )
+        if bearing.strength != "defeasible" or bearing.verb == "permit":
+            return remark
+        return remark._replace(waiving=self._waiving(item, action), exception=_exception(item, action, bearing))
 
     def _waiving(self, item: Item, action: Action) -> Waiving | None:
         """A waiver with no line is only for a finding about the file as it stands."""
@@ -72,6 +95,13 @@ class Findings:
             path, _, line = link.rpartition(":")
             if line.isdecimal():
                 yield Link(Place(path, int(line)), "the chain goes on through this import")
+
+    def _unanswered(self) -> Iterator[Remark]:
+        for ruling in self.report.walk():
+            action = ruling.action
+            if ruling.is_unanswered and action.path in self.lines:
+                span = self._span(action, action.path, action.line, None, "")
+                yield Remark(action.path, span, "warning", items.safe(f"No rule covers {action}"))
 
     def _quiet_matches(self) -> Iterator[Remark]:
         """What is excused or overruled says why when the pointer is over it."""
@@ -98,12 +128,17 @@ class Findings:
                 yield self._note(note, "warning", note.reason)
 
     def _suspensions(self) -> Iterator[Remark]:
-        """At the rule, and at the top of the document that has lost the sentence."""
+        """At the rule, and at the top of the document that has lost the sentence. No other file passes meanwhile."""
         for note in self.report.suspended:
             message = f"The policy is suspended: {note.reason}"
-            for place in (note, note._replace(path=note.target, line=0)):
-                if place.path in self.lines:
-                    yield self._note(place, "error", message)
+            for path, lines in self.lines.items():
+                if path == note.path:
+                    yield self._note(note, "error", message)
+                elif path == note.target:
+                    yield self._note(note._replace(path=path, line=0), "error", message)
+                elif self.view.judges(path):
+                    rule = Link(Place(note.path, note.line), f"the rule {note.rule}")
+                    yield Remark(path, spans.whole_line(lines, 0), "warning", message, links=(rule,))
 
     def _note(self, note: Note, severity: Severity, message: str) -> Remark:
         return Remark(note.path, spans.whole_line(self.lines[note.path], note.line), severity, message, note.rule)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from repolaw.lsp import spans
 from repolaw.lsp.judge import Judge
@@ -10,6 +11,7 @@ from repolaw.lsp.remarks import Remark
 from repolaw.lsp.vocabulary import Vocabulary
 from repolaw.lsp.worker import Worker
 from repolaw.model.errors import RepolawError
+from repolaw.model.rules import FOLDER
 from repolaw.policy.sources import is_in_a_policy
 from repolaw.system.files import Stamp, stamp_of
 
@@ -28,7 +30,7 @@ class Root:
         self._findings: dict[str, list[Remark]] = {}
         self._load_errors: list[Remark] = []
         self._faults: list[Remark] = []
-        self._stamps: dict[str, Stamp | None] = {}
+        self._stamps = _stamps(map(str, Path(folder, FOLDER).rglob("*")))  # until a check says what to watch
         self._to_check: set[str] = set()
         self._is_lint_due = False
         self._settling: asyncio.TimerHandle | None = None
@@ -108,7 +110,7 @@ class Root:
         try:
             checked = await self._checker.ask(Judge.check, texts, paths)
         except RepolawError as error:
-            return [_failure(path, texts[path], f"This file is not checked: {error}") for path in paths]
+            return [not_checked(path, texts[path], str(error)) for path in paths]
         # What is newly watched may have changed since it was read. With no stamp, it is read once more.
         self._stamps = {path: self._stamps.get(path) for path in checked.watched}
         self._take_load_errors(checked.load_errors, published_later=paths)
@@ -144,6 +146,10 @@ class Root:
 
 def _stamps(paths: Iterable[str]) -> dict[str, Stamp | None]:
     return {path: stamp_of(path, follows_links=True) for path in paths}
+
+
+def not_checked(path: str, text: str, reason: str) -> Remark:
+    return _failure(path, text, f"This file is not checked: {reason}")
 
 
 def _failure(path: str, text: str, message: str) -> Remark:

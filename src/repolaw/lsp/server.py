@@ -23,6 +23,17 @@ def serve() -> None:
         editor.stop()
 
 
+@editor.feature(types.INITIALIZED)
+def watch_files(_: types.InitializedParams) -> None:
+    """A finding in an open file may come or go with any other file. An editor tells of those only if it is asked."""
+    workspace = editor.client_capabilities.workspace
+    watching = workspace and workspace.did_change_watched_files
+    if watching and watching.dynamic_registration:
+        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+        registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        editor.client_register_capability(types.RegistrationParams([registration]))
+
+
 @editor.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def opened(params: types.DidOpenTextDocumentParams) -> None:
     editor.open(params.text_document.uri)
@@ -45,7 +56,7 @@ def closed(params: types.DidCloseTextDocumentParams) -> None:
 
 @editor.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def changed_on_disk(_: types.DidChangeWatchedFilesParams) -> None:
-    editor.refresh()
+    editor.note_a_change_on_disk()
 
 
 @editor.feature(types.SHUTDOWN)
@@ -55,7 +66,7 @@ def shut_down(_: None) -> None:
 
 @editor.feature(types.TEXT_DOCUMENT_HOVER)
 def hover(params: types.HoverParams) -> types.Hover | None:
-    file = editor.files.get(params.text_document.uri)
+    file = editor.file(params.text_document.uri)
     if file is None:
         return None
     document = editor.document(*file)
@@ -70,7 +81,7 @@ def hover(params: types.HoverParams) -> types.Hover | None:
 @editor.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
 def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
     """For the findings anywhere on these lines, since some editors send only the cursor's place."""
-    file = editor.files.get(params.text_document.uri)
+    file = editor.file(params.text_document.uri)
     if file is None:
         return []
     lines = Span(Point(params.range.start.line, 0), Point(params.range.end.line + 1, -1))
@@ -88,7 +99,7 @@ def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
 
 @editor.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", "("]))
 async def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
-    file = editor.files.get(params.text_document.uri)
+    file = editor.file(params.text_document.uri)
     if file is None or not is_in_a_policy(file.path) or not file.path.endswith(ENDINGS):
         return []
     document = editor.document(*file)

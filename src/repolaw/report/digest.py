@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from repolaw.facts.scopes import RuleForPath
 from repolaw.model import patterns
 from repolaw.model.conditions import Lookup
 from repolaw.model.rules import Policy, Rule, Table
-from repolaw.model.values import PLACEHOLDER, either
+from repolaw.model.values import PLACEHOLDER, either, first_few
 from repolaw.policy.scopes import MARKS
 from repolaw.report.items import prose, safe
 
@@ -64,37 +63,18 @@ def of_policy(policy: Policy) -> str:
         if sum(map(len, lines)) > _DIGEST_CHARACTERS:
             lines.append(f"- and {len(rules) - index} more: `repolaw rules list`")
             break
-        lines.append(
-            safe(f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]} when {_occasion(policy, rule)}{_unless(rule)}.")
-        )
+        effect = f"{_VERBS[rule.verb]} when {_occasion(policy, rule)}{_unless(rule)}"
+        lines.append(safe(f"- {rule.id}: {_in_short(rule)}{effect}."))
     return "\n".join(lines)
 
 
 def of_path(path: str, rules: Sequence[Rule]) -> str:
     lines = [f"repolaw: these rules apply to {path}."]
-    lines += [
-        f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]}{_unless(rule)}." for rule in rules[:_MOST_RULES_FOR_A_PATH]
-    ]
+    for rule in rules[:_MOST_RULES_FOR_A_PATH]:
+        lines.append(f"- {rule.id}: {_in_short(rule)}{_VERBS[rule.verb]}{_unless(rule)}.")
     if len(rules) > _MOST_RULES_FOR_A_PATH:
         lines.append(f"- and {len(rules) - _MOST_RULES_FOR_A_PATH} more: `repolaw rules for {path}`")
     return "\n".join(map(safe, lines))
-
-
-def listing(path: str, found: Sequence[RuleForPath]) -> str:
-    """For `rules for`."""
-    if not found:
-        return safe(f"No rule covers {path}.") + "\n"
-    lines = []
-    for heading, is_its_own in ((f"Rules for {path}:", True), ("Rules that cover every file:", False)):
-        if chosen := [each for each in found if each.is_its_own == is_its_own]:
-            lines += ["", heading]
-        for rule, kinds, _ in chosen:
-            lines.append(f"  {rule.id}  {rule.verb} {', '.join(kinds)}")
-            if rule.source and rule.source.quote:
-                lines.append(f'    "{sentence(rule)}"  {rule.source.file or rule.source.url}')
-            elif sentence(rule):
-                lines.append(f"    {sentence(rule)}")
-    return "".join(f"{safe(line)}\n" for line in lines[1:])
 
 
 def _is_told(rule: Rule) -> bool:
@@ -112,7 +92,8 @@ def _order_line(policy: Policy, name: str, table: Table) -> str:
 
 def _occasion(policy: Policy, rule: Rule) -> str:
     if rule.commands:
-        return f"running {_named([f'`{words}`' for words in rule.commands if not words.startswith('!')])}"
+        commands = [f"`{words}`" for words in rule.commands if not words.startswith("!")]
+        return f"running {_named(commands)}"
     doing = either(dict.fromkeys(_OCCASIONS.get(kind, kind) for kind in rule.kinds))
     files = _files(policy, rule)
     if files and "import" in rule.kinds:
@@ -123,8 +104,11 @@ def _occasion(policy: Policy, rule: Rule) -> str:
 
 
 def _unless(rule: Rule) -> str:
-    ways_out = [*(f"it is `{words[1:]}`" for words in rule.commands if words.startswith("!")), *rule.ways_out]
-    return f", unless {' or '.join(ways_out)}" if ways_out else ""
+    ways_out = [f"it is `{words.removeprefix('!')}`" for words in rule.commands if words.startswith("!")]
+    ways_out += rule.ways_out
+    if not ways_out:
+        return ""
+    return f", unless {' or '.join(ways_out)}"
 
 
 def _files(policy: Policy, rule: Rule) -> str:
@@ -132,7 +116,8 @@ def _files(policy: Policy, rule: Rule) -> str:
     for node in rule.scope:
         if isinstance(node, Lookup) and (mark := MARKS.get(node.fact)):
             names.append(f"a {mark} file")
-            names += policy.groups[mark].patterns if mark in policy.groups else ()
+            if mark in policy.groups:
+                names += policy.groups[mark].patterns
     return _named(names)
 
 
@@ -140,9 +125,7 @@ def _named(names: Sequence[str]) -> str:
     """Without braces, which a reader could take for a blank to fill in."""
     spelt = (each for name in names if not name.startswith("!") for each in patterns.alternatives(name))
     distinct = list(dict.fromkeys(re.sub(r"\{\w+\}", "*", name) for name in spelt))
-    if len(distinct) > _MOST_NAMED:
-        return f"{', '.join(distinct[:_MOST_NAMED])} and {len(distinct) - _MOST_NAMED} more"
-    return ", ".join(distinct)
+    return first_few(distinct, _MOST_NAMED)
 
 
 def _in_short(rule: Rule) -> str:

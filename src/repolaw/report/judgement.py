@@ -35,14 +35,9 @@ def _cost_details(consequence: Consequence) -> list[str]:
     return lines
 
 
-def explained(judgement: Judgement) -> list[str]:
+def mode_and_vector(judgement: Judgement) -> list[str]:
     vector = " ".join(f"{name}={value:g}" for name, value in judgement.vector.items())
-    lowered_by = ", ".join(judgement.lowered_by) or "nothing"
-    return [
-        f"mode: {judgement.mode}",
-        f"vector: {vector}",
-        f"lowered by: {lowered_by}",
-    ]
+    return [f"mode: {judgement.mode}", f"vector: {vector}"]
 
 
 def line(report: Report, explain: bool) -> str:
@@ -52,7 +47,8 @@ def line(report: Report, explain: bool) -> str:
     lines = [safe(_headline(report, ruling.verdict, ruling.judgement))]
     lines += costs((*ruling.consequences, *ruling.flagged), detailed=explain)
     if explain:
-        lines += explained(ruling.judgement)
+        lines += mode_and_vector(ruling.judgement)
+        lines.append(f"lowered by: {', '.join(ruling.judgement.lowered_by) or 'nothing'}")
     for gap in items.gaps(report, [], _MOST_GAPS):
         if explain or gap.startswith("undecided"):
             lines.append(safe(gap))
@@ -64,7 +60,7 @@ def _headline(report: Report, verdict: str, judgement: Judgement) -> str:
     if not stopping:
         return judgement.line
     objection = f"The policy says {verdict} ({', '.join(stopping)})."
-    if judgement.mode in ("M1", "M2"):
+    if judgement.may_act_alone:
         return objection
     return f"{objection} {judgement.line}"
 

@@ -7,7 +7,7 @@ from repolaw.authoring.replay import Replayed
 from repolaw.model.values import counted
 from repolaw.report import items, table
 from repolaw.report.causes import at_their_causes
-from repolaw.report.items import Item, safe
+from repolaw.report.items import Item, safe_lines
 
 _MOST_OF_ONE_RULE = 5  # in one commit
 _LONGEST_SUBJECT = 70
@@ -17,12 +17,12 @@ def fields(total: int, found: list[Replayed]) -> dict[str, Any]:
     """`commits` were stopped or differ. Those that were only advised of something stand apart."""
     return {
         "judged": total,
-        "commits": [_commit_fields(replayed) for replayed in found if _counts(replayed)],
-        "advised": [_commit_fields(replayed) for replayed in found if not _counts(replayed)],
+        "commits": [_commit_fields(replayed) for replayed in found if _stopped_or_differs(replayed)],
+        "advised": [_commit_fields(replayed) for replayed in found if not _stopped_or_differs(replayed)],
     }
 
 
-def _counts(replayed: Replayed) -> bool:
+def _stopped_or_differs(replayed: Replayed) -> bool:
     return replayed.verdict != "permitted" or replayed.was is not None
 
 
@@ -42,17 +42,16 @@ def render(total: int, found: list[Replayed], against: str | None, *, unfolded: 
         commits_by_rule.update({item.label for item in findings})
         lines = [_heading(replayed), *_finding_lines(findings, unfolded=unfolded)]
         lines += [f"  {rule}: its sentence was written after this commit" for rule in replayed.later_rules]
-        sections.append("".join(f"{safe(line)}\n" for line in lines))
+        sections.append(safe_lines(lines))
     tally = sorted(commits_by_rule.items(), key=lambda pair: (-pair[1], pair[0]))
     sections.append(table.render([(rule, counted(number, "commit")) for rule, number in tally]))
 
     ending = "would have been stopped"
     if against:
         ending = f"differ from {against}'s policy"
-
-    if early := [each for each in found if each.rules and set(each.rules) <= set(each.later_rules) and not against]:
+    elif early := [each for each in found if each.rules and set(each.rules) <= set(each.later_rules)]:
         ending += f", {len(early)} of them only by rules whose sentences were written later"
-    sections.append(f"{sum(map(_counts, found))} of {counted(total, 'commit')} {ending}.\n")
+    sections.append(f"{sum(map(_stopped_or_differs, found))} of {counted(total, 'commit')} {ending}.\n")
     return "\n".join(filter(None, sections))
 
 

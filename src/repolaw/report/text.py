@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from repolaw.model.rulings import Report
+from repolaw.model.values import first_few
 from repolaw.report import causes, items, lifts
 from repolaw.report.coverage import gist
 from repolaw.report.items import Item
@@ -43,7 +44,7 @@ def _folded_failures(terminal: Terminal, report: Report, failing: list[Item]) ->
     paragraphs: list[list[str]] = []
     for group in _by_rule(_join_like_gaps(report, failing)):
         shown = causes.one_for_each_cycle(group)
-        if group[0].rule:  # or they could not be asked for
+        if group[0].rule:  # without a rule, `--rule` could not list the rest
             shown = shown[:_MOST_OF_ONE_RULE]
         paragraphs += _findings(terminal, shown)
         if more := len(group) - len(shown):
@@ -118,9 +119,7 @@ def _as_one_gap(report: Report, group: list[Item]) -> Item:
     first, *others = group
     if not others:
         return first
-    places = ", ".join(other.place for other in others[:_OTHERS_NAMED])
-    if len(others) > _OTHERS_NAMED:
-        places += f" and {len(others) - _OTHERS_NAMED} more"
+    places = first_few([other.place for other in others], _OTHERS_NAMED)
     lift = ""
     if first.lift:
         bearing = next(bearing for bearing in first.circle if bearing.rule == first.rule)
