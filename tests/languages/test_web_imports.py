@@ -211,3 +211,23 @@ def test_imports_at_the_top_are_read_as_the_syntax_tree_reads_them():
             assert statements == from_tree.statements[: len(statements)], text
         read_whole += "import" not in rest
     assert read_whole > 300
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "---\nimport './b'\n  ---\n<p/>\n",
+        "  ---\n  import './b'\n  ---\n<p/>\n",
+        "--- import './b'\n---\n<p/>",
+        "---import './b'---<p/>",
+        "---\nimport './b'\n<p/>\n",
+        "<!doctype html>\n---\nimport './b'\n---\n",
+        "---\nconst a = `\n---\n`\nimport './b'\n---\n",
+        "---\n/*\n---\n*/\n// ---\nimport './b'\n---\n",
+        "---\nconst a = /[`/]---/\n---\n<p>`</p><script>import './b'</script>",
+        "---\n// a\n---\n<script>import './b'</script>",
+        "<p/>\n---\n<script>import './b'</script>",
+    ],
+)
+def test_astro_front_matter_is_found_wherever_the_compiler_finds_it(repo, code):
+    assert "b.ts" in imports(repo, {"a.astro": code, **B})

@@ -18,7 +18,19 @@ _SOURCE = re.compile(r"""\ssrc\s*=\s*["'](?!/|\w+:)(?P<path>[^"'\n]+)["']""")
 _STYLE_IMPORT = re.compile(r"""@(?:import|use|forward)\s+(?:url\()?["'](?P<path>(?:\.\.?|~~?|@|\$lib)/[^"'\n]+)["']""")
 _NOT_CODE = r"""\btype\s*=\s*["']?(?!module|text/partytown|[\w/]*(?:java|type)script)\w"""
 _HAS_JSX = r"""\blang\s*=\s*["']?[jt]sx"""
-_FRONT_MATTER = re.compile(r"(?s)(?:\s|<!--.*?-->)*+---[ \t]*\n(?P<code>.*?)^---", re.MULTILINE)
+
+# Astro's fences need no line of their own, and the second may be missing. Dashes within a literal are no fence.
+_BEFORE_ASTRO_FENCE = r"(?:[^<{-]++|<!--.*?-->|<!\w[^>]*+>|-(?!--))*+"
+_SCRIPT_LITERAL = (
+    rf"//[^\n]*+|{literals.BLOCK_COMMENT}"
+    r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`"""
+    r"|[(=,:] *+/(?![/*])(?:[^/\[\\\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\]?)*+/?"  # a regular expression
+)
+_ASTRO_FENCE = r"(?<=\n)[ \t]*+---|---(?=[ \t]*+(?:[\n<]|\Z))"
+_ASTRO_FRONT_MATTER = (
+    rf"(?s){_BEFORE_ASTRO_FENCE}---"
+    rf"(?P<code>(?:\w++|{_SCRIPT_LITERAL}|\\.|(?!{_ASTRO_FENCE}).)*+)(?:{_ASTRO_FENCE})?"
+)
 
 _VUE_EXPRESSION = (
     r"\{\{(?P<text>(?:[^{}]++|\{(?!\{)|\}(?!\}))*+)\}\}"
@@ -28,6 +40,7 @@ _VUE_LOOP = r"(?s).*?\s(?:in|of)\s"
 _SVELTE_KEYWORD = re.compile(r"\s*(?:[#:@]\w+(?:\s+if\b)?|(?P<closes>/\w+\s*\Z))?")
 _SVELTE_BINDINGS = {"#each": r"(?s)\sas\s(?!.*\sas\s)", "#await": r"\s(?:then|catch)\b", "#snippet": ""}
 
+_MDX_FRONT_MATTER = re.compile(r"(?s)(?:\s|<!--.*?-->)*+---[ \t]*\n.*?^---", re.MULTILINE)
 _MDX_VERBATIM = r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)|(`+)[^\n]*?\2|\\[{}]"
 _MDX_STATEMENTS = re.compile(r"(?ms)^(?:import|export)[ {*].*?(?=\n\n(?![ \t]++\S|[)}\]])|\Z)")
 
@@ -109,7 +122,7 @@ def svelte(text: str) -> Component:
 
 def astro(text: str) -> Component:
     pieces = []
-    if front_matter := _FRONT_MATTER.match(text):
+    if front_matter := re.match(_ASTRO_FRONT_MATTER, text):
         pieces.append(Piece(*front_matter.span("code"), _SCRIPT))
         text = _blank(front_matter) + text[front_matter.end() :]
     component = _elements(text)
@@ -118,7 +131,7 @@ def astro(text: str) -> Component:
 
 
 def mdx(text: str) -> Component:
-    if front_matter := _FRONT_MATTER.match(text):
+    if front_matter := _MDX_FRONT_MATTER.match(text):
         text = _blank(front_matter) + text[front_matter.end() :]
     prose = re.sub(_MDX_VERBATIM, _blank, text)
     pieces = [Piece(*found.span(), _SCRIPT) for found in _MDX_STATEMENTS.finditer(prose)]
