@@ -41,7 +41,7 @@ _SVELTE_KEYWORD = re.compile(r"\s*(?:[#:@]\w+(?:\s+if\b)?|(?P<closes>/\w+\s*\Z))
 _SVELTE_BINDINGS = {"#each": r"(?s)\sas\s(?!.*\sas\s)", "#await": r"\s(?:then|catch)\b", "#snippet": ""}
 
 _MDX_FRONT_MATTER = re.compile(r"(?s)(?:\s|<!--.*?-->)*+---[ \t]*\n.*?^---", re.MULTILINE)
-_MDX_VERBATIM = r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)|(`+)[^\n]*?\2|\\[{}]"
+_MDX_VERBATIM = r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)|(?<!`)(`++)[^\n]*?(?<!`)\2(?!`)|\\[{}]"
 _MDX_STATEMENTS = re.compile(r"(?ms)^(?:import|export)[ {*].*?(?=\n\n(?![ \t]++\S|[)}\]])|\Z)")
 
 # The forms that make a statement of a piece.
