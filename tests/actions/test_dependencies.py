@@ -336,3 +336,25 @@ NEEDS_A = {
 def test_a_project_of_the_repository_may_be_called_vendor(repo, path, files, targets):
     actions = added(repo.write(files), path, "", NEEDS_A[path.rpartition("/")[2]])
     assert [action.target for action in actions] == targets
+
+
+APPENDED = "evil==1\r\n".encode("utf-16-le")
+
+
+@pytest.mark.parametrize("path", ["requirements.txt", "go.mod", "build.gradle", "setup.cfg", "setup.py", "Gemfile"])
+def test_a_manifest_with_nul_bytes_may_have_gained_anything(repo, path):
+    assert names_added(repo, {path: b"\n" + APPENDED}) == ["?"]
+
+
+def test_an_included_file_with_nul_bytes_may_have_gained_anything(repo):
+    repo.commit({"requirements.txt": "-r base.txt\n"})
+    assert names_added(repo, {"base.txt": APPENDED}) == ["?"]
+
+
+def test_including_a_file_with_nul_bytes_may_add_anything(repo):
+    repo.commit({"base.txt": APPENDED})
+    assert names_added(repo, {"requirements.txt": "-r base.txt\n"}) == ["?"]
+
+
+def test_a_build_script_with_a_lone_nul_is_read(repo):
+    assert names_added(repo, {"build.gradle": b"def a = '\0'\napi 'g:a:1'\n"}) == ["g:a"]

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from reading import imports
 
 from repolaw.languages import registry
 
@@ -44,3 +45,17 @@ def test_a_language_says_what_others_import_a_file_as(path, target):
 )
 def test_only_a_folder_named_testdata_holds_go_tests(path, is_test):
     assert registry.is_test(path) is is_test
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("ending", ["py", "go", "rs", "java", "kt", "ts", "vue", "svelte", "astro", "mdx"])
+def test_code_with_a_nul_after_each_letter_is_a_gap(ending, encoding):
+    path = f"a.{ending}"
+    scan = registry.language_of(path).scan(path, b"\n" * 9000 + "import evil\n".encode(encoding))
+    assert scan.hides
+    assert "NUL bytes" in scan.fault
+
+
+@pytest.mark.parametrize("content", [b"a = 'x\0y'\nimport evil\n", "import evil\n".encode("utf-16")])
+def test_a_lone_nul_or_a_byte_order_mark_leaves_code_readable(repo, content):
+    assert imports(repo, {"a.py": content}) == ["pkg:evil"]

@@ -7,7 +7,8 @@ from contextlib import suppress
 from repolaw.actions.tree import ActionTree
 from repolaw.languages.dependencies import Dependency
 from repolaw.languages.language import Language
-from repolaw.languages.registry import included_manifest_reader, manifest_reader, unread_manifest_owner
+from repolaw.languages.nul_bytes import readable_text
+from repolaw.languages.registry import included_manifest_reader, language_of, manifest_reader, unread_manifest_owner
 from repolaw.model.actions import Action
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import DeferredError, UndecidedError
@@ -41,13 +42,17 @@ def added(change: Change, path: str) -> list[ActionTree]:
             return [_anything(path, "the dependencies in this kind of manifest are not read")]
         return []
     try:
+        lines = _text(change.after, path).split("\n")
         new = _new(change, path, language)
-        lines = (change.after.text(path) or "").split("\n")
     except DeferredError:
         return []
     except UndecidedError as error:
         return [_anything(path, str(error))]
     return [_action(path, lines, each) for each in new]
+
+
+def _text(snapshot: Snapshot, manifest: str) -> str:
+    return readable_text(snapshot, manifest, is_code=language_of(manifest).sort == "code")
 
 
 def _reader(snapshot: Snapshot, path: str) -> Language | None:
@@ -95,7 +100,7 @@ def _may_gain_unread(change: Change, path: str) -> bool:
     if language is None:
         return False
     with suppress(UndecidedError):
-        text = change.after.text(path) or ""
+        text = _text(change.after, path)
         return bool(change.lines(path).added) and language.may_declare_dependencies(path, text)
     return True
 

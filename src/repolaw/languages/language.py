@@ -124,6 +124,15 @@ class Language(Protocol):
 
     def scan(self, path: str, content: bytes) -> Scan:
         """The import statements of one file. They must follow from the content and the ending alone."""
+        found = self.scan_code(path, content)
+        if b"\0" in content:
+            from repolaw.languages import nul_bytes
+
+            if nul_bytes.garble_code(self.text(content)):
+                return found._replace(fault=f"it {nul_bytes.REASON}", hides=True)
+        return found
+
+    def scan_code(self, path: str, content: bytes) -> Scan:
         raise TypeError(f"{self.name} has no scanner")
 
     def resolver(self, project: Project) -> Resolver:

@@ -29,7 +29,7 @@ class Go(Language):
     imports_folders = True
     unresolved_help = "add a go.mod that names the module"
 
-    def scan(self, path: str, content: bytes) -> Scan:
+    def scan_code(self, path: str, content: bytes) -> Scan:
         from repolaw.languages.go.scanner import scan
 
         return scan(content)

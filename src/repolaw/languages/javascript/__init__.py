@@ -38,7 +38,7 @@ class Script(Language):
     scan_cost = 50
     scans_one_by_one = 40
 
-    def scan(self, path: str, content: bytes) -> Scan:
+    def scan_code(self, path: str, content: bytes) -> Scan:
         from repolaw.languages.javascript.scanner import scan
 
         code, grammar = self.code_in(path, self.text(content), _has_an_import)

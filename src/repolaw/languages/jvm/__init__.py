@@ -51,7 +51,7 @@ class Java(JvmLanguage):
     endings = (".java",)
     grammar = Grammar("java", *IN_A_CLASS)
 
-    def scan(self, path: str, content: bytes) -> Scan:
+    def scan_code(self, path: str, content: bytes) -> Scan:
         from repolaw.languages.jvm.scanner import JAVA, scan
 
         return scan(content, JAVA)
@@ -86,7 +86,7 @@ class Kotlin(JvmLanguage):
     endings = (".kt", ".kts")
     grammar = Grammar("kotlin", (GENERIC_TYPE, "val _x: %s"), (CATCH_CLAUSE, "val _x = try {} %s"))
 
-    def scan(self, path: str, content: bytes) -> Scan:
+    def scan_code(self, path: str, content: bytes) -> Scan:
         from repolaw.languages.jvm.scanner import KOTLIN, scan
 
         return scan(content, KOTLIN)

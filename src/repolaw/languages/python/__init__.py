@@ -46,7 +46,7 @@ class Python(Language):
 
         return source(content)
 
-    def scan(self, path: str, content: bytes) -> Scan:
+    def scan_code(self, path: str, content: bytes) -> Scan:
         from repolaw.languages.python.scanner import scan
 
         return scan(content)

@@ -11,6 +11,7 @@ from typing import Any
 from repolaw.formats import data
 from repolaw.languages.config_files import as_list, collections_at, is_outside, join, table_at
 from repolaw.languages.dependencies import Dependency, computed, from_source
+from repolaw.languages.nul_bytes import readable_text
 from repolaw.languages.python.names import REQUIREMENTS_NAME
 from repolaw.languages.python.requirements import included, is_prose, normalised, requirement, requirements
 from repolaw.model.errors import UndecidedError
@@ -67,7 +68,7 @@ def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
         if is_outside(path) or ":/" in path:
             yield computed(path)
         elif not re.search(REQUIREMENTS_NAME, path):
-            yield from (each._replace(file=path) for each in requirements(snapshot.text(path) or ""))
+            yield from (each._replace(file=path) for each in requirements(readable_text(snapshot, path)))
 
 
 def is_included(snapshot: Snapshot, path: str, manifests: list[str]) -> bool:

@@ -61,7 +61,7 @@ class Rust(Language):
                 spellings += [name, f"{name}!"]
         return spellings
 
-    def scan(self, path: str, content: bytes) -> Scan:
+    def scan_code(self, path: str, content: bytes) -> Scan:
         from repolaw.languages.rust.scanner import scan
 
         return scan(content)
