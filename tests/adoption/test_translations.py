@@ -293,3 +293,14 @@ def test_unknown_keys_are_listed_in_alphabetical_order(bare, peer):
         "tach": APP | tach("depends_on = []", b=interface),
     }
     assert re.findall(r"odd\d", started(bare, files[peer])) == list(keys)
+
+
+@pytest.mark.parametrize("path", [".importlinter", "tach.toml", ".golangci.yml", ".eslintrc.json", "a/setup.cfg"])
+def test_settings_with_nul_bytes_are_named(bare, path):
+    said = started(bare, {**APP, path: "[importlinter]\n".encode("utf-16-le")})
+    assert re.search(rf"{path}(, which)? holds NUL bytes", said)
+
+
+@pytest.mark.parametrize("path", ["tach.toml", ".golangci.yml", ".dependency-cruiser.json", ".eslintrc.json"])
+def test_broken_settings_are_named(bare, path):
+    assert f"settings: {path}: " in started(bare, {**APP, path: "[tool\n"})

@@ -11,9 +11,9 @@ from repolaw.actions import dependencies
 from repolaw.adoption.draft import Draft, one_line, quoted
 from repolaw.adoption.peers import Table, compiled_away
 from repolaw.adoption.peers.markers import Exemption, no_exemption
+from repolaw.adoption.peers.reading import read_table
 from repolaw.adoption.peers.scripts import SCRIPTS, scripts_in
 from repolaw.facts.view import View
-from repolaw.formats import data
 from repolaw.model import patterns
 from repolaw.model.errors import UndecidedError
 from repolaw.model.rulings import Report
@@ -52,7 +52,7 @@ _GROUP_START = r"\\.|\[(?:\\.|[^\]\\])*\]|(?P<group>\((?!\?)|\(\?<\w+>)"
 
 
 def translate(view: View, draft: Draft) -> Exemption:
-    settings = data.settings(view.snapshot, FILE)
+    settings = read_table(view, FILE)
     if not settings:
         return no_exemption
     options = settings.get("options", {})
@@ -83,7 +83,7 @@ def translate(view: View, draft: Draft) -> Exemption:
 
 def excuse_compiled_away(draft: Draft, view: View, report: Report) -> None:
     """Unless it is told otherwise, dependency-cruiser looks at TypeScript as it is once it has been compiled."""
-    if TOOL not in draft.rule_ids or _sees_types(data.settings(view.snapshot, FILE).get("options", {})):
+    if TOOL not in draft.rule_ids or _sees_types(read_table(view, FILE).get("options", {})):
         return
     if places := compiled_away.excuse(draft, view, report, draft.rule_ids[TOOL]):
         draft.untranslated.append(

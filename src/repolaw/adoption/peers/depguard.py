@@ -8,8 +8,8 @@ from itertools import permutations
 from repolaw.adoption.draft import Draft, any_of, quoted
 from repolaw.adoption.peers import Table, is_on
 from repolaw.adoption.peers.markers import Exemption, lines_of, no_exemption
+from repolaw.adoption.peers.reading import read_table
 from repolaw.facts.view import View
-from repolaw.formats import data
 from repolaw.model.actions import Action
 from repolaw.model.rulings import Match
 
@@ -29,7 +29,7 @@ def translate(view: View, draft: Draft) -> Exemption:
     file = next(filter(view.snapshot.is_file, _SETTINGS_FILES), None)
     if file is None:
         return no_exemption
-    document = data.settings(view.snapshot, file)
+    document = read_table(view, file)
     linters = document.get("linters") or {}
     of_all_linters = linters.get("settings") or document.get("linters-settings") or {}
     settings = of_all_linters.get(TOOL) or {}

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from repolaw.adoption.peers import is_on
 from repolaw.adoption.peers.python_modules import Modules, is_within
+from repolaw.adoption.peers.reading import read_table
 from repolaw.facts.view import View
-from repolaw.formats import data
+from repolaw.languages.nul_bytes import readable_text
 from repolaw.model import patterns
 from repolaw.model.errors import UndecidedError
 from repolaw.model.targets import Target, ancestors, folder_of
@@ -25,10 +26,10 @@ class Settings(NamedTuple):
 def read(view: View) -> Settings:
     """From the first of the files that has any, in import-linter's own order."""
     for file in ("setup.cfg", ".importlinter"):
-        text = view.snapshot.text(file) or ""
+        text = readable_text(view.snapshot, file)
         if "[importlinter" in text:
             return _parse_ini(file, text)
-    pyproject = data.settings(view.snapshot, "pyproject.toml")
+    pyproject = read_table(view, "pyproject.toml")
     options = pyproject.get("tool", {}).get("importlinter", {})
     return Settings("pyproject.toml", options, options.get("contracts", []))
 

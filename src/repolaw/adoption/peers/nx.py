@@ -9,9 +9,9 @@ from typing import NamedTuple
 from repolaw.adoption.draft import Draft, any_of, quoted
 from repolaw.adoption.peers import Table
 from repolaw.adoption.peers.markers import Exemption, lines_of, no_exemption
+from repolaw.adoption.peers.reading import read_table
 from repolaw.adoption.peers.scripts import SCRIPTS, scripts_in
 from repolaw.facts.view import View
-from repolaw.formats import data
 from repolaw.languages.language import is_borrowed
 from repolaw.model import patterns
 from repolaw.model.actions import Action
@@ -72,7 +72,7 @@ def translate(view: View, draft: Draft) -> Exemption:
 
 
 def _settings_in(view: View, file: str) -> Iterator[_Setting]:
-    document = data.settings(view.snapshot, file)
+    document = read_table(view, file)
     for section in (document, *document.get("overrides", [])):
         for name in _RULE_NAMES:
             setting = section.get("rules", {}).get(name)
@@ -89,8 +89,8 @@ def _projects(view: View) -> list[_Project]:
     found = []
     manifests = [path for path in view.snapshot.files if posixpath.basename(path) in ("project.json", "package.json")]
     for folder in sorted({folder_of(path) for path in manifests if not is_borrowed(path)}, reverse=True):
-        project = data.settings(view.snapshot, posixpath.join(folder, "project.json"))
-        package = data.settings(view.snapshot, posixpath.join(folder, "package.json"))
+        project = read_table(view, posixpath.join(folder, "project.json"))
+        package = read_table(view, posixpath.join(folder, "package.json"))
         tags = [*project.get("tags", []), *package.get("nx", {}).get("tags", [])]
         if project or "nx" in package or (folder and _is_a_workspace(view)):
             name = project.get("name") or package.get("name") or folder
@@ -99,7 +99,7 @@ def _projects(view: View) -> list[_Project]:
 
 
 def _is_a_workspace(view: View) -> bool:
-    return "workspaces" in data.settings(view.snapshot, "package.json") or view.snapshot.is_file("pnpm-workspace.yaml")
+    return "workspaces" in read_table(view, "package.json") or view.snapshot.is_file("pnpm-workspace.yaml")
 
 
 def _npm_tags(package: Table) -> list[str]:

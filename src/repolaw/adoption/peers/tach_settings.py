@@ -7,8 +7,8 @@ from typing import Any
 
 from repolaw.adoption.peers import Table
 from repolaw.adoption.peers.python_modules import Modules, is_within
+from repolaw.adoption.peers.reading import read_table
 from repolaw.facts.view import View
-from repolaw.formats import data
 from repolaw.model import patterns
 from repolaw.model.targets import ancestors, folder_of
 
@@ -22,10 +22,10 @@ class Settings:
     def __init__(self, view: View) -> None:
         self.view = view
         self.file = "tach.toml"
-        self.top = data.settings(view.snapshot, self.file)
+        self.top = read_table(view, self.file)
         if not view.snapshot.is_file(self.file):
             self.file = "pyproject.toml"
-            self.top = data.settings(view.snapshot, self.file).get("tool", {}).get("tach", {})
+            self.top = read_table(view, self.file).get("tool", {}).get("tach", {})
         self.code = Modules(view)
         self.excluded = [_as_gitignore(pattern) for pattern in self.top.get("exclude", [])]
         self.source_roots = self._source_roots() if self.top else []
@@ -53,7 +53,7 @@ class Settings:
         return list(dict.fromkeys(roots))
 
     def _add_domain(self, path: str, domain: str) -> None:
-        top = data.settings(self.view.snapshot, path)
+        top = read_table(self.view, path)
         if "root" in top:
             self.declared.append(_in_domain(domain, top["root"]) | {"path": domain})
         for module in top.get("modules", []):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from repolaw.facts.view import View
-from repolaw.languages import registry
+from repolaw.languages import nul_bytes, registry
 from repolaw.languages.language import is_borrowed
 from repolaw.model.errors import UndecidedError
 
@@ -69,6 +69,8 @@ def settings(view: View) -> Iterator[str]:
             continue
         if key := _tool_and_reason(view, path):
             found.setdefault(key, []).append(path)
+        elif _has_nul_bytes(view, path):
+            yield f"any settings in {path}, which {nul_bytes.REASON}"
     for (tool, reason), (first, *others) in found.items():
         more = f" and {len(others)} more" if others else ""
         yield f"{first}{more}: {tool}'s settings, in a file that {reason}"
@@ -80,3 +82,9 @@ def _tool_and_reason(view: View, path: str) -> tuple[str, str] | None:
             if re.fullmatch(paths, path) and re.search(says, view.snapshot.text(path) or ""):
                 return tool, reason
     return None
+
+
+def _has_nul_bytes(view: View, path: str) -> bool:
+    with suppress(UndecidedError):
+        return nul_bytes.garble_code(view.snapshot.text(path) or "")
+    return False

@@ -1,0 +1,15 @@
+"""A peer's settings files and regular expressions, with errors that say which one is at fault."""
+
+from repolaw.adoption.peers import Table
+from repolaw.facts.view import View
+from repolaw.formats import data
+from repolaw.languages.nul_bytes import readable_text
+from repolaw.model.errors import UndecidedError
+
+
+def read_table(view: View, path: str) -> Table:
+    readable_text(view.snapshot, path)  # a parser's error would not name this cause
+    try:
+        return data.settings(view.snapshot, path)
+    except UndecidedError as error:
+        raise UndecidedError(f"{path}: {error}") from None
