@@ -304,3 +304,22 @@ def test_settings_with_nul_bytes_are_named(bare, path):
 @pytest.mark.parametrize("path", ["tach.toml", ".golangci.yml", ".dependency-cruiser.json", ".eslintrc.json"])
 def test_broken_settings_are_named(bare, path):
     assert f"settings: {path}: " in started(bare, {**APP, path: "[tool\n"})
+
+
+def cruiser_with(regex):
+    return {".dependency-cruiser.json": json.dumps({"forbidden": [{"name": "a", "from": {}, "to": {"path": regex}}]})}
+
+
+def tach_with(regex):
+    modules = 'modules = [{path = "app.a"}, {path = "app.b"}]'
+    return {"tach.toml": f'{modules}\ninterfaces = [{{expose = ["x"], from = ["{regex}"]}}]'}
+
+
+def nx_with(regex):
+    return {".eslintrc.json": json.dumps({"rules": {"@nx/enforce-module-boundaries": ["error", {"allow": [regex]}]}})}
+
+
+@pytest.mark.parametrize("regex", ["a{99999999999}", "(" * 1000 + ")" * 1000, "("], ids=["count", "depth", "syntax"])
+@pytest.mark.parametrize("settings", [cruiser_with, tach_with, nx_with])
+def test_a_regular_expression_that_does_not_compile_is_named(bare, settings, regex):
+    assert "regular expression `" in started(bare, {**APP, **settings(regex)})

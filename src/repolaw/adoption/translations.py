@@ -7,6 +7,7 @@ from typing import NamedTuple
 from repolaw.adoption.draft import Draft
 from repolaw.adoption.peers import dependency_cruiser, depguard, import_linter, markers, nx, tach, unread
 from repolaw.adoption.peers.markers import Exemption
+from repolaw.adoption.peers.reading import REGEX_ERRORS
 from repolaw.facts.view import View
 from repolaw.model.errors import RepolawError, UndecidedError
 from repolaw.model.rules import FOLDER
@@ -38,7 +39,7 @@ def translate_all(blank: Workspace, view: View, draft: Draft) -> Translated:
             exemptions[peer.TOOL] = peer.translate(view, trial)
             if trial.files() != draft.files():
                 blank.under(trial.files())
-        except (RepolawError, UndecidedError, re.error, *_WRONG_SHAPE) as error:
+        except (RepolawError, UndecidedError, *REGEX_ERRORS, *_WRONG_SHAPE) as error:
             draft.untranslated.append(f"any of {peer.TOOL}'s settings: {_short_reason(error)}")
         else:
             draft = trial

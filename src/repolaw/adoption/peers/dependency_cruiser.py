@@ -11,7 +11,7 @@ from repolaw.actions import dependencies
 from repolaw.adoption.draft import Draft, one_line, quoted
 from repolaw.adoption.peers import Table, compiled_away
 from repolaw.adoption.peers.markers import Exemption, no_exemption
-from repolaw.adoption.peers.reading import read_table
+from repolaw.adoption.peers.reading import REGEX_ERRORS, read_table
 from repolaw.adoption.peers.scripts import SCRIPTS, scripts_in
 from repolaw.facts.view import View
 from repolaw.model import patterns
@@ -262,6 +262,6 @@ def _as_python(written: str | list[str], used_groups: Collection[str] = ()) -> s
     converted = re.sub(_GROUP_START, group, regex)
     try:
         re.compile(converted)
-    except re.error:
+    except REGEX_ERRORS:
         raise UndecidedError(f"regular expression `{regex}`") from None
     return converted

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from repolaw.adoption.draft import Draft, any_of, quoted
 from repolaw.adoption.peers import Table
 from repolaw.adoption.peers.markers import Exemption, lines_of, no_exemption
-from repolaw.adoption.peers.reading import read_table
+from repolaw.adoption.peers.reading import checked_regex, read_table
 from repolaw.adoption.peers.scripts import SCRIPTS, scripts_in
 from repolaw.facts.view import View
 from repolaw.languages.language import is_borrowed
@@ -68,7 +68,8 @@ def translate(view: View, draft: Draft) -> Exemption:
         return no_exemption
     draft.untranslated.append(f"{file}: Nx's checks beside the tags, such as of relative imports and of cycles")
     _Translation(view, draft, file, _VERBS[level]).add(options.get("depConstraints", []))
-    return partial(_exemption, view, options.get("allow", []))
+    allowed = [checked_regex(_allowed_regex(each)) for each in options.get("allow", [])]
+    return partial(_exemption, view, allowed)
 
 
 def _settings_in(view: View, file: str) -> Iterator[_Setting]:
@@ -111,7 +112,7 @@ def _npm_tags(package: Table) -> list[str]:
 
 def _tag_regex(tag: str) -> str:
     if len(tag) > 1 and tag.startswith("/") and tag.endswith("/"):
-        return tag[1:-1]
+        return checked_regex(tag[1:-1])
     return f"^{_glob_regex(tag)}$"
 
 
@@ -223,7 +224,7 @@ def _exemption(view: View, allow: list[str], action: Action, match: Match) -> st
     if any(re.search(_DISABLES % ending, text, re.MULTILINE) for ending, text in comments):
         return "marked eslint-disable"
     specifier = re.search(r"""["']([^"'\n]+)["']""", "\n".join(lines[action.line :]))
-    if specifier and any(re.search(_allowed_regex(each), specifier[1]) for each in allow):
+    if specifier and any(re.search(regex, specifier[1]) for regex in allow):
         return "in Nx's list `allow`"
     return ""
 

@@ -1,10 +1,14 @@
 """A peer's settings files and regular expressions, with errors that say which one is at fault."""
 
+import re
+
 from repolaw.adoption.peers import Table
 from repolaw.facts.view import View
 from repolaw.formats import data
 from repolaw.languages.nul_bytes import readable_text
 from repolaw.model.errors import UndecidedError
+
+REGEX_ERRORS = (re.error, OverflowError, RecursionError)
 
 
 def read_table(view: View, path: str) -> Table:
@@ -13,3 +17,11 @@ def read_table(view: View, path: str) -> Table:
         return data.settings(view.snapshot, path)
     except UndecidedError as error:
         raise UndecidedError(f"{path}: {error}") from None
+
+
+def checked_regex(regex: str) -> str:
+    try:
+        re.compile(regex)
+    except REGEX_ERRORS as error:
+        raise UndecidedError(f"the regular expression `{regex}` cannot be read: {error}") from None
+    return regex

@@ -9,6 +9,7 @@ from repolaw.adoption.draft import Draft, any_of, quoted
 from repolaw.adoption.peers import Table
 from repolaw.adoption.peers.markers import Exemption, lines_of, no_exemption
 from repolaw.adoption.peers.python_modules import innermost_first
+from repolaw.adoption.peers.reading import checked_regex
 from repolaw.adoption.peers.tach_settings import ROOT, Settings, is_glob, lists, names
 from repolaw.facts.view import View
 from repolaw.model import patterns
@@ -182,14 +183,18 @@ class _Translation:
         """A regular expression for the names that it may take, or "" if no interface holds it."""
         visible = []
         for interface in self.settings.interfaces:
-            is_of_it = any(re.search(f"^{regex}$", imported) for regex in interface.get("from", [".*"]))
+            is_of_it = any(re.search(_whole(regex), imported) for regex in interface.get("from", [".*"]))
             if is_of_it and imported != ROOT and importer in interface.get("visibility", [importer]):
                 visible.append(interface)
         if exclusive := [each for each in visible if each.get("exclusive")]:
             visible = [exclusive[0]]
         if not visible:
             return ""
-        return "|".join(f"^{regex}$" for each in visible for regex in each["expose"]) or "^$"
+        return "|".join(_whole(regex) for each in visible for regex in each["expose"]) or "^$"
+
+
+def _whole(regex: str) -> str:
+    return checked_regex(f"^{regex}$")
 
 
 def _names_a_file(pattern: str, paths: list[str]) -> bool:
