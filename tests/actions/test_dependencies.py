@@ -358,3 +358,8 @@ def test_including_a_file_with_nul_bytes_may_add_anything(repo):
 
 def test_a_build_script_with_a_lone_nul_is_read(repo):
     assert names_added(repo, {"build.gradle": b"def a = '\0'\napi 'g:a:1'\n"}) == ["g:a"]
+
+
+def test_a_vendored_manifest_is_read_if_a_bad_glob_may_mean_it(repo):
+    repo.commit({"Cargo.toml": '[workspace]\nmembers = ["vendor/[z-a]"]\n'})
+    assert names_added(repo, {"vendor/a/Cargo.toml": '[dependencies]\nevil = "1"\n'}) == ["evil"]

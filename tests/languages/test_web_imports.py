@@ -231,3 +231,17 @@ def test_imports_at_the_top_are_read_as_the_syntax_tree_reads_them():
 )
 def test_astro_front_matter_is_found_wherever_the_compiler_finds_it(repo, code):
     assert "b.ts" in imports(repo, {"a.astro": code, **B})
+
+
+@pytest.mark.parametrize("glob", ["p/[z-a]", "p/[]", "p/[[:no:]]", "{a,b}" * 30, []])
+@pytest.mark.parametrize(("path", "key"), [("package.json", "workspaces"), ("pnpm-workspace.yaml", "packages")])
+def test_a_bad_workspace_glob_is_reported_and_the_others_count(repo, path, key, glob):
+    member = {"p/a/package.json": '{"name": "a"}', "p/a/index.js": ""}
+    files = {"b.js": "import 'a'", path: json.dumps({key: ["p/*", glob]}), **member}
+    assert imports(repo, files) == ["p/a/index.js", f"unread {path}"]
+
+
+def test_the_folder_of_a_workspace_is_no_glob(repo):
+    member = {"[z-a]/p/package.json": '{"name": "a"}', "[z-a]/p/index.js": ""}
+    files = {"[z-a]/b.js": "import 'a'", "[z-a]/package.json": '{"workspaces": ["p"]}', **member}
+    assert imports(repo, files) == ["[z-a]/p/index.js"]

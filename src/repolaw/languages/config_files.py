@@ -1,12 +1,15 @@
 """The settings files that resolvers read, and the paths in them."""
 
 import posixpath
+import re
 from functools import cache
 from typing import Any
 
 from repolaw.formats import data
 from repolaw.model.errors import UndecidedError
 from repolaw.repo.snapshots import Snapshot
+
+GLOB_ERRORS = (re.error, KeyError, ValueError)  # what `model.patterns` raises for a glob that nothing has checked
 
 
 class ConfigFiles:

@@ -118,6 +118,8 @@ def manifest_reader(path: str, snapshot: "Snapshot | None" = None) -> Language |
 
 
 def _is_in_a_workspace(language: Language, snapshot: "Snapshot", manifest: str) -> bool:
+    from repolaw.languages.config_files import GLOB_ERRORS
+
     name = posixpath.basename(manifest)
     for folder in ancestors(folder_of(manifest)):
         if "node_modules/" in manifest or is_borrowed(posixpath.join(folder, name)):
@@ -125,8 +127,12 @@ def _is_in_a_workspace(language: Language, snapshot: "Snapshot", manifest: str) 
         wanted = []
         for glob in language.workspace_members(snapshot, folder):
             negation = "!" if glob.startswith("!") else ""
-            wanted.append(negation + posixpath.normpath(posixpath.join("/", folder, glob.lstrip("!"), name)))
-        if patterns.winner(wanted, [manifest]):
+            pattern = posixpath.join("/", patterns.escape(folder), glob.lstrip("!"), name)
+            wanted.append(negation + posixpath.normpath(pattern))
+        try:
+            if patterns.winner(wanted, [manifest]):
+                return True
+        except GLOB_ERRORS:  # it may be a member, so it is read
             return True
     return False
 

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from typing import Any
 
-from repolaw.languages.config_files import ConfigFiles, as_list, is_outside, join, table_at
+from repolaw.languages.config_files import GLOB_ERRORS, ConfigFiles, as_list, is_outside, join, table_at
 from repolaw.languages.javascript.manifests import SECTIONS
 from repolaw.languages.javascript.mappings import look_up, paths_in
 from repolaw.model import limits, patterns
@@ -116,7 +116,15 @@ class Packages:
         if folder:
             homes |= self.workspaces(posixpath.dirname(folder))
 
-        globs = self.workspace_globs(folder)
+        path, declared = self._declared_globs(folder)
+        globs = []
+        for glob in declared:
+            try:
+                patterns.compiled(_manifest_pattern(folder, glob).removeprefix("!"))
+            except GLOB_ERRORS:
+                self.files.faults[path] = f"the workspace pattern `{glob}` is not a valid glob"
+            else:
+                globs.append(glob)
         wanted = [_manifest_pattern(folder, glob) for glob in globs]
         depth = max(map(_glob_depth, globs), default=0)
         for candidate in self._folders_below(folder, depth):
@@ -127,12 +135,19 @@ class Packages:
         return homes
 
     def workspace_globs(self, folder: str) -> list[str]:
-        declared = self.manifest(folder).get("workspaces")
+        _, globs = self._declared_globs(folder)
+        return globs
+
+    def _declared_globs(self, folder: str) -> tuple[str, list[str]]:
+        """The file that has them, and the globs."""
+        path = posixpath.join(folder, "package.json")
+        declared = self.files.read(path).get("workspaces")
         if not declared:
-            declared = self.files.read(join(folder, "pnpm-workspace.yaml"))
+            path = join(folder, "pnpm-workspace.yaml")
+            declared = self.files.read(path)
         if isinstance(declared, dict):
             declared = declared.get("packages")
-        return [str(glob) for glob in as_list(declared)]
+        return path, [str(glob) for glob in as_list(declared)]
 
     def _folders_below(self, folder: str, depth: int) -> list[str]:
         """Level by level, and without node_modules."""
@@ -149,7 +164,8 @@ class Packages:
 
 def _manifest_pattern(folder: str, glob: str) -> str:
     """A workspace's glob, as a pattern from the root for the package.json files that it includes or excludes."""
-    path = join(folder, glob.lstrip("!"), "package.json")
+    below = join(glob.lstrip("!"), "package.json")
+    path = posixpath.normpath(posixpath.join(patterns.escape(folder), below))
     if glob.startswith("!"):
         return f"!/{path}"
     return f"/{path}"
