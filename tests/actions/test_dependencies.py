@@ -363,3 +363,8 @@ def test_a_build_script_with_a_lone_nul_is_read(repo):
 def test_a_vendored_manifest_is_read_if_a_bad_glob_may_mean_it(repo):
     repo.commit({"Cargo.toml": '[workspace]\nmembers = ["vendor/[z-a]"]\n'})
     assert names_added(repo, {"vendor/a/Cargo.toml": '[dependencies]\nevil = "1"\n'}) == ["evil"]
+
+
+def test_a_dependency_is_at_the_first_line_that_has_its_whole_name(repo):
+    actions = added(repo, "requirements.txt", "", "a-b-c\nb-a\nA_B\na\n")
+    assert {each.target: each.line for each in actions} == {"pkg:a-b-c": 1, "pkg:b-a": 2, "pkg:a-b": 3, "pkg:a": 4}

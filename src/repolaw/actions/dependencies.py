@@ -1,6 +1,8 @@
 """The dependencies that a manifest declares, and those that a change adds."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -15,6 +17,8 @@ from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.targets import UNKNOWN, Target
 from repolaw.repo.changes import Change
 from repolaw.repo.snapshots import Snapshot
+
+_WORD = r"[^\W_]+"
 
 
 def declared(snapshot: Snapshot, path: str) -> set[str]:
@@ -42,12 +46,15 @@ def added(change: Change, path: str) -> list[ActionTree]:
             return [_anything(path, "the dependencies in this kind of manifest are not read")]
         return []
     try:
-        lines = _text(change.after, path).split("\n")
+        text = _text(change.after, path)
         new = _new(change, path, language)
     except DeferredError:
         return []
     except UndecidedError as error:
         return [_anything(path, str(error))]
+    if not new:
+        return []
+    lines = _Lines(text)
     return [_action(path, lines, each) for each in new]
 
 
@@ -81,8 +88,8 @@ def _by_name(dependencies: Iterable[Dependency]) -> dict[str, Dependency]:
     return found
 
 
-def _action(manifest: str, lines: list[str], dependency: Dependency) -> ActionTree:
-    line = _line_of(dependency.written or dependency.name, lines) or _line_of(dependency.file, lines)
+def _action(manifest: str, lines: "_Lines", dependency: Dependency) -> ActionTree:
+    line = lines.first_with(dependency.written or dependency.name) or lines.first_with(dependency.file)
     if dependency.name == UNKNOWN:
         return _anything(manifest, f"only running the build would tell what `{dependency.written}` stands for", line)
     return ActionTree(Action("add-dependency", Target.package(dependency.name).text, (), manifest, line))
@@ -105,12 +112,25 @@ def _may_gain_unread(change: Change, path: str) -> bool:
     return True
 
 
-def _line_of(name: str, lines: list[str]) -> int:
-    if not name:
+class _Lines:
+    """Finds names in a manifest through an index of its words, since it may gain thousands at once."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self.word_starts: dict[str, list[int]] = defaultdict(list)
+        for word in re.finditer(_WORD, text):
+            self.word_starts[word[0].lower()].append(word.start())
+
+    def first_with(self, name: str) -> int:
+        """0 if there is none."""
+        words = list(re.finditer(_WORD, name))
+        if not words:
+            return 0
+        rarest = min(words, key=lambda word: len(self.word_starts[word[0].lower()]))
+        any_separators = re.escape(name).replace(r"\-", "[-_.]")
+        spelling = re.compile(rf"(?<![\w-]){any_separators}(?![\w-])", re.IGNORECASE)
+        for start in self.word_starts[rarest[0].lower()]:
+            if found := spelling.match(self.text, start - rarest.start()):
+                return bisect_right(self.line_starts, found.start())
         return 0
-    any_separators = re.escape(name).replace(r"\-", "[-_.]")
-    spelling = re.compile(rf"(?<![\w-]){any_separators}(?![\w-])", re.IGNORECASE)
-    for number, line in enumerate(lines, 1):
-        if spelling.search(line):
-            return number
-    return 0
