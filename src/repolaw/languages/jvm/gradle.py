@@ -5,7 +5,7 @@ A script is a program. What it declares in a way that cannot be read from its te
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from repolaw.formats import data
@@ -30,6 +30,7 @@ _ANY_DECLARATION = (
     r"""(?m)(?:^|;)[ \t]*["']?(?!(?:add|def|va[lr]|if|else|for|when|return|print\w*|exclude|include)\b)"""
     rf"[a-z]\w*+{_BEFORE_ARGUMENTS}{_ARGUMENTS}"
 )
+_ASSIGNMENT = r"\b(?:val|var|def)\s+(?P<name>\w+)\s*=\s*"
 _THREE_STRINGS = r'\(\s*"([\w.-]+)"\s*,\s*"([\w.-]+)"\s*[,)]'
 _CATALOG_ENTRY = r"""\b(?:library|plugin)\(\s*["'][\w.-]+["']\s*,\s*["']([\w.-]+)["'](?:\s*,\s*["']([\w.-]+)["'])?"""
 _COORDINATES = re.compile(r"""["'](?P<name>[\w.${}-]+:[\w.${}-]+)(?:[:@][^\n"']*)?["']""")
@@ -58,8 +59,9 @@ def dependencies(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
     declarations = list(re.finditer(_DECLARATION, code))
     for block in _dependency_blocks(code):
         declarations += re.finditer(_ANY_DECLARATION, block)
-    for declaration in declarations:
-        yield from script.declared_by(_value_of(declaration["arguments"].strip(), code))
+    arguments = dict.fromkeys(declaration["arguments"].strip() for declaration in declarations)
+    for value in _values_of(arguments, code):
+        yield from script.declared_by(value)
 
 
 def _dependency_blocks(code: str) -> Iterator[str]:
@@ -80,12 +82,19 @@ def _dependency_blocks(code: str) -> Iterator[str]:
             inside_at = None
 
 
-def _value_of(arguments: str, code: str) -> str:
-    """If the arguments are only a variable of the same script, what it is set to."""
-    variable = re.fullmatch(r"\(?(?:platform\()?(\w+)\)*", arguments)
-    if variable and (value := re.search(rf"\b(?:val|var|def)\s+{variable[1]}\s*=\s*(.+)", code)):
-        return value[1]
-    return arguments
+def _values_of(arguments: Iterable[str], code: str) -> Iterator[str]:
+    """Where the arguments are only a variable of the same script, what it is first set to."""
+    value_starts: dict[str, int] = {}
+    for assignment in re.finditer(_ASSIGNMENT, code):
+        value_starts.setdefault(assignment["name"], assignment.end())
+    for each in arguments:
+        variable = re.fullmatch(r"\(?(?:platform\()?(\w+)\)*", each)
+        if variable and variable[1] in value_starts:
+            start = value_starts[variable[1]]
+            end = code.find("\n", start)
+            yield code[start:end] if end >= 0 else code[start:]
+        else:
+            yield each
 
 
 def _without_comment(literal: str) -> str:
