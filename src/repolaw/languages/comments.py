@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -37,22 +38,39 @@ class Comments:
         return '"' in unclosed or ("'" in unclosed and self.language.sort != "prose")
 
     @cached_property
-    def _root(self) -> SgNode | None:
+    def _root(self) -> _Node | None:
+        """None if the file is too large to parse."""
         from repolaw.languages.parsing import parse_file
 
         try:
-            return parse_file(self.path, self.text, lambda _: False).roots[0]
-        except UndecidedError:  # what cannot be seen to be a comment is none
+            return _Node(parse_file(self.path, self.text, lambda _: False).roots[0])
+        except UndecidedError:
             return None
 
     def is_in_a_comment(self, place: tuple[int, int]) -> bool:
         """By the grammar alone. The line and the column count from 0."""
         node = self._root
-        while node is not None and "comment" not in node.kind():
-            node = next((child for child in node.children() if _holds(child, place)), None)
+        while node is not None and not node.is_comment:
+            node = node.child_at(place)
         return node is not None
 
 
-def _holds(node: SgNode, place: tuple[int, int]) -> bool:
-    span = node.range()
-    return (span.start.line, span.start.column) <= place < (span.end.line, span.end.column)
+class _Node:
+    """Keeps its children, since a file may be asked about thousands of places."""
+
+    def __init__(self, node: SgNode) -> None:
+        self._node = node
+        self.is_comment = "comment" in node.kind()
+        span = node.range()
+        self.start = (span.start.line, span.start.column)
+        self.end = (span.end.line, span.end.column)
+
+    @cached_property
+    def _children(self) -> list[_Node]:
+        return list(map(_Node, self._node.children()))
+
+    def child_at(self, place: tuple[int, int]) -> _Node | None:
+        index = bisect_right(self._children, place, key=lambda child: child.end)
+        if index < len(self._children) and self._children[index].start <= place:
+            return self._children[index]
+        return None
