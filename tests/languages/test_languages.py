@@ -6,6 +6,7 @@ import pytest
 from reading import imports
 
 from repolaw.languages import registry
+from repolaw.languages.comments import Comments
 
 
 def test_no_two_languages_claim_an_ending():
@@ -59,3 +60,19 @@ def test_code_with_a_nul_after_each_letter_is_a_gap(ending, encoding):
 @pytest.mark.parametrize("content", [b"a = 'x\0y'\nimport evil\n", "import evil\n".encode("utf-16")])
 def test_a_lone_nul_or_a_byte_order_mark_leaves_code_readable(repo, content):
     assert imports(repo, {"a.py": content}) == ["pkg:evil"]
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "mark", "is_comment"),
+    [
+        ("a.py", "import a  ", "#", True),
+        ("a.py", "a = '", "#", False),
+        ("a.py", "a = b ", "//", False),
+        ("a.ts", "a() ", "//", True),
+        ("a.ts", "this.", "#", False),
+        ("a.lua", "", "--", True),
+    ],
+)
+def test_the_usual_mark_starts_a_comment_in_a_file_too_large_to_parse(path, before, mark, is_comment):
+    text = f"{before}{mark} a\n" + "a" * 100_001
+    assert Comments(path, text).start_at(1, before, mark) is is_comment

@@ -15,6 +15,15 @@ if TYPE_CHECKING:
 
 # A file whose syntax is not known may use any of these.
 MARKS = ("#", "//", "/*", "--", ";", "%", "..", "<!--", "{/*", "(*", "{#")
+# These stand in for the grammar in a file that is too large to parse.
+_MARKS_OF_C = ("//", "/*")
+_USUAL_MARKS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("python", "ruby", "elixir", "bash", "yaml"), ("#",)),
+    **dict.fromkeys(("lua", "haskell"), ("--",)),
+    "php": ("#", *_MARKS_OF_C),
+    "css": ("/*",),
+    "html": ("<!--",),
+}
 _QUOTED = r""""(?:\\.|[^"\\])*"|'[^']*'"""
 
 
@@ -30,7 +39,12 @@ class Comments:
         marks = self.language.comment_marks or (() if has_grammar else MARKS)
         if mark.startswith(marks) and not self._is_in_quotes(before):
             return True
-        return has_grammar and self.is_in_a_comment((line - 1, len(before + mark)))
+        if not has_grammar:
+            return False
+        if self._root is None:
+            usual_marks = _USUAL_MARKS.get(self.language.name, _MARKS_OF_C)
+            return mark.startswith(usual_marks) and not self._is_in_quotes(before)
+        return self.is_in_a_comment((line - 1, len(before + mark)))
 
     def _is_in_quotes(self, before: str) -> bool:
         """In prose, an apostrophe opens nothing."""
