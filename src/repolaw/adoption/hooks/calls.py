@@ -20,7 +20,7 @@ _OPTIONS: dict[Hook, str] = {
 }
 _TELLING_OPTION: dict[Hook, str] = {"pre-commit": "--staged", "commit-msg": "--message", "pre-push": "--push"}
 _CALL = (
-    r"(?P<runner>(?:run|uvx|exec|-m) )?(?P<program>'[^'\n]*repolaw'|[^\s'\"(]*repolaw)[)\"]* "
+    r"(?P<runner>(?:run|uvx|exec|-m) )?(?P<program>'[^'\n]*repolaw'|(?<![^\s'\"(])[^\s'\"(]*repolaw)[)\"]* "
     r"(?:-C (?P<root>'[^']*'|\S+) )?(?P<check>check) (?=(?P<options>.*))"
 )
 
