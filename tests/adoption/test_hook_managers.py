@@ -371,3 +371,37 @@ def test_a_file_with_lone_carriage_returns_keeps_its_commands(repo):
         "own",
         "repolaw",
     ]
+
+
+ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 10}]\n" for n in range(9))
+UNREADABLE = {
+    "stages": (".pre-commit-config.yaml", "repos: [{hooks: [{id: a, stages: true}]}]", "`stages` must be a list"),
+    "deep YAML": ("lefthook.yml", "x: " + "[" * 600 + "]" * 600, "nested over 60 deep"),
+    "deep TOML": ("lefthook.toml", "x = " + "[" * 600 + "]" * 600, "nested over 60 deep"),
+    "a long dotted key": ("lefthook.toml", "pre-commit" + ".a" * 600 + " = 1", "nested over 60 deep"),
+    "an alias within itself": ("lefthook.yml", "pre-commit: &a\n  jobs: [*a]\n", "line 2: "),
+    "aliases of aliases": ("lefthook.yml", ALIASES, "expands to over"),
+    "a wrong tag": ("lefthook.yml", "a: !!bool x", "`!!` tag"),
+    "UTF-16 settings": ("lefthook.yml", "a: 1".encode("utf-16"), "not UTF-8"),
+    "a UTF-16 script": (".husky/pre-commit", "npm test\r\n".encode("utf-16"), "byte order mark"),
+}
+
+
+@pytest.mark.parametrize(("path", "content", "cause"), UNREADABLE.values(), ids=UNREADABLE)
+def test_a_file_that_cannot_be_read_is_named_and_left_alone(repo, path, content, cause):
+    done = managed(repo, {path: content}).run("install", "git")
+    assert done.returncode == 2
+    assert path in done.stderr
+    assert cause in done.stderr
+    assert not repo.git("status", "--porcelain")
+
+
+def test_toml_keeps_its_byte_order_mark(repo):
+    content = '[pre-commit.commands.a]\nrun = "x"\n'.encode("utf-8-sig")
+    assert managed(repo, {"lefthook.toml": content}).run("install", "git").returncode == 0
+    assert (repo.root / "lefthook.toml").read_bytes().startswith(content + b"\n[")
+
+
+def test_a_manager_is_found_in_a_package_file_in_utf_16(repo):
+    managed(repo, {"package.json": json.dumps(SIMPLE).encode("utf-16")})
+    assert "for simple-git-hooks" in repo.run("install", "git").stdout

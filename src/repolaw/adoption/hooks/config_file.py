@@ -5,15 +5,21 @@ import textwrap
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import yaml
 
-from repolaw.model.errors import RepolawError
+from repolaw.formats import nodes
+from repolaw.model import limits
+from repolaw.model.errors import PolicyError, RepolawError
 from repolaw.system.files import write_whole
 
 Keys = Sequence[str | int]
 Leaf = tuple[tuple[str, ...], str]
+
+FIX_THE_FILE = "nothing was changed; fix the file"
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 class MisfitError(Exception):
@@ -30,11 +36,13 @@ class ConfigFile:
             with open(path, encoding="utf-8", newline="") as file:
                 self._saved = self._text = file.read()
             self.data = self._parse(self._text)
+        except UnicodeDecodeError:
+            raise RepolawError(f"{path} is not UTF-8 text", "nothing was changed; save it as UTF-8") from None
         except (ValueError, yaml.YAMLError) as error:
-            raise RepolawError(f"{path} cannot be read: {error}", "nothing was changed; fix the file") from None
+            raise RepolawError(f"{path} cannot be read: {error}", FIX_THE_FILE) from None
 
     def _parse(self, text: str) -> dict[str, Any]:
-        data = tomllib.loads(text) if self._is_toml else yaml.safe_load(text) or {}
+        data = _parse_toml(text) if self._is_toml else _parse_yaml(self.path, text)
         if not isinstance(data, dict):
             raise ValueError("it does not hold keys and values")
         return data
@@ -97,6 +105,34 @@ class ConfigFile:
         write_whole(self.path, self._text.encode())
         self._saved = self._text
         return True
+
+
+def _parse_toml(text: str) -> object:
+    with suppress(RecursionError):
+        data = tomllib.loads(text.removeprefix(_BYTE_ORDER_MARK))
+        if _depth(data) <= limits.NESTING:
+            return data
+    raise ValueError(f"it is nested over {limits.NESTING} deep")
+
+
+def _depth(value: object) -> int:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return 1 + max(map(_depth, value), default=0)
+    return 0
+
+
+def _parse_yaml(path: str, text: str) -> object:
+    try:
+        nodes.documents(path, text.encode(), foreign=True)  # for its limits on depth and on what aliases expand to
+    except PolicyError as error:
+        problem = error.problems[0]
+        raise ValueError(f"line {problem.place.line}: {problem.message}") from None
+    try:
+        return yaml.safe_load(text) or {}
+    except (LookupError, AttributeError):
+        raise ValueError("a value is not of the type that its `!!` tag names") from None
 
 
 def _nested(keys: Sequence[str], value: object) -> object:

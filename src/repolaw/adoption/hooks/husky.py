@@ -7,6 +7,8 @@ import re
 from repolaw.adoption.hooks import scripts
 from repolaw.adoption.hooks.calls import HOOKS, Hook, Site
 from repolaw.adoption.hooks.tool import Tool, first_file
+from repolaw.model.errors import RepolawError
+from repolaw.model.values import decode, encoding_of, is_binary
 from repolaw.system.files import write_whole
 
 # Up to husky 8, a script first loads husky, which runs it again from the top.
@@ -43,6 +45,10 @@ class Husky(Tool):
 
     def add(self, hooks: list[Hook]) -> None:
         old = {hook: self._without_repolaw(hook) for hook in hooks}
+        for hook, script in old.items():
+            if is_binary(script) or encoding_of(script) != "utf-8":
+                reason = f"{self._script(hook)} has NUL bytes or a byte order mark, which a shell cannot read"
+                raise RepolawError(reason, "nothing was changed; save it as UTF-8 without a byte order mark")
         if any(script.startswith(b"#!") and not re.match(scripts.SHELL_SHEBANG, script) for script in old.values()):
             raise self.refusal()
         for hook, script in old.items():
@@ -102,7 +108,7 @@ class Husky4(Tool):
     def locate(cls, site: Site, script: str) -> str | None:
         folders = [site.git.top, site.git.root]
         package = first_file(folders, ["package.json"])
-        if package and re.search(rb'"husky":\s*\{\s*"hooks"', scripts.read(package)):
+        if package and re.search(r'"husky":\s*\{\s*"hooks"', decode(scripts.read(package))):
             return package
         return first_file(folders, _FILES_OF_4)
 

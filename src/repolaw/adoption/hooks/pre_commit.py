@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from repolaw.adoption.hooks.calls import HOOKS, Hook, Site
-from repolaw.adoption.hooks.config_file import ConfigFile, MisfitError
+from repolaw.adoption.hooks.config_file import FIX_THE_FILE, ConfigFile, MisfitError
 from repolaw.adoption.hooks.tool import Tool, first_file
+from repolaw.model.errors import RepolawError
 
 _FILES = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
 _ID_ENDINGS: dict[Hook, str] = {"pre-commit": "", "commit-msg": "-message", "pre-push": "-push"}
@@ -86,13 +87,19 @@ class PreCommit(Tool):
         """Each entry that runs repolaw at this hook, and the program that it starts."""
         for repo, entry in self._entries():
             name = str(entry.get("id"))
-            stages = entry.get("stages") or self._file.data.get("default_stages") or HOOKS
+            stages = self._stages(entry, "stages") or self._stages(self._file.data, "default_stages") or HOOKS
             is_here = any(_OLD_STAGE_NAMES.get(str(stage), stage) == hook for stage in stages)
             is_ours = repo.get("repo") != "local" and name == f"repolaw{_ID_ENDINGS[hook]}"
             if is_ours and not self.site.git.prefix and (is_here or "stages" not in entry):
                 yield {"always_run": True} | entry, ""  # pre-commit installs a copy of its own
             elif is_here and (program := self.site.program_in(_command(entry), hook)) is not None:
                 yield entry, program
+
+    def _stages(self, record: dict[str, Any], key: str) -> list[Any]:
+        stages = record.get(key) or []
+        if not isinstance(stages, list):
+            raise RepolawError(f"{self.path}: `{key}` must be a list, and is `{stages}`", FIX_THE_FILE)
+        return stages
 
     def _entries(self) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
         for repo in _items(self._file.data, "repos"):

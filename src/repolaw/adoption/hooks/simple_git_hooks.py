@@ -9,6 +9,7 @@ from repolaw.adoption.hooks import scripts
 from repolaw.adoption.hooks.calls import HOOKS, Hook, Site
 from repolaw.adoption.hooks.tool import Tool, first_file
 from repolaw.formats.json_settings import read_settings, write_settings
+from repolaw.model.values import decode
 
 _KEY = "simple-git-hooks"
 _FILES = [f"{dot}{_KEY}.{ending}" for dot in (".", "") for ending in ("cjs", "js", "mjs")]
@@ -28,7 +29,7 @@ class SimpleGitHooks(Tool):
             if own := first_file([folder], _FILES):
                 return own
             package = first_file([folder], ["package.json"])
-            if package and re.search(rb'"%b"\s*:\s*\{' % _KEY.encode(), scripts.read(package)):
+            if package and re.search(rf'"{_KEY}"\s*:\s*\{{', decode(scripts.read(package))):
                 return package
         return None
 
