@@ -23,13 +23,14 @@ _HAS_JSX = r"""\blang\s*=\s*["']?[jt]sx"""
 _BEFORE_ASTRO_FENCE = r"(?:[^<{-]++|<!--.*?-->|<!\w[^>]*+>|-(?!--))*+"
 _SCRIPT_LITERAL = (
     rf"//[^\n]*+|{literals.BLOCK_COMMENT}"
-    r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`"""
+    r"""|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`(?:[^`\\]++|\\.)*+`"""
     r"|[(=,:] *+/(?![/*])(?:[^/\[\\\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\]?)*+/?"  # a regular expression
 )
+_PLAIN_SCRIPT = r"""[^-/"'`\\(=,:\n]++"""
 _ASTRO_FENCE = r"(?<=\n)[ \t]*+---|---(?=[ \t]*+(?:[\n<]|\Z))"
 _ASTRO_FRONT_MATTER = (
     rf"(?s){_BEFORE_ASTRO_FENCE}---"
-    rf"(?P<code>(?:\w++|{_SCRIPT_LITERAL}|\\.|(?!{_ASTRO_FENCE}).)*+)(?:{_ASTRO_FENCE})?"
+    rf"(?P<code>(?:(?!{_ASTRO_FENCE})(?:{_PLAIN_SCRIPT}|{_SCRIPT_LITERAL}|\\.|.))*+)(?:{_ASTRO_FENCE})?"
 )
 
 _VUE_EXPRESSION = (
@@ -41,7 +42,7 @@ _SVELTE_KEYWORD = re.compile(r"\s*(?:[#:@]\w+(?:\s+if\b)?|(?P<closes>/\w+\s*\Z))
 _SVELTE_BINDINGS = {"#each": r"(?s)\sas\s(?!.*\sas\s)", "#await": r"\s(?:then|catch)\b", "#snippet": ""}
 
 _MDX_FRONT_MATTER = re.compile(r"(?s)(?:\s|<!--.*?-->)*+---[ \t]*\n.*?^---", re.MULTILINE)
-_MDX_VERBATIM = r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)|(?<!`)(`++)[^\n]*?(?<!`)\2(?!`)|\\[{}]"
+_MDX_VERBATIM = r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)|(`(?<!``)`*+)(?:[^`\n]++|`++)*?\2(?!`)|\\[{}]"
 _MDX_STATEMENTS = re.compile(r"(?ms)^(?:import|export)[ {*].*?(?=\n\n(?![ \t]++\S|[)}\]])|\Z)")
 
 # The forms that make a statement of a piece.
