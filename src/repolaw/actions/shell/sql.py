@@ -3,7 +3,7 @@
 import re
 
 _TEXT_OR_COMMENT = r"""(?s)'(?:\\.|[^'\\])*'|--[^\n]*|/\*(?!!).*?\*/|\$(\w*)\$.*?\$\1\$"""
-_CLIENT_COMMAND = r"(?m)^\s*(\\\w|\.[a-z]|go\s*$).*$"  # such as psql's `\c` or sqlite's `.mode`
+_CLIENT_COMMAND = r"(?m)^[^\S\n]*+(\\\w|\.[a-z]|go[^\S\n]*+$).*$"  # such as psql's `\c` or sqlite's `.mode`
 _DROPS = (
     r"drop (database|schema|table|keyspace|owned|dataset)\b|truncate\b|create or replace (table|database|schema)\b"
     r"|alter table .* drop (?!(constraint|index|key|default|not null|foreign key|primary key|check|identity)\b)"
