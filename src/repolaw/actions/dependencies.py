@@ -1,19 +1,24 @@
 """The dependencies that a manifest declares, and those that a change adds."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
 from repolaw.actions.tree import ActionTree
 from repolaw.languages.dependencies import Dependency
 from repolaw.languages.language import Language
-from repolaw.languages.registry import included_manifest_reader, manifest_reader, unread_manifest_owner
+from repolaw.languages.nul_bytes import readable_text
+from repolaw.languages.registry import included_manifest_reader, language_of, manifest_reader, unread_manifest_owner
 from repolaw.model.actions import Action
 from repolaw.model.doubts import Doubt, Weight
 from repolaw.model.errors import DeferredError, UndecidedError
 from repolaw.model.targets import UNKNOWN, Target
 from repolaw.repo.changes import Change
 from repolaw.repo.snapshots import Snapshot
+
+_WORD = r"[^\W_]+"
 
 
 def declared(snapshot: Snapshot, path: str) -> set[str]:
@@ -41,13 +46,20 @@ def added(change: Change, path: str) -> list[ActionTree]:
             return [_anything(path, "the dependencies in this kind of manifest are not read")]
         return []
     try:
+        text = _text(change.after, path)
         new = _new(change, path, language)
-        lines = (change.after.text(path) or "").split("\n")
     except DeferredError:
         return []
     except UndecidedError as error:
         return [_anything(path, str(error))]
+    if not new:
+        return []
+    lines = _Lines(text)
     return [_action(path, lines, each) for each in new]
+
+
+def _text(snapshot: Snapshot, manifest: str) -> str:
+    return readable_text(snapshot, manifest, is_code=language_of(manifest).sort == "code")
 
 
 def _reader(snapshot: Snapshot, path: str) -> Language | None:
@@ -76,8 +88,8 @@ def _by_name(dependencies: Iterable[Dependency]) -> dict[str, Dependency]:
     return found
 
 
-def _action(manifest: str, lines: list[str], dependency: Dependency) -> ActionTree:
-    line = _line_of(dependency.written or dependency.name, lines) or _line_of(dependency.file, lines)
+def _action(manifest: str, lines: "_Lines", dependency: Dependency) -> ActionTree:
+    line = lines.first_with(dependency.written or dependency.name) or lines.first_with(dependency.file)
     if dependency.name == UNKNOWN:
         return _anything(manifest, f"only running the build would tell what `{dependency.written}` stands for", line)
     return ActionTree(Action("add-dependency", Target.package(dependency.name).text, (), manifest, line))
@@ -95,17 +107,30 @@ def _may_gain_unread(change: Change, path: str) -> bool:
     if language is None:
         return False
     with suppress(UndecidedError):
-        text = change.after.text(path) or ""
+        text = _text(change.after, path)
         return bool(change.lines(path).added) and language.may_declare_dependencies(path, text)
     return True
 
 
-def _line_of(name: str, lines: list[str]) -> int:
-    if not name:
+class _Lines:
+    """Finds names in a manifest through an index of its words, since it may gain thousands at once."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self.word_starts: dict[str, list[int]] = defaultdict(list)
+        for word in re.finditer(_WORD, text):
+            self.word_starts[word[0].lower()].append(word.start())
+
+    def first_with(self, name: str) -> int:
+        """0 if there is none."""
+        words = list(re.finditer(_WORD, name))
+        if not words:
+            return 0
+        rarest = min(words, key=lambda word: len(self.word_starts[word[0].lower()]))
+        any_separators = re.escape(name).replace(r"\-", "[-_.]")
+        spelling = re.compile(rf"(?<![\w-]){any_separators}(?![\w-])", re.IGNORECASE)
+        for start in self.word_starts[rarest[0].lower()]:
+            if found := spelling.match(self.text, start - rarest.start()):
+                return bisect_right(self.line_starts, found.start())
         return 0
-    any_separators = re.escape(name).replace(r"\-", "[-_.]")
-    spelling = re.compile(rf"(?<![\w-]){any_separators}(?![\w-])", re.IGNORECASE)
-    for number, line in enumerate(lines, 1):
-        if spelling.search(line):
-            return number
-    return 0

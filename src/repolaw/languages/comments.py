@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,15 @@ if TYPE_CHECKING:
 
 # A file whose syntax is not known may use any of these.
 MARKS = ("#", "//", "/*", "--", ";", "%", "..", "<!--", "{/*", "(*", "{#")
+# These stand in for the grammar in a file that is too large to parse.
+_MARKS_OF_C = ("//", "/*")
+_USUAL_MARKS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("python", "ruby", "elixir", "bash", "yaml"), ("#",)),
+    **dict.fromkeys(("lua", "haskell"), ("--",)),
+    "php": ("#", *_MARKS_OF_C),
+    "css": ("/*",),
+    "html": ("<!--",),
+}
 _QUOTED = r""""(?:\\.|[^"\\])*"|'[^']*'"""
 
 
@@ -29,7 +39,12 @@ class Comments:
         marks = self.language.comment_marks or (() if has_grammar else MARKS)
         if mark.startswith(marks) and not self._is_in_quotes(before):
             return True
-        return has_grammar and self.is_in_a_comment((line - 1, len(before + mark)))
+        if not has_grammar:
+            return False
+        if self._root is None:
+            usual_marks = _USUAL_MARKS.get(self.language.name, _MARKS_OF_C)
+            return mark.startswith(usual_marks) and not self._is_in_quotes(before)
+        return self.is_in_a_comment((line - 1, len(before + mark)))
 
     def _is_in_quotes(self, before: str) -> bool:
         """In prose, an apostrophe opens nothing."""
@@ -37,22 +52,39 @@ class Comments:
         return '"' in unclosed or ("'" in unclosed and self.language.sort != "prose")
 
     @cached_property
-    def _root(self) -> SgNode | None:
+    def _root(self) -> _Node | None:
+        """None if the file is too large to parse."""
         from repolaw.languages.parsing import parse_file
 
         try:
-            return parse_file(self.path, self.text, lambda _: False).roots[0]
-        except UndecidedError:  # what cannot be seen to be a comment is none
+            return _Node(parse_file(self.path, self.text, lambda _: False).roots[0])
+        except UndecidedError:
             return None
 
     def is_in_a_comment(self, place: tuple[int, int]) -> bool:
         """By the grammar alone. The line and the column count from 0."""
         node = self._root
-        while node is not None and "comment" not in node.kind():
-            node = next((child for child in node.children() if _holds(child, place)), None)
+        while node is not None and not node.is_comment:
+            node = node.child_at(place)
         return node is not None
 
 
-def _holds(node: SgNode, place: tuple[int, int]) -> bool:
-    span = node.range()
-    return (span.start.line, span.start.column) <= place < (span.end.line, span.end.column)
+class _Node:
+    """Keeps its children, since a file may be asked about thousands of places."""
+
+    def __init__(self, node: SgNode) -> None:
+        self._node = node
+        self.is_comment = "comment" in node.kind()
+        span = node.range()
+        self.start = (span.start.line, span.start.column)
+        self.end = (span.end.line, span.end.column)
+
+    @cached_property
+    def _children(self) -> list[_Node]:
+        return list(map(_Node, self._node.children()))
+
+    def child_at(self, place: tuple[int, int]) -> _Node | None:
+        index = bisect_right(self._children, place, key=lambda child: child.end)
+        if index < len(self._children) and self._children[index].start <= place:
+            return self._children[index]
+        return None
