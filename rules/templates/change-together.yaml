@@ -6,6 +6,7 @@ parameters:
 forbid: [commit, merge]
 when: |
   kind(merge) or not change.is_merging
+  not is(pushed)
   changed(${changing})
   Needed == ${needs}
   count(File where changed(File) and path.matches(File, Needed)) == 0
@@ -14,6 +15,7 @@ remedy: Change `${Needed}` with it.
 examples:
   - {action: commit, files: {pyproject.toml: "a = 1"}, verdict: forbidden}
   - {action: merge main, message: fix, files: {pyproject.toml: "a = 1"}, verdict: forbidden}
+  - {name: a later commit may have the rest, action: push origin/a, message: fix, files: {pyproject.toml: "a = 1"}, verdict: permitted}
   - name: it is there and unchanged
     action: commit
     before: {uv.lock: ""}

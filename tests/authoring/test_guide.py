@@ -84,7 +84,7 @@ def test_check_fails_when_a_sentence_is_added(repo):
 def test_check_fails_for_a_quotation_that_is_gone(repo, rules, project):
     done = repo.policy(rules, project).write({"AGENTS.md": "Hats.\n"}).run("guide", "--check")
     assert done.returncode == 1
-    assert 'AGENTS.md no longer says "Gone."' in done.stdout
+    assert 'AGENTS.md does not say "Gone."' in done.stdout
 
 
 @pytest.mark.parametrize(

@@ -256,7 +256,7 @@ def test_a_sentence_that_is_being_deleted_suspends_the_policy(client):
     client.open("GUIDE.md")
     client.type("GUIDE.md", "# Guide\n")
     [found] = client.sees("GUIDE.md", "no-sqlite")
-    assert found.message.startswith("The policy is suspended: GUIDE.md no longer says")
+    assert found.message.startswith("The policy is suspended: GUIDE.md does not say")
 
 
 def test_each_file_is_judged_by_its_own_root(client, repo):
@@ -286,7 +286,7 @@ def test_a_suspended_policy_shows_in_every_file(client, repo):
     repo.write({"GUIDE.md": "# Guide\n"})
     client.open("app/web.py")
     [notice] = client.diagnostics("app/web.py")
-    assert notice.message.startswith("The policy is suspended: GUIDE.md no longer says")
+    assert notice.message.startswith("The policy is suspended: GUIDE.md does not say")
 
 
 def test_a_file_that_no_rule_covers_says_so(client, repo):

@@ -48,11 +48,11 @@ def change_of(git: Git, commit: Commit, since: Since | None = None) -> Change:
     return MergeChange(git, commit.parents, since)
 
 
-def _bare_commits(context: FactContext, git: Git) -> list[ActionTree]:
+def _bare_commits(context: FactContext, git: Git, flags: Flags = ()) -> list[ActionTree]:
     found = []
     for commit in context.commits:
         since = partial(Change.between, git, new=commit.hash, is_one_of_many=len(commit.parents) < 2)
-        found.append(bare_commit(context, commit, change_of(git, commit, since)))
+        found.append(bare_commit(context, commit, change_of(git, commit, since), flags))
     return found
 
 
@@ -82,7 +82,7 @@ def push(
 
     context = _pushing(context, git, remote, name, tip, old)
     unlanded = _not_landed(git, context.commits, name)
-    parts = _bare_commits(context._replace(commits=unlanded), git)
+    parts = _bare_commits(context._replace(commits=unlanded), git, ("pushed",))
     if not old:
         if ref_flags and git.line("cat-file", "-t", new) == "tag":
             ref_flags = ("tag", "annotated")

@@ -21,6 +21,7 @@ class Baselined(NamedTuple):
     dropped: int
     new: int  # findings that were left out, because there was a baseline and no `--add`
     strict: list[Finding]
+    gaps: int  # of those that are kept
 
 
 def write(workspace: Workspace, add: bool) -> Baselined:
@@ -47,6 +48,7 @@ def write(workspace: Workspace, add: bool) -> Baselined:
         dropped=(old - kept).total(),
         new=(today - kept).total(),
         strict=sorted(set(found) - set(today)),
+        gaps=sum(count for finding, count in kept.items() if finding.is_gap),
     )
 
 

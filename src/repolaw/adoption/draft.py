@@ -37,7 +37,7 @@ class Draft:
         lines = ["# The team's decisions. `repolaw rules list` shows what they switch on."]
         lines += [f"# {one_line(line)}" for line in header]
         lines.append("version: 1")
-        lines.append("use: [codebase]  # also: process, and for agents consequences and judge")
+        lines.append("use: [codebase]  # other packs: `process`; for agents, `consequences` and `judge`")
         for section, body in self.sections.items():
             if not all(line.startswith(_OFFER) for line in body):
                 lines += ["", f"{section}:", *body]

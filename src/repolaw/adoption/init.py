@@ -169,7 +169,7 @@ def _account(draft: Draft) -> list[str]:
         more = len(untranslated) - _MOST_UNTRANSLATED
         untranslated = [*untranslated[:_MOST_UNTRANSLATED], f"{more} more, which {PROJECT} lists"]
     lines = [f"  {line}" for line in draft.seen]
-    for heading, entries in (("Switched on:", draft.switched_on), ("Offered in comments:", draft.offered)):
+    for heading, entries in (("Switched on:", draft.switched_on), ("Suggested in project.yaml:", draft.offered)):
         if entries:
             lines += [heading, *(f"  {entry}" for entry in entries)]
     lines += [f"Not translated: {one_line(setting)}" for setting in untranslated]

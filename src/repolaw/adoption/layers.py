@@ -10,6 +10,7 @@ from repolaw.model import patterns
 from repolaw.model.values import counted
 
 _TESTS = ("*_test.go", "*.{test,spec}.*", "test_*.py", "{tests,__tests__}")
+_STYLE_SHEETS = ("*.css", "*.scss", "*.sass", "*.less", "*.styl")  # their imports are not read, so each would be a gap
 _MOST_LAYERS = 20
 _DOMINANT_SHARE = 0.75  # a folder with this share of the code is not a layer, but holds the layers
 
@@ -126,8 +127,8 @@ def _layer_name(folder: str, layers: list[str]) -> str:
 
 
 def _layer_patterns(view: View, folder: str, layers: list[str]) -> list[str]:
-    """The folder, without the other layers and the kinds of test that it holds."""
+    """The folder, without the other layers and the kinds of test and of style sheet that it holds."""
     inside = [path for path in view.snapshot.files if path.startswith(folder)]
-    tests = [f"!{pattern}" for pattern in _TESTS if patterns.winner([pattern], inside)]
+    left_out = [f"!{pattern}" for pattern in (*_TESTS, *_STYLE_SHEETS) if patterns.winner([pattern], inside)]
     others = [f"!{patterns.escape(other)}" for other in layers if other != folder and other.startswith(folder)]
-    return [patterns.escape(folder), *others, *tests]
+    return [patterns.escape(folder), *others, *left_out]

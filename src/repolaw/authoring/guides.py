@@ -13,7 +13,7 @@ from repolaw.model.rules import PROJECT
 from repolaw.model.values import decode, is_binary
 
 _USUAL_NAME = r"""(?:^|/)(?:
-    (?:AGENTS?|CLAUDE|GEMINI)\.md | (?i:contributing)(?:\.(?:md|markdown|rst|txt))?
+    (?:AGENTS?|CLAUDE|GEMINI)\.md | (?i:contributing)(?:\.(?:mdx?|markdown|rst|txt))?
     | \.cursorrules | \.windsurfrules | \.clinerules
     | \.github/copilot-instructions\.md | \.github/instructions/.+\.instructions\.md
     | (?:\.claude/rules|\.cursor/rules|\.windsurf/rules|\.clinerules)/.+\.mdc?
@@ -48,7 +48,10 @@ def text_of(view: View, path: str) -> str:
 
 def statements_of(view: View, path: str) -> list[markdown.Statement]:
     def parse() -> list[markdown.Statement]:
-        return markdown.statements(text_of(view, path), is_rst=path.endswith(".rst"))
+        try:
+            return markdown.statements(text_of(view, path), is_rst=path.endswith(".rst"))
+        except UndecidedError as error:
+            raise RepolawError(f"the guide {path} cannot be read: {error}", "flatten them") from None
 
     return view.once(("statements", path), parse)
 

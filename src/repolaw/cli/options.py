@@ -37,7 +37,8 @@ PullRequest = Annotated[
     str | None, typer.Option(metavar="FILE", help="A JSON file with the pull request or merge request.")
 ]
 Vector = Annotated[
-    str | None, typer.Option(metavar="csq=0.6,…", help="Lower these of the eleven numbers that decide the mode.")
+    str | None,
+    typer.Option(metavar="csq=0.6,…", help="Lower some of the numbers that decide whether an agent asks first."),
 ]
 Language = Annotated[
     str | None, typer.Option(metavar="en|zh", help="The language in which to describe consequences and ask.")

@@ -92,7 +92,9 @@ def syntax_errors(
     """With no `may_hide`, nothing speaks for a match or against one."""
     for error in parsed.roots[0].find_all(kind="ERROR"):
         yield Unread(path, f"line {line_of(error)} cannot be parsed", is_minor=True)
-        reason = f"a syntax error could hide a match: line {line_of(error)} cannot be parsed"
+        reason = (
+            f"a syntax error, or syntax that is too new, could hide a match: line {line_of(error)} cannot be parsed"
+        )
         if may_hide is None:
             yield GapError(reason)
         elif may_hide(error.text()):

@@ -12,6 +12,7 @@ from repolaw.facts.gaps import Gap, GapReach
 from repolaw.facts.graph import Graph
 from repolaw.facts.memory import Memory
 from repolaw.facts.naming import package_patterns
+from repolaw.languages import nul_bytes
 from repolaw.languages.registry import language_of
 from repolaw.model import limits, patterns
 from repolaw.model.actions import Action
@@ -147,11 +148,15 @@ class View:
         if content is None:
             return None
         language = language_of(path)
-        if language.sort == "code" or not is_binary(content):  # a NUL must not hide code from a rule
+        if language.sort == "code":  # a NUL must not hide code from a rule
+            text = language.text(content)
+            if nul_bytes.garble_code(text):
+                raise UndecidedError(f"it {nul_bytes.REASON}", "save it as UTF-8", unread=path)
+            return text
+        if not is_binary(content):
             return language.text(content)
         if language.sort in ("data", "prose"):
-            reason = "it holds NUL bytes, as UTF-16 without a byte order mark does"
-            raise GapError(reason, "save it as UTF-8", unread=path)
+            raise GapError(f"it {nul_bytes.REASON}", "save it as UTF-8", unread=path)
         return None
 
     def _seems_binary(self, path: str) -> bool:

@@ -18,6 +18,8 @@ from repolaw.system.environment import Environment
 
 Answer = TypeVar("Answer")
 
+_SECONDS_OF_GRACE = 1.0
+
 
 class Worker:
     """The server's end. The process starts with the first question, and again after it has died."""
@@ -31,8 +33,11 @@ class Worker:
         """Call a method of the root's `Judge`. Raises RepolawError if there is no answer."""
         answer: Answer
         async with self._turn:
+            exchange = asyncio.to_thread(_exchange, self._running(), (method.__name__, arguments))
             try:
-                answer, failure = await asyncio.to_thread(_exchange, self._running(), (method.__name__, arguments))
+                answer, failure = await asyncio.wait_for(exchange, limits.EDITOR_SECONDS + _SECONDS_OF_GRACE)
+            except TimeoutError:  # inside a parser, the worker cannot keep its own deadline
+                failure = f"it passed its deadline of {limits.EDITOR_SECONDS:g} seconds"
             except asyncio.CancelledError:  # its answer would be taken for that of the next question
                 self.stop()
                 raise

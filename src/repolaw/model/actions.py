@@ -69,7 +69,7 @@ KINDS: dict[str, KindInfo] = {
     "read": KindInfo("path", ("direct", "folder")),
     "discard": KindInfo("path", ("tracked", "untracked", "ignored", "stash")),
     "add-dependency": KindInfo("path"),
-    "commit": KindInfo("name", ("amend", "merge", "no-verify")),
+    "commit": KindInfo("name", ("amend", "merge", "no-verify", "pushed")),
     "merge": KindInfo("name"),
     "push": KindInfo("ref", ("forced", "with-lease", "deletes", "no-verify", "tag")),
     "create-ref": KindInfo("name", ("tag", "annotated")),

@@ -112,7 +112,7 @@ def line_or_reason(snapshot: Snapshot, source: Source) -> tuple[int | None, str]
 def _why_missing(snapshot: Snapshot, source: Source) -> str:
     if snapshot.exists(source.file):
         quote = " ".join(source.quote.split())
-        reason = f'{source.file} no longer says "{quote}"'
+        reason = f'{source.file} does not say "{quote}"'
     else:
         reason = f"{source.file} does not exist"
     if "\ufffd" in (snapshot.text(source.file) or ""):

@@ -155,7 +155,8 @@ def _change_action(context: FactContext, example: Example, kind: str, target: st
     if message is not None:
         commit = _commit("0" * 40, message)
         commits = (commit,)
-        commit_actions = (history.bare_commit(context, commit, change),)
+        flags = ("pushed",) if kind == "push" else ()
+        commit_actions = (history.bare_commit(context, commit, change, flags),)
     context = context.after(change)._replace(commits=commits)
     if kind == "push":
         return ActionTree(Action("push", target, example.flags), commit_actions, context)

@@ -14,6 +14,11 @@ def fields(done: Baselined) -> dict[str, Any]:
 
 def render(done: Baselined) -> str:
     lines = [f"{BASELINE} excuses {counted(done.kept, 'finding')}: {done.added} added, {done.dropped} dropped."]
+    if done.gaps:
+        lines.append(
+            f"Among them: {counted(done.gaps, 'gap')}, where a rule could not read a file. Any edit to such a file will"
+            " fail. To accept a gap for good, add an exception with `only: gaps`."
+        )
     if done.new:
         lines.append(f"{counted(done.new, 'new finding')} left out; fix them, or run `repolaw baseline --add`.")
     for finding in done.strict:

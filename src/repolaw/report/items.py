@@ -309,7 +309,7 @@ def summary(report: Report, found: list[Item]) -> str:
     results = []
     if report.suspended:
         results.append("the policy is suspended")
-    if not any(item.fails for item in found):
+    if report.rules and not any(item.fails for item in found):
         results.append("all permitted")
     for name, number in _tally(report, found).items():
         if number:
@@ -320,6 +320,8 @@ def summary(report: Report, found: list[Item]) -> str:
         ending = "The policy has no rule for this kind of check, so nothing was checked."
     files = counted(report.coverage.files, "file")
     rules = counted(report.rules, "rule")
+    if not results:
+        return f"{files}, {rules}. {ending}"
     return f"{files}, {rules}: {', '.join(results)}. {ending}"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from repolaw.model.rulings import Bearing, Proof, Report, Ruling
+from repolaw.model.values import either
 from repolaw.report import items, judgement, lifts
 from repolaw.report.items import Item, prose
 from repolaw.report.terminal import BOLD, FAINT, Terminal
@@ -42,7 +43,7 @@ def _paragraphs(terminal: Terminal, report: Report) -> Iterator[list[str]]:
         of_this_side = [bearing for bearing in bearings if bearing.verb in verbs]
         yield _side(terminal, heading, of_this_side, names_whose=is_shared)
     failing = [item for item in items.items(report) if item.fails]
-    yield _verdict(terminal, ruling, bearings, failing)
+    yield _verdict(terminal, report, bearings, failing)
     if costs := judgement.costs((*ruling.consequences, *ruling.flagged), detailed=True):
         yield ["consequences", *costs]
     if ruling.judgement and ruling.judgement.mode != "M1":
@@ -115,10 +116,14 @@ def _messages(bearings: list[Bearing]) -> Iterator[str]:
             yield bearing.reason
 
 
-def _verdict(terminal: Terminal, ruling: Ruling, bearings: list[Bearing], failing: list[Item]) -> list[str]:
+def _verdict(terminal: Terminal, report: Report, bearings: list[Bearing], failing: list[Item]) -> list[str]:
+    [ruling] = report.rulings
     heading = f"verdict: {terminal.verdict(ruling.verdict)}"
     if ruling.cause:
         heading += f": {_CAUSES[ruling.cause]} ({ruling.cause})"
+    deferred = sorted({note.rule for note in report.coverage.deferred if note.rule})
+    if deferred and ruling.verdict == "permitted":
+        heading += f", unless {either(deferred)} objects, which cannot be checked here"
     lines = [heading]
     for outcome in _outcomes(bearings):
         lines.append(terminal.detail(outcome))
@@ -130,11 +135,11 @@ def _verdict(terminal: Terminal, ruling: Ruling, bearings: list[Bearing], failin
 
 def _outcomes(bearings: list[Bearing]) -> Iterator[str]:
     """One line for each thing that became of a rule."""
-    overruled = {bearing.rule for bearing in bearings if bearing.outcome == "overruled"}
+    opposed = {bearing.rule for bearing in bearings if bearing.outcome != "applied"}
     causes: dict[tuple[str, str, str], set[str]] = {}
     for bearing in bearings:
-        if bearing.strength == "default" and bearing.outcome == "applied" and bearing.rule in overruled:
-            continue  # it goes without saying that a default applies wherever it is not overruled
+        if bearing.strength == "default" and bearing.outcome == "applied" and bearing.rule in opposed:
+            continue  # it goes without saying that a default applies wherever nothing opposes it
         reason = bearing.reason
         if bearing.strength == "instruction":
             reason = ""  # it is shown with the rule

@@ -15,7 +15,7 @@ _BELOW = r".+/"
 _ANYWHERE = r"(?:.+/)?"
 _IS_CODE = "is code, which is never run"
 _IS_BELOW = "is not at the root"
-_HAS_NO_READER = "repolaw cannot read"
+_HAS_NO_READER = "repolaw does not translate"
 _IN_ONE_PROJECT = r"""enforce-module-boundaries["']?\s*:"""
 
 # The tool, the file's path, what the file must say, and why it is not read. The first row that fits counts.
