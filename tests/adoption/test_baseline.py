@@ -34,7 +34,7 @@ def test_it_is_sorted_and_excuses_a_finding_that_moves(old):
 
 
 def test_it_only_shrinks_unless_told_to_add(old):
-    assert written(old.write({"a.py": "", "c.py": "import db"})) == (1, 0, 1, 1, [])
+    assert written(old.write({"a.py": "", "c.py": "import db"})) == (1, 0, 1, 1, [], 0)
     assert old.load().check().verdict == "forbidden"
     assert "2 findings: 1 added, 0 dropped" in old.run("baseline", "--add").stdout
     assert old.load().check().verdict == "permitted"
@@ -42,7 +42,7 @@ def test_it_only_shrinks_unless_told_to_add(old):
 
 def test_an_emptied_baseline_does_not_grow_again(old):
     assert written(old.write({"a.py": "", "b.py": ""})).kept == 0
-    assert written(old.write({"a.py": "import db"})) == (0, 0, 0, 1, [])
+    assert written(old.write({"a.py": "import db"})) == (0, 0, 0, 1, [], 0)
 
 
 def test_check_reports_a_stale_entry_and_never_writes(old):

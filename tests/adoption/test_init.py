@@ -27,7 +27,7 @@ def test_what_nobody_chose_is_only_offered_with_its_count(bare):
     assert "code-has-tests: 2 files without a test" in said
     assert (
         bare.run("check").stdout
-        == "6 files, 0 rules: all permitted. The policy has no rule for this kind of check, so nothing was checked.\n"
+        == "6 files, 0 rules. The policy has no rule for this kind of check, so nothing was checked.\n"
     )
 
 

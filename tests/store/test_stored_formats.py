@@ -39,7 +39,7 @@ def test_a_baseline_of_version_1_with_code_and_gaps(repo):
     report = repo.load().check()
     assert report.verdict == "permitted"
     assert report.coverage.unused == ()
-    assert repo.run("baseline").stdout.endswith("excuses 4 findings: 0 added, 0 dropped.\n")
+    assert "excuses 4 findings: 0 added, 0 dropped.\n" in repo.run("baseline").stdout
     assert repo.load().check().verdict == "permitted"
 
 
