@@ -40,7 +40,16 @@ def test_an_exception_fits_the_layout(project, expected):
     assert yaml.safe_load(applied(project, insertion)) == expected
 
 
-@pytest.mark.parametrize("project", ["use: [", "- a", "exceptions: {rule: old, reason: why}"])
+@pytest.mark.parametrize(
+    "project",
+    [
+        "use: [",
+        "- a",
+        "exceptions: &all\n- {rule: a}",
+        pytest.param("[" * 2000, id="deep"),
+        "exceptions: {rule: old, reason: why}",
+    ],
+)
 def test_no_exception_is_offered_where_it_would_break_the_file(project):
     assert fixes.exception(project, NewException("", "rule: new")) is None
 

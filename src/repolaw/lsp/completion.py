@@ -12,8 +12,8 @@ from repolaw.policy import keys
 from repolaw.report import facts
 
 _KEY = re.compile(r"(?:^|[\s{,])([\w-]+):(?=\s|$)")
-_WORD_SO_FAR = re.compile(r"[\w./-]*$")
-_OPEN_CALL = re.compile(r"([\w./]+)\(([^()]*)$")
+_WORD = re.compile(r"[\w./-]*")
+_OPEN_CALL = re.compile(r"(?<![\w./])([\w./]++)\(([^()]*+)$")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 _CONDITIONS = ("when", "unless", "any", "all")
 _RULE_KEYS = (*keys.TEMPLATE_USE.keys, "define")
@@ -34,7 +34,7 @@ class Suggestion(NamedTuple):
 
 
 def word_start(line: str, column: int) -> int:
-    return column - len(_WORD_SO_FAR.findall(line[:column])[0])
+    return column - len(_WORD.findall(line[:column][::-1])[0])
 
 
 def suggestions(vocabulary: Vocabulary, path: str, lines: list[str], at: Point) -> list[Suggestion]:

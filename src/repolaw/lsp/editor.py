@@ -142,7 +142,7 @@ class Editor(LanguageServer):
 def _whereabouts(uri: str) -> _Whereabouts:
     """A link has two names, as it has for `check`: first that of the file that it leads to, and then its own."""
     on_disk = to_fs_path(uri.replace("file://localhost/", "file:///", 1))
-    if on_disk is None:
+    if on_disk is None or "\0" in on_disk:
         return _Whereabouts()
     folder, name = os.path.split(on_disk)
     names = []

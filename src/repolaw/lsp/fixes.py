@@ -1,5 +1,6 @@
 """The text to insert for a waiver or an exception. Each has a reason that is plainly still to be written."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import yaml
@@ -50,12 +51,28 @@ def _comment_form(path: str, lines: list[str], index: int, indent: str) -> str |
 
 
 def exception(project: str, new: NewException) -> Insertion | None:
-    """As the first of the `exceptions`, in the layout that the file has. None if it has no place for one."""
+    """As the first of the `exceptions`, in the layout of the file. None unless the file then reads as it should."""
     entry = f'{{{new.keys}, reason: "{_REASON}"}}'
-    try:
-        top = yaml.compose(project, yaml.BaseLoader)
-    except yaml.YAMLError:
-        return None
+    with suppress(yaml.YAMLError, RecursionError, LookupError, TypeError):
+        insertion = _place_for(project, entry)
+        if insertion and _first_exception(_with(project, insertion)) == yaml.load(entry, yaml.BaseLoader):
+            return insertion
+    return None
+
+
+def _with(text: str, insertion: Insertion) -> str:
+    lines = lines_of(text)
+    line, column = insertion.at
+    lines[line] = lines[line][:column] + insertion.text + lines[line][column:]
+    return "\n".join(lines)
+
+
+def _first_exception(project: str) -> object:
+    return yaml.load(project, yaml.BaseLoader)["exceptions"][0]
+
+
+def _place_for(project: str, entry: str) -> Insertion | None:
+    top = yaml.compose(project, yaml.BaseLoader)
     if top is None:
         lines = lines_of(project)
         return _as_a_new_key(project, entry, Point(len(lines) - 1, len(lines[-1])), indent="")
