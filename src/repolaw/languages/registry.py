@@ -85,10 +85,12 @@ def is_importable_code(path: str) -> bool:
     return language.sort == "code" and bool(language.family)
 
 
+@lru_cache(REMEMBERED_NAMES)
 def is_test(path: str) -> bool:
     return language_of(path).is_test(path)
 
 
+@lru_cache(REMEMBERED_NAMES)
 def test_subject(path: str) -> tuple[str, str]:
     """What a test and the code that it tests have in common, with the languages that may test each other."""
     language = language_of(path)

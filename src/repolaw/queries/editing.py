@@ -32,6 +32,9 @@ def unsaved(disk: Snapshot, texts: Mapping[str, str]) -> dict[str, Content]:
 def request_for(workspace: Workspace, texts: Mapping[str, str], paths: Sequence[str]) -> Request:
     """A `keep` of each of `paths`, and a `write` if it is not as it was committed. `texts` has every open file."""
     saved = workspace.context("check")
+    facts = [fact for rule in workspace.policy.rules_in_force() for fact in workspace.policy.facts_read_by(rule)]
+    if any(fact.follows_imports for fact in facts):  # the list of files will be needed, and git can make it meanwhile
+        saved.snapshot.list_ahead()
     listed = {path: text for path, text in texts.items() if not saved.view.is_ignored_by_git(path)}
     edits = unsaved(saved.snapshot, listed)
     context = saved
