@@ -25,8 +25,11 @@ def recipes():
 
 
 @pytest.fixture(scope="module")
-def rows():
-    return SCRIPT["rows"]()
+def rows(tmp_path_factory):
+    # This is made before any test has its temporary HOME.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        return SCRIPT["rows"]()
 
 
 def assert_examples_pass(repository):
