@@ -108,13 +108,14 @@ def project_names(snapshot: Snapshot, manifests: tuple[str, ...]) -> set[str]:
 
 def _own(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
     name = posixpath.basename(manifest)
-    for line in _tox_lines(snapshot, manifest):
+    top = _as_pyproject(snapshot, manifest)
+    for line in _tox_lines(snapshot, manifest, top):
         if line.startswith("{"):
             yield computed(line)
         else:
             yield from requirement(re.sub(r"\{.*", "", line))
     if name.endswith(".toml"):
-        yield from _in_pyproject(_as_pyproject(snapshot, manifest))
+        yield from _in_pyproject(top)
     elif name == "Pipfile":
         for section, table in data.settings(snapshot, manifest).items():
             if section not in _NOT_PACKAGES_IN_PIPFILE:
@@ -132,9 +133,10 @@ def _own(snapshot: Snapshot, manifest: str) -> Iterator[Dependency]:
 
 def _includes(snapshot: Snapshot, manifest: str) -> Iterator[str]:
     name = posixpath.basename(manifest)
-    yield from included("\n".join(_tox_lines(snapshot, manifest)))
+    top = _as_pyproject(snapshot, manifest)
+    yield from included("\n".join(_tox_lines(snapshot, manifest, top)))
     if name == "pyproject.toml":
-        for table in _at(data.settings(snapshot, manifest), _FILE_LISTS):
+        for table in _at(top, _FILE_LISTS):
             yield from map(str, as_list(table_at(table).get("file")))
     elif name == "setup.cfg":
         for listed in map(str.strip, _setup_lists(snapshot, manifest)):
@@ -145,7 +147,9 @@ def _includes(snapshot: Snapshot, manifest: str) -> Iterator[str]:
 
 
 def _as_pyproject(snapshot: Snapshot, manifest: str) -> dict[str, Any]:
-    """A tool's own file holds what its table in pyproject.toml would."""
+    """A tool's own file holds what its table in pyproject.toml would. Empty for a file that is not TOML."""
+    if not manifest.endswith(".toml"):
+        return {}
     top = data.settings(snapshot, manifest)
     tool = posixpath.basename(manifest).removesuffix(".toml")
     if tool == "pyproject":
@@ -153,15 +157,11 @@ def _as_pyproject(snapshot: Snapshot, manifest: str) -> dict[str, Any]:
     return {"tool": {tool: top}}
 
 
-def _tox_lines(snapshot: Snapshot, manifest: str) -> list[str]:
+def _tox_lines(snapshot: Snapshot, manifest: str, top: dict[str, Any]) -> list[str]:
     """What tox installs, as the lines of a requirements file."""
-    lines = []
-    ini = ""
-    if manifest.endswith(".toml"):
-        top = _as_pyproject(snapshot, manifest)
-        lines = [line for listed in _at(top, _TOX_LISTS) for line in listed if isinstance(line, str)]
-        ini = str(table_at(top, "tool", "tox").get("legacy_tox_ini", ""))
-    elif manifest.endswith((".ini", ".cfg")):
+    lines = [line for listed in _at(top, _TOX_LISTS) for line in listed if isinstance(line, str)]
+    ini = str(table_at(top, "tool", "tox").get("legacy_tox_ini", ""))
+    if manifest.endswith((".ini", ".cfg")):
         ini = snapshot.text(manifest) or ""
     for name, section in _ini(ini, manifest).items():
         lines += (section.get("deps") or "").split("\n")
