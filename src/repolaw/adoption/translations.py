@@ -7,11 +7,11 @@ from typing import NamedTuple
 from repolaw.adoption.draft import Draft
 from repolaw.adoption.peers import dependency_cruiser, depguard, import_linter, markers, nx, tach, unread
 from repolaw.adoption.peers.markers import Exemption
-from repolaw.adoption.peers.reading import REGEX_ERRORS
 from repolaw.facts.view import View
 from repolaw.model.errors import RepolawError, UndecidedError
 from repolaw.model.rules import FOLDER
 from repolaw.model.rulings import Report
+from repolaw.model.values import REGEX_ERRORS
 from repolaw.queries.workspace import Workspace
 
 _PEERS = (import_linter, tach, depguard, dependency_cruiser, nx)

@@ -9,6 +9,7 @@ from re import _parser  # type: ignore[attr-defined]  # Python's own reading of 
 from typing import Any, Literal
 
 from repolaw.model import limits
+from repolaw.model.values import REGEX_ERRORS
 
 # What stands beside a place in a text, which is all that `^`, `$` and `\b` go by.
 Beside = Literal["nothing", "line break", "word", "other"]
@@ -37,7 +38,7 @@ class Automaton:
         self._groups: dict[int, Any] = {}
         try:
             parsed = _parser.parse(regex, flags)
-        except (re.error, RecursionError, OverflowError) as error:
+        except REGEX_ERRORS as error:
             raise TooHardError from error
         self.end = self._sequence(parsed, self._new_state(), parsed.state.flags)
 

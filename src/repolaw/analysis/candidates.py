@@ -9,12 +9,11 @@ from repolaw.analysis.drafts import Draft, own_files
 from repolaw.analysis.formulas import FILE, Const, Holds
 from repolaw.analysis.worlds import World
 from repolaw.model.actions import KINDS_WITH_A_FILE, target_shape
-from repolaw.model.errors import Place
 from repolaw.model.facts import Fact
-from repolaw.model.rules import Example
+from repolaw.model.rules import Example, bare_example
 from repolaw.model.targets import UNKNOWN, Target
 
-_NO_SEED = Example("", "", (), {}, None, (), {}, {}, Place(""))
+_NO_SEED = bare_example("")
 _IMPLIED_FLAGS = ("new", "direct")  # they follow from the example's files and its kind
 
 

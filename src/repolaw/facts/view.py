@@ -20,7 +20,7 @@ from repolaw.model.classifier import Classifier
 from repolaw.model.errors import DeferredError, GapError, UndecidedError
 from repolaw.model.rules import FOLDER, Member, Policy
 from repolaw.model.targets import PACKAGE_PREFIX, UNKNOWN, Target, ancestors
-from repolaw.model.values import is_binary
+from repolaw.model.values import HOLDS_NUL_BYTES, is_binary
 from repolaw.policy.sources import ENDINGS
 from repolaw.policy.teams import is_included
 from repolaw.repo.snapshots import Snapshot
@@ -151,12 +151,12 @@ class View:
         if language.sort == "code":  # a NUL must not hide code from a rule
             text = language.text(content)
             if nul_bytes.garble_code(text):
-                raise UndecidedError(f"it {nul_bytes.REASON}", "save it as UTF-8", unread=path)
+                raise UndecidedError(f"it {HOLDS_NUL_BYTES}", "save it as UTF-8", unread=path)
             return text
         if not is_binary(content):
             return language.text(content)
         if language.sort in ("data", "prose"):
-            raise GapError(f"it {nul_bytes.REASON}", "save it as UTF-8", unread=path)
+            raise GapError(f"it {HOLDS_NUL_BYTES}", "save it as UTF-8", unread=path)
         return None
 
     def _seems_binary(self, path: str) -> bool:

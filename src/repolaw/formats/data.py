@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from repolaw.model.errors import GapError, PolicyError, UndecidedError
-from repolaw.model.values import decode, is_binary
+from repolaw.model.values import HOLDS_NUL_BYTES, decode, is_binary
 from repolaw.repo.snapshots import Snapshot
 
 Format = Literal["yaml", "json", "toml", "xml", "markdown"]
@@ -80,7 +80,7 @@ def _front_matter(path: str, content: bytes) -> list[Any]:
         if re.match(rf"{mark}[ \t]*\n[\w-]+ ?[:=]", text):
             raise UndecidedError(f"its front matter has no closing `{fence}`")
     if is_binary(content):
-        raise UndecidedError("it holds NUL bytes, as UTF-16 without a byte order mark does", "save it as UTF-8")
+        raise UndecidedError(f"it {HOLDS_NUL_BYTES}", "save it as UTF-8")
     return []
 
 

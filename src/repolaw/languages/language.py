@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from repolaw.model.targets import Target
-from repolaw.model.values import decode
+from repolaw.model.values import HOLDS_NUL_BYTES, decode
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -129,7 +129,7 @@ class Language(Protocol):
             from repolaw.languages import nul_bytes
 
             if nul_bytes.garble_code(self.text(content)):
-                return found._replace(fault=f"it {nul_bytes.REASON}", hides=True)
+                return found._replace(fault=f"it {HOLDS_NUL_BYTES}", hides=True)
         return found
 
     def scan_code(self, path: str, content: bytes) -> Scan:

@@ -3,9 +3,9 @@
 import re
 
 from repolaw.model.errors import UndecidedError
+from repolaw.model.values import HOLDS_NUL_BYTES
 from repolaw.repo.snapshots import Snapshot
 
-REASON = "holds NUL bytes, as UTF-16 without a byte order mark does"
 _BETWEEN_LETTERS = r"\0[\t-~](?:\0{1,3}[\t-~]){2}\0"
 
 
@@ -19,5 +19,5 @@ def readable_text(snapshot: Snapshot, path: str, *, is_code: bool = False) -> st
     text = snapshot.text(path) or ""
     is_garbled = garble_code(text) if is_code else "\0" in text
     if is_garbled:
-        raise UndecidedError(f"{path} {REASON}; save it as UTF-8")
+        raise UndecidedError(f"{path} {HOLDS_NUL_BYTES}; save it as UTF-8")
     return text

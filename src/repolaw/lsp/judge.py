@@ -23,6 +23,7 @@ from repolaw.queries.workspace import Workspace
 from repolaw.repo.git import Git
 from repolaw.repo.snapshots import Content
 from repolaw.repo.work_tree import WorkTree
+from repolaw.store import instructions
 from repolaw.store.cache import Cache
 from repolaw.store.folders import state_folder
 from repolaw.system.environment import Environment
@@ -144,7 +145,7 @@ class Judge:
     def _watched_elsewhere(self) -> list[str]:
         """The instructions, and git's log of HEAD, which grows with each commit and each switch of branch."""
         with Environment.of_this_process(self.root) as environment:
-            paths = [os.path.join(state_folder(self.root, environment), "instructions")]
+            paths = [instructions.folder(state_folder(self.root, environment))]
             if git := Git.at(self.root, environment):
                 paths.append(git.path("logs/HEAD"))
         return paths

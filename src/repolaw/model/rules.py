@@ -110,6 +110,10 @@ class Example(NamedTuple):
     journal: tuple[tuple[str, str], ...] = ()  # what an agent did before, such as `ran` and a command
 
 
+def bare_example(action: str) -> Example:
+    return Example(action, action, flags=(), files={}, before=None, facts=(), expect={}, given={}, place=Place(""))
+
+
 class ChainLimits(NamedTuple):
     """Which imports carry a rule's chains and cycles."""
 

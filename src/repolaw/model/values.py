@@ -31,6 +31,8 @@ _BOMS = (
 )
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,9}")
 _DATE_FORMS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y")
+HOLDS_NUL_BYTES = "holds NUL bytes, as UTF-16 without a byte order mark does"
+REGEX_ERRORS = (re.error, OverflowError, RecursionError)  # what compiling a regular expression may raise
 
 
 def encoding_of(data: bytes) -> str:

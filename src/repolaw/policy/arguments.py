@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from repolaw.languages.registry import code_grammars
-from repolaw.model.values import PLACEHOLDER
+from repolaw.model.values import PLACEHOLDER, REGEX_ERRORS
 from repolaw.policy.syntax import QUOTED, ConditionError
 
 _CONTROL_CHARACTER = r"[\x00-\x08\x0e-\x1f]"
@@ -22,7 +22,7 @@ def regex_groups(text: str) -> list[str]:
         raise ConditionError(f"the regular expression {text!r} holds a control character", hint)
     try:
         regex = re.compile(PLACEHOLDER.sub("x", text), re.MULTILINE)
-    except (re.error, OverflowError, RecursionError) as error:
+    except REGEX_ERRORS as error:
         raise ConditionError(f"`{text}` is not a regular expression: {error}", "the syntax is Python's") from None
     return [name for name in regex.groupindex if re.fullmatch(_VARIABLE, name)]
 

@@ -8,6 +8,7 @@ from repolaw.model.actions import EFFECTS_ON_A_PATH, KINDS
 from repolaw.model.catalog import ANY_WORDS
 from repolaw.model.errors import Place, PolicyError, suggest
 from repolaw.model.programs import Row
+from repolaw.model.values import REGEX_ERRORS
 from repolaw.policy import keys
 from repolaw.policy.fields import Fields, Mapping
 from repolaw.policy.keys import Shape
@@ -131,7 +132,7 @@ def _regular_expression(fields: Fields, node: Node, key: str) -> str:
     text = fields.text(node, f"`{key}`")
     try:
         re.compile(text)
-    except (re.error, OverflowError, RecursionError) as error:
+    except REGEX_ERRORS as error:
         fields.refuse(node.place, f"`{text}` is not a regular expression: {error}")
     return text
 

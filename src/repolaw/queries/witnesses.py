@@ -11,7 +11,7 @@ from repolaw.model import shipped
 from repolaw.model.actions import FINDING_KINDS
 from repolaw.model.comparisons import Judged, Witness
 from repolaw.model.errors import Place, RepolawError
-from repolaw.model.rules import Example, Rule
+from repolaw.model.rules import Example, Rule, bare_example
 from repolaw.model.rulings import Report
 from repolaw.model.values import now
 from repolaw.queries import standing
@@ -98,14 +98,10 @@ class Trials:
         for action in sorted(actions, key=lambda action: action.path not in baselined)[:_MOST_REAL_FILES]:
             before = _judged(_as_it_stands(self.old, action.path))
             after = _judged(_as_it_stands(self.new, action.path))
-            trial = Witness(_bare_example(str(action)), before, after, is_in_the_repository=True)
+            trial = Witness(bare_example(str(action)), before, after, is_in_the_repository=True)
             if _is_lenient(trial):
                 return trial
         return None
-
-
-def _bare_example(action: str) -> Example:
-    return Example(action, action, flags=(), files={}, before=None, facts=(), expect={}, given={}, place=Place(""))
 
 
 def _without_advice(workspace: Workspace) -> Workspace:

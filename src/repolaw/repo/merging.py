@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from repolaw.model.values import first_few
 from repolaw.repo.changes import Change
 from repolaw.repo.git import Git, GitError
 from repolaw.repo.snapshots import Edited, as_in
@@ -34,9 +35,7 @@ def trial(git: Git, base: str, head: str, fork: str) -> Merge:
             why_not = "that needs git 2.38 or newer"
         return _by_file(git, base, head, fork, why_not)
     if conflicts:
-        why_not = f"there is a conflict in {', '.join(conflicts[:_CONFLICTS_SHOWN])}"
-        if len(conflicts) > _CONFLICTS_SHOWN:
-            why_not += f" and {len(conflicts) - _CONFLICTS_SHOWN} more"
+        why_not = f"there is a conflict in {first_few(conflicts, _CONFLICTS_SHOWN)}"
         return _by_file(git, base, head, fork, why_not)
     return Merge(Change.between(git, base, tree))
 

@@ -12,12 +12,12 @@ from repolaw.system.files import write_whole
 VERSION = 1
 
 
-def _folder(state: str) -> str:
+def folder(state: str) -> str:
     return os.path.join(state, "instructions")
 
 
 def _path(state: str, id: str) -> str:
-    return os.path.join(_folder(state), f"{id}.json")
+    return os.path.join(folder(state), f"{id}.json")
 
 
 def give(state: str, instruction: Instruction) -> Instruction:
@@ -31,11 +31,11 @@ def give(state: str, instruction: Instruction) -> Instruction:
 
 def _ids(state: str) -> list[str]:
     try:
-        names = os.listdir(_folder(state))
+        names = os.listdir(folder(state))
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
-        raise RepolawError(f"the instructions in {_folder(state)} cannot be read: {error.strerror}") from None
+        raise RepolawError(f"the instructions in {folder(state)} cannot be read: {error.strerror}") from None
     return sorted(name.removesuffix(".json") for name in names if name.endswith(".json"))
 
 

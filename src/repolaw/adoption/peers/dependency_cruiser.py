@@ -11,14 +11,14 @@ from repolaw.actions import dependencies
 from repolaw.adoption.draft import Draft, one_line, quoted
 from repolaw.adoption.peers import Table, compiled_away
 from repolaw.adoption.peers.markers import Exemption, no_exemption
-from repolaw.adoption.peers.reading import REGEX_ERRORS, read_table
+from repolaw.adoption.peers.reading import read_table
 from repolaw.adoption.peers.scripts import SCRIPTS, scripts_in
 from repolaw.facts.view import View
 from repolaw.model import patterns
 from repolaw.model.errors import UndecidedError
 from repolaw.model.rulings import Report
 from repolaw.model.targets import ancestors, folder_of
-from repolaw.model.values import counted
+from repolaw.model.values import REGEX_ERRORS, counted
 
 TOOL = "dependency-cruiser"
 FILE = ".dependency-cruiser.json"

@@ -7,8 +7,7 @@ from repolaw.facts.view import View
 from repolaw.formats import data
 from repolaw.languages.nul_bytes import readable_text
 from repolaw.model.errors import UndecidedError
-
-REGEX_ERRORS = (re.error, OverflowError, RecursionError)
+from repolaw.model.values import REGEX_ERRORS
 
 
 def read_table(view: View, path: str) -> Table:

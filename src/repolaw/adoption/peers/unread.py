@@ -8,6 +8,7 @@ from repolaw.facts.view import View
 from repolaw.languages import nul_bytes, registry
 from repolaw.languages.language import is_borrowed
 from repolaw.model.errors import UndecidedError
+from repolaw.model.values import HOLDS_NUL_BYTES
 
 _SCRIPT = r"\.[cm]?[jt]s"
 _ESLINT = rf"(?:\.eslintrc[\w.-]*|eslint[\w.-]*\.config{_SCRIPT})"
@@ -70,7 +71,7 @@ def settings(view: View) -> Iterator[str]:
         if key := _tool_and_reason(view, path):
             found.setdefault(key, []).append(path)
         elif _has_nul_bytes(view, path):
-            yield f"any settings in {path}, which {nul_bytes.REASON}"
+            yield f"any settings in {path}, which {HOLDS_NUL_BYTES}"
     for (tool, reason), (first, *others) in found.items():
         more = f" and {len(others)} more" if others else ""
         yield f"{first}{more}: {tool}'s settings, in a file that {reason}"
